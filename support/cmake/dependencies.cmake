@@ -1,0 +1,202 @@
+# What the tests, examples and benchmarks depend on. A package is found if it is installed, else
+# provided by micromamba into .deps/, else, if the build cannot do without it, fetched and built.
+#
+# Each _tessera_find_<name> sets `targets` to what to link, or leaves it naming a missing target.
+include(CheckCXXSymbolExists)
+include(FetchContent)
+
+set(tessera_deps_dir ${PROJECT_SOURCE_DIR}/.deps)
+if(NOT "$ENV{TESSERA_DEPS_DIR}" STREQUAL "")
+    file(TO_CMAKE_PATH "$ENV{TESSERA_DEPS_DIR}" tessera_deps_dir)
+endif()
+
+# Packaged C++ libraries are built for the host and its usual standard library.
+check_cxx_symbol_exists(_LIBCPP_VERSION version tessera_uses_libcxx)
+set(tessera_can_link_packages TRUE)
+if(CMAKE_CROSSCOMPILING OR (tessera_uses_libcxx AND CMAKE_SYSTEM_NAME STREQUAL "Linux"))
+    set(tessera_can_link_packages FALSE)
+endif()
+
+# Looks for a CMake package on the system, then in a prefix of its own made from a conda package.
+function(_tessera_find_or_provide package version conda_spec)
+    find_package(${package} ${version} CONFIG QUIET)
+    if(NOT ${package}_FOUND)
+        string(REPLACE "=" "-" folder ${conda_spec})
+        set(prefix ${tessera_deps_dir}/${folder})
+        find_program(MICROMAMBA_PROGRAM micromamba)
+        if(MICROMAMBA_PROGRAM)
+            file(LOCK ${tessera_deps_dir} DIRECTORY GUARD FUNCTION)
+            file(GLOB installed ${prefix}/conda-meta/*.json)
+            if(NOT installed)
+                message(STATUS "Providing ${conda_spec} in ${prefix}")
+                # Without --no-deps, conda's C++ runtime would come along and shadow the compiler's.
+                execute_process(COMMAND ${MICROMAMBA_PROGRAM} create --yes --quiet --no-deps
+                    --prefix ${prefix} --override-channels --channel conda-forge ${conda_spec})
+            endif()
+        endif()
+        find_package(${package} ${version} CONFIG QUIET
+            PATHS ${prefix} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+    endif()
+    set(${package}_VERSION ${${package}_VERSION} PARENT_SCOPE)
+endfunction()
+
+# Builds a package from its tagged source, which is cloned unless .deps/<package>-<tag> holds it.
+# Its headers count as system headers, as if installed.
+function(_tessera_fetch package repository tag target)
+    message(STATUS "Building ${package} ${tag} from source")
+    if(EXISTS ${tessera_deps_dir}/${package}-${tag})
+        FetchContent_Declare(${package} SOURCE_DIR ${tessera_deps_dir}/${package}-${tag})
+    else()
+        FetchContent_Declare(${package} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON)
+    endif()
+    FetchContent_MakeAvailable(${package})
+    get_target_property(includes ${target} INTERFACE_INCLUDE_DIRECTORIES)
+    set_target_properties(${target} PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${includes}")
+    get_target_property(folder ${target} SOURCE_DIR)
+    set_property(DIRECTORY ${folder} PROPERTY EXCLUDE_FROM_ALL ON)
+endfunction()
+
+# Wraps a library that has no CMake package. The arguments after `header` go to find_path.
+function(_tessera_find_headers name header)
+    find_path(${name}_INCLUDE_DIR ${header} ${ARGN})
+    if(${name}_INCLUDE_DIR AND NOT TARGET ${name}::${name})
+        add_library(${name}::${name} INTERFACE IMPORTED)
+        target_include_directories(${name}::${name} INTERFACE ${${name}_INCLUDE_DIR})
+    endif()
+endfunction()
+
+macro(_tessera_find_catch2)
+    if(tessera_can_link_packages AND NOT TARGET Catch2::Catch2WithMain)
+        # Later conda builds need a newer libstdc++ than g++ 12 has.
+        _tessera_find_or_provide(Catch2 3 catch2=3.6.0)
+    endif()
+    if(NOT TARGET Catch2::Catch2WithMain)
+        _tessera_fetch(Catch2 https://github.com/catchorg/Catch2.git v3.7.1 Catch2)
+        # As one file its hundred sources compile several times faster.
+        set_target_properties(Catch2 PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    endif()
+    set(targets Catch2::Catch2WithMain)
+endmacro()
+
+macro(_tessera_find_fmt)
+    if(NOT TARGET fmt::fmt)
+        if(TESSERA_DEV_FMT)
+            _tessera_find_or_provide(fmt ${TESSERA_DEV_FMT} fmt=${TESSERA_DEV_FMT})
+            if(NOT fmt_VERSION MATCHES "^${TESSERA_DEV_FMT}\\.")
+                message(FATAL_ERROR "Wanted fmt ${TESSERA_DEV_FMT} but found '${fmt_VERSION}'")
+            endif()
+        else()
+            _tessera_find_or_provide(fmt 9 fmt=12)
+        endif()
+    endif()
+    if(NOT TARGET fmt::fmt)
+        _tessera_fetch(fmt https://github.com/fmtlib/fmt.git 12.0.0 fmt)
+    endif()
+    if(tessera_can_link_packages)
+        set(targets fmt::fmt)
+    else()
+        set(targets fmt::fmt-header-only)
+    endif()
+endmacro()
+
+macro(_tessera_find_benchmark)
+    if(tessera_can_link_packages AND NOT TARGET benchmark::benchmark)
+        _tessera_find_or_provide(benchmark 1.7 benchmark=1.9)
+    endif()
+    if(NOT TARGET benchmark::benchmark)
+        set(BENCHMARK_ENABLE_TESTING OFF)
+        set(BENCHMARK_ENABLE_INSTALL OFF)
+        set(BENCHMARK_ENABLE_WERROR OFF)
+        _tessera_fetch(benchmark https://github.com/google/benchmark.git v1.9.1 benchmark)
+    endif()
+    set(targets benchmark::benchmark)
+endmacro()
+
+macro(_tessera_find_entt)
+    _tessera_find_or_provide(EnTT 3.16 entt=3.16.0)
+    set(targets EnTT::EnTT)
+endmacro()
+
+macro(_tessera_find_taskflow)
+    _tessera_find_or_provide(Taskflow "" taskflow=4.0.0)
+    set(targets Taskflow::Taskflow)
+endmacro()
+
+macro(_tessera_find_tbb)
+    find_package(TBB CONFIG QUIET)
+    set(targets TBB::tbb)
+endmacro()
+
+macro(_tessera_find_opengl)
+    find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+    set(targets OpenGL::OpenGL OpenGL::EGL)
+endmacro()
+
+macro(_tessera_find_sdl2)
+    find_package(SDL2 CONFIG QUIET)
+    set(targets SDL2::SDL2)
+endmacro()
+
+macro(_tessera_find_lua)
+    find_package(Lua 5.4 QUIET)
+    if(LUA_FOUND AND NOT TARGET lua::lua)
+        add_library(lua::lua INTERFACE IMPORTED)
+        target_include_directories(lua::lua INTERFACE ${LUA_INCLUDE_DIR})
+        target_link_libraries(lua::lua INTERFACE ${LUA_LIBRARIES})
+    endif()
+    set(targets lua::lua)
+endmacro()
+
+macro(_tessera_find_stb)
+    _tessera_find_headers(stb stb_image_write.h PATH_SUFFIXES stb)
+    set(targets stb::stb)
+endmacro()
+
+macro(_tessera_find_cereal)
+    _tessera_find_headers(cereal cereal/cereal.hpp)
+    set(targets cereal::cereal)
+endmacro()
+
+macro(_tessera_find_python)
+    if(NOT TARGET Python3::Interpreter)
+        find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+    endif()
+    set(targets Python3::Interpreter)
+endmacro()
+
+# Reports that `what` is left out for want of `name`: a message, or under TESSERA_STRICT an error.
+function(tessera_skip what name)
+    if(TESSERA_STRICT)
+        message(FATAL_ERROR "${name} was not found, and TESSERA_STRICT requires it for ${what}")
+    endif()
+    message(STATUS "Skipping ${what}: ${name} was not found")
+endfunction()
+
+# tessera_find(<result> <what> <dependency>...)
+#
+# Sets <result> to the targets of all the dependencies, or skips <what> and leaves it empty.
+function(tessera_find result what)
+    set(${result} "" PARENT_SCOPE)
+    set(found "")
+    foreach(name IN LISTS ARGN)
+        if(NOT COMMAND _tessera_find_${name})
+            message(FATAL_ERROR "${what} needs '${name}', which is not a dependency known to "
+                "${CMAKE_CURRENT_FUNCTION_LIST_FILE}")
+        endif()
+        cmake_language(CALL _tessera_find_${name})
+        foreach(target IN LISTS targets)
+            if(NOT TARGET ${target})
+                tessera_skip("${what}" ${name})
+                return()
+            endif()
+        endforeach()
+        list(APPEND found ${targets})
+    endforeach()
+    set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# Makes the targets of dependencies that the current folder cannot do without.
+function(tessera_require)
+    set(TESSERA_STRICT ON)
+    tessera_find(targets ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+endfunction()

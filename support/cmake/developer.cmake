@@ -1,0 +1,85 @@
+# Settings shared by Tessera's own tests, examples and benchmarks. A consumer never sees them.
+
+# The presets use these to divide the work among configurations. They are not public options.
+set(TESSERA_DEV_SCOPE all CACHE STRING "What to build: all, suites, core, threads, fuzz or demo")
+set(TESSERA_DEV_FMT "" CACHE STRING "The major version of fmt to insist on")
+set(TESSERA_DEV_SINGLE_HEADER OFF CACHE BOOL "Test the generated single header")
+mark_as_advanced(TESSERA_DEV_SCOPE TESSERA_DEV_FMT TESSERA_DEV_SINGLE_HEADER)
+if(NOT TESSERA_DEV_SCOPE MATCHES "^(all|suites|core|threads|fuzz|demo)$")
+    message(FATAL_ERROR "Unknown TESSERA_DEV_SCOPE '${TESSERA_DEV_SCOPE}'")
+endif()
+
+if(NOT CMAKE_CXX_STANDARD)
+    set(CMAKE_CXX_STANDARD 20)
+endif()
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_library(tessera_warnings INTERFACE)
+if(NOT MSVC)
+    target_compile_options(tessera_warnings INTERFACE
+        -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${TESSERA_STRICT}>:-Werror>)
+endif()
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without these settings ccache gives up on every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+        CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
+    add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+    include(CheckLinkerFlag)
+    foreach(linker mold lld)
+        check_linker_flag(CXX -fuse-ld=${linker} tessera_has_${linker})
+        if(tessera_has_${linker})
+            add_link_options(-fuse-ld=${linker})
+            break()
+        endif()
+    endforeach()
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+
+# The folders directly inside the current source folder, by name.
+function(tessera_subfolders result)
+    file(GLOB members CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+        */*.cpp */CMakeLists.txt)
+    list(TRANSFORM members REPLACE "/.*" "")
+    list(REMOVE_DUPLICATES members)
+    set(${result} ${members} PARENT_SCOPE)
+endfunction()
+
+# The dependencies that the given sources name on a "// needs: a b" line.
+function(tessera_read_needs result)
+    set(needs "")
+    foreach(source IN LISTS ARGN)
+        file(STRINGS ${source} lines REGEX "^// needs:")
+        if(lines)
+            set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+            string(REPLACE "// needs:" "" lines "${lines}")
+            string(REGEX MATCHALL "[a-z0-9]+" names "${lines}")
+            list(APPEND needs ${names})
+        endif()
+    endforeach()
+    list(REMOVE_DUPLICATES needs)
+    set(${result} ${needs} PARENT_SCOPE)
+endfunction()
+
+# tessera_add_program(<target> [EXCLUDE_FROM_ALL] SOURCES <file>... [NEEDS <dependency>...])
+#
+# An executable with Tessera, fmt and the project's warnings. If a dependency is missing there is a
+# message and no target.
+function(tessera_add_program target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL" "" "SOURCES;NEEDS")
+    tessera_find(libraries ${target} fmt ${arg_NEEDS})
+    if(NOT libraries)
+        return()
+    endif()
+    add_executable(${target} ${arg_SOURCES})
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ${arg_EXCLUDE_FROM_ALL})
+    target_link_libraries(${target} PRIVATE tessera::tessera tessera_warnings ${libraries})
+endfunction()

@@ -1,0 +1,61 @@
+# Builds and runs consumer/, which gets a copy of the checkout in the given `way`.
+cmake_minimum_required(VERSION 3.21)
+
+function(run)
+    execute_process(COMMAND ${ARGN} COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+function(configure source build)
+    run(${CMAKE_COMMAND} -S ${source} -B ${build} -G ${generator}
+        -DCMAKE_CXX_COMPILER=${compiler} ${ARGN})
+endfunction()
+
+# Fails if anything was provided or fetched, or if the consumer would install files of ours.
+function(expect_absent)
+    foreach(path IN LISTS ARGN)
+        if(EXISTS ${path})
+            message(FATAL_ERROR "${path} should not exist")
+        endif()
+    endforeach()
+endfunction()
+
+execute_process(COMMAND mktemp -d
+    OUTPUT_VARIABLE work OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set(ENV{TESSERA_DEPS_DIR} ${work}/deps)
+
+set(source ${work}/tessera)
+file(GLOB members ${checkout}/*)
+list(FILTER members INCLUDE REGEX "/(CMakeLists.txt|LICENSE|include|support|tests|examples|benchmarks)$")
+file(COPY ${members} DESTINATION ${source})
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${work})
+
+if(way STREQUAL "add_subdirectory")
+    set(settings -Dsource=${source})
+elseif(way STREQUAL "fetch_content")
+    # A git hook that runs the tests exports these, and they would lead git to the real repository.
+    unset(ENV{GIT_DIR})
+    unset(ENV{GIT_INDEX_FILE})
+    unset(ENV{GIT_WORK_TREE})
+    run(${git} -C ${source} init --quiet)
+    run(${git} -C ${source} add .)
+    run(${git} -C ${source} -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false
+        commit --quiet --message "A copy of the working tree")
+    run(${git} -C ${source} branch under-test)
+    set(settings -Dsource=file://${source})
+else()
+    configure(${source} ${work}/package -DBUILD_TESTING=OFF -DCMAKE_INSTALL_PREFIX=${work}/installed)
+    run(${CMAKE_COMMAND} --install ${work}/package)
+    expect_absent(${work}/package/_deps)
+    file(RENAME ${work}/installed ${work}/moved)
+    file(REMOVE_RECURSE ${source} ${work}/package)
+    set(settings -DCMAKE_PREFIX_PATH=${work}/moved -Dversion=${version})
+endif()
+
+configure(${work}/consumer ${work}/build -Dway=${way} ${settings})
+run(${CMAKE_COMMAND} --build ${work}/build)
+run(${work}/build/consumer)
+run(${CMAKE_COMMAND} --install ${work}/build --prefix ${work}/consumer-installed)
+expect_absent(${work}/deps ${work}/consumer-installed)
+
+# A failure stops before this, and leaves the folder to look at.
+file(REMOVE_RECURSE ${work})

@@ -1,0 +1,95 @@
+# tessera_bench holds the rows of every workloads/*.cpp. For quick edits, workloads/<name>.cpp
+# alone is also the target tessera_bench_<name>.
+
+add_library(bench_settings INTERFACE)
+target_include_directories(bench_settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bench_settings INTERFACE tessera_warnings benchmark::benchmark fmt::fmt)
+
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(bench_harness STATIC ${harness_sources})
+target_link_libraries(bench_harness PUBLIC bench_settings)
+
+add_library(bench_contenders INTERFACE)
+target_link_libraries(bench_contenders INTERFACE bench_settings tessera::tessera)
+set(entt_version "")
+if(TARGET EnTT::EnTT)
+    target_link_libraries(bench_contenders INTERFACE EnTT::EnTT)
+    target_compile_definitions(bench_contenders INTERFACE TESSERA_BENCH_HAS_ENTT)
+    find_file(entt_version_header entt/config/version.h NO_CACHE
+        HINTS ${EnTT_DIR}/../../../include)
+    set(entt_version "version unknown")
+    if(entt_version_header)
+        file(STRINGS ${entt_version_header} parts REGEX "ENTT_VERSION_(MAJOR|MINOR|PATCH) [0-9]+$")
+        list(TRANSFORM parts REPLACE "^.* " "")
+        list(JOIN parts "." entt_version)
+    endif()
+endif()
+
+# The compiler flags of the current folder as a list, with generator expressions.
+function(_tessera_bench_flags result)
+    separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+    list(PREPEND flags ${CMAKE_CXX${CMAKE_CXX_STANDARD}_STANDARD_COMPILE_OPTION})
+    foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+        string(TOUPPER "${config}" config)
+        separate_arguments(config_flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS_${config}}")
+        list(TRANSFORM config_flags REPLACE ".+" "$<$<CONFIG:${config}>:\\0>")
+        list(APPEND flags ${config_flags})
+    endforeach()
+    set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+# Fills in a template, @variables@ first and then generator expressions.
+function(_tessera_bench_generate template output)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template})
+    file(READ ${template} text)
+    string(CONFIGURE "${text}" text @ONLY)
+    file(GENERATE OUTPUT ${output} CONTENT "${text}")
+endfunction()
+
+# tessera_add_bench_executable(<target> SOURCES <file>... [OPTIONS <flag>...] [COMPANIONS <target>...])
+function(tessera_add_bench_executable target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS;COMPANIONS")
+    _tessera_bench_flags(flags)
+    list(APPEND flags ${arg_OPTIONS})
+    list(JOIN flags " " flags)
+    list(TRANSFORM arg_COMPANIONS REPLACE ".+" "R\"path($<TARGET_FILE:\\0>)path\""
+        OUTPUT_VARIABLE companion_literals)
+    list(JOIN companion_literals ", " companion_literals)
+    set(default_out ${PROJECT_BINARY_DIR}/results/${target}.json)
+    set(main ${CMAKE_CURRENT_BINARY_DIR}/generated/$<CONFIG>/${target}_main.cpp)
+    _tessera_bench_generate(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/harness/main.cpp.in ${main})
+
+    # The workloads precede the harness on the link line, so theirs are the inline functions kept.
+    add_executable(${target} ${arg_SOURCES} ${main})
+    target_compile_options(${target} PRIVATE ${arg_OPTIONS})
+    target_link_libraries(${target} PRIVATE bench_harness bench_contenders)
+    if(arg_COMPANIONS)
+        add_dependencies(${target} ${arg_COMPANIONS})
+    endif()
+endfunction()
+
+set(gnu_like_compiler FALSE)
+if(NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
+    set(gnu_like_compiler TRUE)
+endif()
+
+file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp)
+if(NOT gnu_like_compiler)
+    list(FILTER workloads EXCLUDE REGEX "/compile\\.cpp$")
+endif()
+
+set(all_objects "")
+foreach(source IN LISTS workloads)
+    cmake_path(GET source STEM name)
+    add_library(bench_rows_${name} OBJECT ${source})
+    target_link_libraries(bench_rows_${name} PRIVATE bench_contenders)
+    tessera_add_bench_executable(tessera_bench_${name} SOURCES $<TARGET_OBJECTS:bench_rows_${name}>)
+    set_target_properties(tessera_bench_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    list(APPEND all_objects $<TARGET_OBJECTS:bench_rows_${name}>)
+endforeach()
+
+enable_testing()
+add_subdirectory(self_test)
+
+set(companions "")
+tessera_add_bench_executable(tessera_bench SOURCES ${all_objects} COMPANIONS ${companions})

@@ -1,7 +1,7 @@
 // The report that is a picture.
 #include "harness/reports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // A recursive-descent JSON parser.
 #include "harness/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

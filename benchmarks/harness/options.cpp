@@ -1,7 +1,7 @@
 // Parses the command line.
 #include "harness/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

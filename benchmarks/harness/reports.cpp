@@ -1,7 +1,7 @@
 // The reports that are tables.
 #include "harness/reports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

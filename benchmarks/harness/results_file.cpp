@@ -3,7 +3,7 @@
 
 #include "harness/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <sstream>

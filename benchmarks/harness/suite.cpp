@@ -7,7 +7,7 @@
 #include "harness/reports.hpp"
 #include "harness/results_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

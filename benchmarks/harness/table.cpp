@@ -1,7 +1,7 @@
 // Lays out tables and numbers.
 #include "harness/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -159,7 +159,7 @@ endmacro()
 
 macro(_tessera_find_python)
     if(NOT TARGET Python3::Interpreter)
-        find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+        find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
     endif()
     set(targets Python3::Interpreter)
 endmacro()

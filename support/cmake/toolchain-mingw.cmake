@@ -8,8 +8,12 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 # A folder of tests has more sections than an ordinary COFF object can hold.
 set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)
 
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++-6.dll
-    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-cmake_path(GET runtime PARENT_PATH runtime)
-set(CMAKE_CROSSCOMPILING_EMULATOR env WINEDEBUG=-all WINEPREFIX=${CMAKE_BINARY_DIR}/wine
-    "WINEPATH=${runtime}$<SEMICOLON>${CMAKE_FIND_ROOT_PATH}/lib" wine)
+# GNU ar and ld take twenty seconds over such an object, and LLVM's take less than one.
+cmake_path(SET scripts NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../mingw)
+set(CMAKE_AR /usr/bin/llvm-ar-19 CACHE FILEPATH "")
+set(CMAKE_RANLIB /usr/bin/llvm-ranlib-19 CACHE FILEPATH "")
+foreach(kind EXE SHARED MODULE)
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT "-fno-use-linker-plugin -B\"${scripts}\"")
+endforeach()
+
+set(CMAKE_CROSSCOMPILING_EMULATOR ${scripts}/wine)

@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Check that the library's includes point only to earlier layers.
+
+usage: check_layers.py [INCLUDE_FOLDER]
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# A header may include its own layer and those before it. An umbrella header must reach every
+# header before it.
+LAYERS = (
+    "base",
+    "storage",
+    "world",
+    "query",
+    "command",
+    "core.hpp",
+    "schedule",
+    "computed",
+    "scene",
+    "mirror",
+    "snapshot",
+    "tessera.hpp",
+    "inspect",
+    "adapters",
+)
+UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
+
+STANDARD_OR_COMPILER = re.compile(r"<([a-z_]+|[a-z]*intrin\.h|cxxabi\.h|sanitizer/\w+\.h)>")
+LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
+ANY_INCLUDE = re.compile(r"\s*#\s*include\s*(\S+)")
+
+
+def layer_of(header: str) -> str:
+    return header.split("/")[1]
+
+
+def rank_of(header: str) -> int:
+    return LAYERS.index(layer_of(header))
+
+
+def include_problem(header: str, line: str, name: str, headers: dict[str, str]) -> str | None:
+    if library := LIBRARY_INCLUDE.match(line):
+        if library[1] not in headers:
+            return "is not a header of any layer"
+        return "is in a later layer" if rank_of(library[1]) > rank_of(header) else None
+    if name.startswith(('"', "<tessera/")):
+        return "must be written `#include <tessera/layer/file.hpp>`"
+    if name.startswith("<fmt/"):
+        return None if layer_of(header) == "inspect" else "is for inspect/ only"
+    if STANDARD_OR_COMPILER.fullmatch(name) or layer_of(header) == "adapters":
+        return None
+    return "is a third-party header, for adapters/ only"
+
+
+def header_problems(header: str, headers: dict[str, str]) -> Iterator[str]:
+    depth = 0
+    for number, line in enumerate(headers[header].splitlines(), start=1):
+        depth += bool(re.match(r"\s*#\s*if", line)) - bool(re.match(r"\s*#\s*endif", line))
+        if not (included := ANY_INCLUDE.match(line)):
+            continue
+        if problem := include_problem(header, line, included[1], headers):
+            yield f"{header}:{number}: {included[1]} {problem}"
+        elif depth > 0 and LIBRARY_INCLUDE.match(line):
+            yield f"{header}:{number}: {included[1]} is conditional, which breaks the single header"
+
+
+def umbrella_problems(umbrella: str, headers: dict[str, str]) -> Iterator[str]:
+    reached: set[str] = set()
+    pending = [umbrella]
+    while pending:
+        if (header := pending.pop()) not in reached:
+            reached.add(header)
+            pending += LIBRARY_INCLUDE.findall(headers.get(header, ""))
+    for header in headers:
+        if header not in reached and header not in UMBRELLAS:
+            if rank_of(header) < rank_of(umbrella):
+                yield f"{umbrella}: does not reach {header}"
+
+
+def main() -> int:
+    root = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent.parent / "include"
+    headers: dict[str, str] = {}
+    problems: list[str] = []
+    for path in sorted(path for path in root.glob("tessera/**/*") if path.is_file()):
+        header = path.relative_to(root).as_posix()
+        if layer_of(header) in LAYERS and path.suffix == ".hpp":
+            headers[header] = path.read_text(encoding="utf-8")
+        else:
+            problems.append(f"{header}: is not a .hpp file in a known layer")
+
+    for header in headers:
+        problems += header_problems(header, headers)
+    for umbrella in UMBRELLAS:
+        problems += umbrella_problems(umbrella, headers)
+
+    for problem in problems:
+        print(f"include/{problem}")
+    print(f"{len(headers)} headers, {len(problems)} problems")
+    return 1 if problems or not headers else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

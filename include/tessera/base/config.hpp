@@ -1,0 +1,30 @@
+// What differs between compilers and build types.
+#pragma once
+
+#if defined(__GNUC__)
+/// For the few hot accessors that must cost nothing in unoptimised builds too.
+#define TESSERA_DETAIL_INLINE [[gnu::always_inline]] inline
+#define TESSERA_DETAIL_NOINLINE [[gnu::noinline]] inline
+#define TESSERA_DETAIL_COLD [[gnu::noinline, gnu::cold]] inline
+#else
+#define TESSERA_DETAIL_INLINE inline
+#define TESSERA_DETAIL_NOINLINE inline
+#define TESSERA_DETAIL_COLD inline
+#endif
+
+#if defined(__GNUC__) && !defined(_WIN32)
+/// One copy in each executable or shared library, whatever its visibility flags.
+#define TESSERA_DETAIL_PER_MODULE [[gnu::visibility("hidden")]]
+/// One copy in the process, where the platform can merge them.
+#define TESSERA_DETAIL_PER_PROCESS [[gnu::visibility("default")]]
+#else
+#define TESSERA_DETAIL_PER_MODULE
+#define TESSERA_DETAIL_PER_PROCESS
+#endif
+
+// Debug checks only read state that every build keeps, so no layout depends on NDEBUG.
+#if defined(NDEBUG)
+#define TESSERA_DETAIL_DEBUG_CHECK(...) static_cast<void>(0)
+#else
+#define TESSERA_DETAIL_DEBUG_CHECK(...) __VA_ARGS__
+#endif

@@ -1,0 +1,51 @@
+// The entities that have exactly one set of table components.
+#pragma once
+
+#include <tessera/storage/chunk.hpp>
+
+namespace tessera::detail {
+
+inline constexpr column_index no_column = 0xFFFFFFFFU;
+
+/// Rows are dense: the first `used` chunks hold them, and all but the last of those are full. The
+/// chunks after them are spare.
+struct archetype : pinned {
+    explicit archetype(memory_resource& memory) noexcept : chunks{memory}, ids{memory} {}
+
+    chunk* tail = nullptr; ///< the last chunk in use; null when empty
+    std::uint32_t used = 0;
+    bool marked = false;   ///< a column may have marks, or a chunk guests
+    bool observed = false; ///< a table component, or the entities themselves, may have observers
+    bool listed = false;   ///< queries can see it
+    bool hidden = false;   ///< it holds prefabs
+    buffer<chunk*> chunks;
+    buffer<component_id> ids; ///< ascending, from `entity_column_id`
+    row_index full_rows = 0;
+    std::uint64_t signature = 0;
+    std::uint64_t hash = 0;
+    std::uint64_t serial = 0; ///< never reused within a world
+    stamp_cell membership;    ///< the latest stamp of its entity columns
+
+    [[nodiscard]] std::size_t size() const noexcept {
+        return tail == nullptr ? 0 : std::size_t{used - 1} * full_rows + tail->size;
+    }
+    [[nodiscard]] std::span<chunk* const> used_chunks() const noexcept { return {chunks.data(), used}; }
+
+    /// Whether a row can come or go with no bit, stamp or observer to think of.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_plain() const noexcept { return !marked && !observed; }
+
+    [[nodiscard]] column_index column_of(component_id id) const noexcept {
+        std::size_t at = 0;
+        for (std::size_t width = ids.size(); width > 1;) {
+            const std::size_t half = width / 2;
+            at += ids[at + half] <= id ? half : 0;
+            width -= half;
+        }
+        return ids[at] == id ? static_cast<column_index>(at) : no_column;
+    }
+    [[nodiscard]] bool has(component_id id) const noexcept {
+        return (signature & signature_bit(id)) != 0 && column_of(id) != no_column;
+    }
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,119 @@
+// A few thousand rows of one archetype.
+#pragma once
+
+#include <tessera/storage/column.hpp>
+
+namespace tessera::detail {
+
+using column_index = std::uint32_t;
+using chunk_index = std::uint32_t;
+
+/// The table columns follow this header in memory, sorted by id, the entity column first. Each owns
+/// its array, so a bulk change can hand arrays to another archetype without copying them.
+struct chunk : pinned {
+    static constexpr std::size_t hint_count = 128;
+
+    chunk(memory_resource& memory, archetype& of, column_index width) noexcept
+        : owner{&of}, column_count{width}, guests{memory} {}
+
+    archetype* owner;
+    row_index size = 0;
+    row_index capacity = 0;
+    chunk_index index = 0; ///< in the directory
+    column_index column_count;
+    buffer<column> guests;
+    /// By a type's hash, the column that probably holds it. Zero means that none does.
+    std::uint8_t hints[hint_count] = {};
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE column* columns() const noexcept {
+        return reinterpret_cast<column*>(const_cast<chunk*>(this) + 1);
+    }
+    [[nodiscard]] std::span<column> table() const noexcept { return {columns(), column_count}; }
+    [[nodiscard]] TESSERA_DETAIL_INLINE entity* entities() const noexcept {
+        return static_cast<entity*>(static_cast<void*>(columns()->data));
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE row_range rows() const noexcept { return {0, size}; }
+
+    /// The table column or guest of `T`, or null.
+    template <class T>
+    [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
+        if constexpr (is_sparse<T>) {
+            for (column& guest : guests) {
+                if (guest.type == &type_of<T>) { return &guest; }
+            }
+            return guests.empty() ? nullptr : search(guests.view(), type_of<T>);
+        } else {
+            const std::size_t hint = hints[type_hash<T> % hint_count];
+            if (columns()[hint].type == &type_of<T>) [[likely]] { return columns() + hint; }
+            return hint == 0 ? nullptr : search(table(), type_of<T>);
+        }
+    }
+
+    /// The table column or guest with this id, or null.
+    [[nodiscard]] column* find(component_id id) const noexcept {
+        column* found = columns();
+        for (column_index width = column_count; width > 1;) {
+            const column_index half = width / 2;
+            found += found[half].id <= id ? half : 0;
+            width -= half;
+        }
+        return found->id == id ? found : find_guest(id);
+    }
+
+    [[nodiscard]] column* find_guest(component_id id) const noexcept {
+        for (column& guest : guests) {
+            if (guest.id == id) { return &guest; }
+        }
+        return nullptr;
+    }
+
+    /// Visits the table columns, then the guests.
+    template <class Visitor>
+    void for_each_column(Visitor visit) const {
+        for (std::size_t i = 0; i < column_count + guests.size(); ++i) {
+            visit(i < column_count ? columns()[i] : guests[i - column_count]);
+        }
+    }
+
+private:
+    [[nodiscard]] TESSERA_DETAIL_NOINLINE static column* search(std::span<column> among,
+                                                                const component_type& type) noexcept {
+        for (column& each : among) {
+            if (is_same_type(*each.type, type)) { return &each; }
+        }
+        return nullptr;
+    }
+};
+
+/// Where an entity lives.
+struct location {
+    chunk* home = nullptr;
+    row_index row = 0;
+
+    /// The column that holds this row's `T`, or null.
+    template <class T>
+    [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
+        column* found = home->find<T>();
+        if constexpr (is_sparse<T>) {
+            if (found != nullptr && !found->marks->present->mask.test(row)) { return nullptr; }
+        }
+        return found;
+    }
+    [[nodiscard]] column* find(component_id id) const noexcept {
+        column* found = home->find(id);
+        return found != nullptr && found->is_present(row) ? found : nullptr;
+    }
+};
+
+/// A row's value, given the data of the column of `T`, which may be const.
+template <class T>
+[[nodiscard]] TESSERA_DETAIL_INLINE T* value_at(void* data, std::size_t row) noexcept {
+    using plain = std::remove_const_t<T>;
+    if constexpr (is_sparse<plain> && !is_tag<plain>) {
+        return static_cast<T*>(static_cast<void**>(data)[row]);
+    } else {
+        return static_cast<T*>(data) + row;
+    }
+}
+
+} // namespace tessera::detail

@@ -1,0 +1,94 @@
+// The component types that one world has met.
+#pragma once
+
+#include <tessera/base/entity.hpp>
+#include <tessera/base/failure.hpp>
+#include <tessera/base/pointer_table.hpp>
+#include <tessera/storage/sparse_pool.hpp>
+#include <tessera/storage/stamps.hpp>
+
+namespace tessera::detail {
+
+struct archetype;
+
+[[nodiscard]] TESSERA_DETAIL_INLINE constexpr std::uint32_t index_of(component_id id) noexcept {
+    return static_cast<std::uint32_t>(id);
+}
+
+/// An archetype's signature has this bit for each of its components, to rule it out cheaply.
+[[nodiscard]] constexpr std::uint64_t signature_bit(component_id id) noexcept {
+    return std::uint64_t{1} << (index_of(id) % 64);
+}
+
+/// Every archetype's first column holds its entities, as a component of this type and id.
+struct entity_column {
+    entity handle;
+};
+inline constexpr component_id entity_column_id{0};
+
+struct archetype_entry {
+    archetype* type;
+    std::uint64_t signature;
+};
+
+/// What a world knows about one type. It never moves.
+struct component_record : pinned {
+    component_record(memory_resource& memory, const component_type& described, component_id number)
+        : type{&described}, hash{described.hash}, id{number}, pool{memory, described},
+          archetypes{memory} {}
+
+    const component_type* type;
+    std::uint64_t hash;
+    component_id id;
+    bool observed = false;
+    std::atomic<std::uint32_t> watchers[fact_count]{};
+    stamp_cell latest[fact_count]; ///< over the whole world, while watched
+    sparse_pool pool;
+    /// The listed archetypes that have this component, in iteration order.
+    buffer<archetype_entry> archetypes;
+};
+
+class component_registry : pinned {
+public:
+    explicit component_registry(memory_resource& memory) noexcept : records_{memory}, by_hash_{memory} {}
+    ~component_registry() {
+        for (component_record*& record : records_) { unmake(records_.memory(), record); }
+    }
+
+    [[nodiscard]] component_record& operator[](component_id id) const noexcept {
+        return *records_[index_of(id)];
+    }
+    [[nodiscard]] bool knows(component_id id) const noexcept { return index_of(id) < records_.size(); }
+    [[nodiscard]] bool is_sparse(component_id id) const noexcept {
+        return knows(id) && (*this)[id].type->sparse;
+    }
+    [[nodiscard]] std::span<component_record* const> all() const noexcept { return records_.view(); }
+
+    /// `no_component` if the type has not been met. It changes nothing.
+    [[nodiscard]] component_id find(const component_type& type) const noexcept {
+        const component_record* found = by_hash_.find(
+            type.hash, [&](const component_record& each) { return is_same_type(*each.type, type); });
+        return found != nullptr ? found->id : no_component;
+    }
+
+    /// Gives a new type the next id. The description must outlive the registry.
+    TESSERA_DETAIL_COLD component_id insert(const component_type& type) {
+        const auto clashes = [&](const component_record& each) { return are_namesakes(*each.type, type); };
+        if (by_hash_.find(type.hash, clashes) != nullptr) {
+            fail({"two binaries disagree on the size, alignment or storage of ", type.name},
+                 "Build both from the same definition of the type and of its component_traits.");
+        }
+        records_.make_room(1);
+        by_hash_.make_room();
+        const component_id id{static_cast<std::uint32_t>(records_.size())};
+        records_.push_back(make<component_record>(records_.memory(), records_.memory(), type, id));
+        by_hash_.insert(*records_.back());
+        return id;
+    }
+
+private:
+    buffer<component_record*> records_;
+    pointer_table<component_record> by_hash_;
+};
+
+} // namespace tessera::detail

@@ -19,7 +19,8 @@ public:
     /// `size` is at least one.
     [[nodiscard]] TESSERA_DETAIL_INLINE void* allocate(std::size_t size, std::size_t alignment) {
         while (true) {
-            const std::size_t padding = (0 - reinterpret_cast<std::uintptr_t>(next_)) & (alignment - 1);
+            const std::size_t padding =
+                (0 - reinterpret_cast<std::uintptr_t>(next_)) & (alignment - 1);
             if (padding + size <= static_cast<std::size_t>(end_ - next_)) [[likely]] {
                 next_ += padding + size;
                 return next_ - size;
@@ -50,7 +51,8 @@ private:
 
     TESSERA_DETAIL_COLD void open_page(std::size_t least) {
         if (opened_ == pages_.size()) {
-            const std::size_t size = larger(least, std::size_t{256} << smaller<std::size_t>(opened_, 8));
+            const std::size_t size =
+                larger(least, std::size_t{256} << smaller<std::size_t>(opened_, 8));
             pages_.make_room(1);
             void* data = pages_.memory().allocate(size, alignof(std::max_align_t));
             pages_.push_back({static_cast<std::byte*>(data), size});

@@ -29,10 +29,14 @@ struct archetype : pinned {
     [[nodiscard]] std::size_t size() const noexcept {
         return tail == nullptr ? 0 : std::size_t{used - 1} * full_rows + tail->size;
     }
-    [[nodiscard]] std::span<chunk* const> used_chunks() const noexcept { return {chunks.data(), used}; }
+    [[nodiscard]] std::span<chunk* const> used_chunks() const noexcept {
+        return {chunks.data(), used};
+    }
 
     /// Whether a row can come or go with no bit, stamp or observer to think of.
-    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_plain() const noexcept { return !marked && !observed; }
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_plain() const noexcept {
+        return !marked && !observed;
+    }
 
     [[nodiscard]] column_index column_of(component_id id) const noexcept {
         std::size_t at = 0;

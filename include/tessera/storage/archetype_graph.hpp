@@ -26,8 +26,8 @@ struct edge {
 class archetype_graph : pinned {
 public:
     archetype_graph(memory_resource& memory, const component_registry& components) noexcept
-        : archetypes_{memory}, by_ids_{memory}, edges_{memory}, edge_memory_{memory}, spare_ids_{memory},
-          components_{components} {}
+        : archetypes_{memory}, by_ids_{memory}, edges_{memory}, edge_memory_{memory},
+          spare_ids_{memory}, components_{components} {}
     ~archetype_graph() {
         for (archetype*& each : archetypes_) { unmake(archetypes_.memory(), each); }
     }
@@ -39,15 +39,18 @@ public:
     /// The archetype of these table components, ascending from `entity_column_id`; made if need be.
     TESSERA_DETAIL_COLD archetype& archetype_of(id_span ids) {
         const std::uint64_t hash = hash_of(0, ids);
-        archetype* found = by_ids_.find(hash, [&](const archetype& each) { return equal(each.ids.view(), ids); });
+        archetype* found =
+            by_ids_.find(hash, [&](const archetype& each) { return equal(each.ids.view(), ids); });
         return found != nullptr ? *found : add_archetype(ids, hash);
     }
 
     /// No id appears twice in the two lists. The edge lasts until `drop_empty`.
-    TESSERA_DETAIL_NOINLINE const edge& edge_from(archetype& source, id_span added, id_span removed) {
+    TESSERA_DETAIL_NOINLINE const edge& edge_from(archetype& source, id_span added,
+                                                  id_span removed) {
         const std::uint64_t hash = hash_of(hash_of(source.hash, added), removed);
         const edge* found = edges_.find(hash, [&](const edge& each) {
-            return each.source == &source && equal(each.added, added) && equal(each.removed, removed);
+            return each.source == &source && equal(each.added, added) &&
+                   equal(each.removed, removed);
         });
         return found != nullptr ? *found : add_edge(source, added, removed, hash);
     }
@@ -119,7 +122,9 @@ private:
             added.observed = added.observed || record.observed;
         }
         added.full_rows = most_rows;
-        while (added.full_rows > 1 && added.full_rows * row_bytes > most_chunk_bytes) { added.full_rows /= 2; }
+        while (added.full_rows > 1 && added.full_rows * row_bytes > most_chunk_bytes) {
+            added.full_rows /= 2;
+        }
         archetypes_.push_back(&added);
         by_ids_.insert(added);
         return added;
@@ -158,22 +163,24 @@ private:
         for (std::size_t i = 0; i < source.ids.size(); ++i) {
             columns[added.size() + i] = target.column_of(source.ids[i]);
         }
-        edge& made = *::new (edge_array<edge>(1)) edge{.source = &source,
-                                                       .target = &target,
-                                                       .hash = hash,
-                                                       .added = {own_ids, added.size()},
-                                                       .removed = {own_ids + added.size(), removed.size()},
-                                                       .added_columns = columns,
-                                                       .destinations = columns + added.size(),
-                                                       .has_sparse = has_sparse,
-                                                       .replaces = replaces};
+        edge& made =
+            *::new (edge_array<edge>(1)) edge{.source = &source,
+                                              .target = &target,
+                                              .hash = hash,
+                                              .added = {own_ids, added.size()},
+                                              .removed = {own_ids + added.size(), removed.size()},
+                                              .added_columns = columns,
+                                              .destinations = columns + added.size(),
+                                              .has_sparse = has_sparse,
+                                              .replaces = replaces};
         edges_.insert(made);
         return made;
     }
 
     template <class T>
     T* edge_array(std::size_t count) {
-        return static_cast<T*>(edge_memory_.allocate(larger<std::size_t>(count, 1) * sizeof(T), alignof(T)));
+        return static_cast<T*>(
+            edge_memory_.allocate(larger<std::size_t>(count, 1) * sizeof(T), alignof(T)));
     }
 
     buffer<archetype*> archetypes_;

@@ -10,9 +10,12 @@ namespace tessera::detail {
 /// The order thus follows from the changes made to entities alone, and a snapshot can restore it.
 class archetype_list {
 public:
-    explicit archetype_list(const component_registry& components) noexcept : components_{components} {}
+    explicit archetype_list(const component_registry& components) noexcept
+        : components_{components} {}
 
-    [[nodiscard]] std::span<const archetype_entry> all() const noexcept { return having(entity_column_id); }
+    [[nodiscard]] std::span<const archetype_entry> all() const noexcept {
+        return having(entity_column_id);
+    }
     [[nodiscard]] std::span<const archetype_entry> having(component_id id) const noexcept {
         return components_[id].archetypes.view();
     }
@@ -38,7 +41,8 @@ public:
     TESSERA_DETAIL_COLD void drop_idle() noexcept {
         for (const archetype_entry& entry : all()) { entry.type->listed = entry.type->used != 0; }
         for (component_record* record : components_.all()) {
-            record->archetypes.erase_if([](const archetype_entry& entry) { return !entry.type->listed; });
+            record->archetypes.erase_if(
+                [](const archetype_entry& entry) { return !entry.type->listed; });
         }
         idle_ = 0;
         ++epoch_;

@@ -23,13 +23,16 @@ inline void fill_rows(const store& data, const edge& path, chunk& home, row_rang
     if (fill) { fill(path, home, rows); }
 }
 
-/// Creates `count` entities along an edge from the root, and writes them to `out` unless it is null.
-inline void create_rows(store& data, const edge& path, std::size_t count, entity* out, row_filler fill) {
+/// Creates `count` entities along an edge from the root, and writes them to `out` unless it is
+/// null.
+inline void create_rows(store& data, const edge& path, std::size_t count, entity* out,
+                        row_filler fill) {
     data.entities.make_room(count);
     data.reserve(*path.target, count);
     while (count != 0) {
         chunk& open = data.open_chunk(*path.target);
-        const auto taken = static_cast<row_index>(smaller<std::size_t>(count, open.capacity - open.size));
+        const auto taken =
+            static_cast<row_index>(smaller<std::size_t>(count, open.capacity - open.size));
         const row_index first = data.push_rows(open, taken);
         const row_range rows{first, first + taken};
         data.entities.issue(open, rows);
@@ -91,11 +94,15 @@ inline void change_rows(store& data, const edge& path, row_filler fill) {
     archetype& source = *path.source;
     archetype& target = *path.target;
     if (&source == &target) {
-        for (chunk* each : source.used_chunks()) { fill_rows(data, path, *each, each->rows(), fill); }
+        for (chunk* each : source.used_chunks()) {
+            fill_rows(data, path, *each, each->rows(), fill);
+        }
         return;
     }
     if (source.full_rows == target.full_rows) {
-        const auto is_whole = [](const archetype& each) { return each.size() % each.full_rows == 0; };
+        const auto is_whole = [](const archetype& each) {
+            return each.size() % each.full_rows == 0;
+        };
         const std::uint32_t count = source.used - (is_whole(source) || is_whole(target) ? 0 : 1);
         if (count != 0) { hand_over_chunks(data, path, count, fill); }
     }

@@ -76,8 +76,8 @@ struct chunk : pinned {
     }
 
 private:
-    [[nodiscard]] TESSERA_DETAIL_NOINLINE static column* search(std::span<column> among,
-                                                                const component_type& type) noexcept {
+    [[nodiscard]] TESSERA_DETAIL_NOINLINE static column*
+    search(std::span<column> among, const component_type& type) noexcept {
         for (column& each : among) {
             if (is_same_type(*each.type, type)) { return &each; }
         }

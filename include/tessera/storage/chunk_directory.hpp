@@ -25,8 +25,9 @@ public:
     /// Gives an archetype one more spare chunk.
     TESSERA_DETAIL_COLD chunk& add_spare(archetype& owner, row_index capacity) {
         if (free_indexes_.empty() && chunks_.size() == most_chunks) {
-            fail({"the world has reached its limit of ", most_chunks, " chunks"},
-                 "Call shrink_to_fit, or use sparse components so that there are fewer archetypes.");
+            fail(
+                {"the world has reached its limit of ", most_chunks, " chunks"},
+                "Call shrink_to_fit, or use sparse components so that there are fewer archetypes.");
         }
         owner.chunks.make_room(1);
         chunks_.make_room(1);
@@ -37,10 +38,11 @@ public:
                            chunk{memory_, owner, width};
         for (column_index i = 0; i < width; ++i) {
             const component_type& type = *components_[owner.ids[i]].type;
-            ::new (added.columns() + i)
-                column{&type, type.size == 0 ? tag_bytes_ : nullptr, nullptr, type.size, owner.ids[i]};
+            ::new (added.columns() + i) column{&type, type.size == 0 ? tag_bytes_ : nullptr,
+                                               nullptr, type.size, owner.ids[i]};
             if (i != 0) {
-                added.hints[type.hash % chunk::hint_count] = static_cast<std::uint8_t>(smaller(i, 255U));
+                added.hints[type.hash % chunk::hint_count] =
+                    static_cast<std::uint8_t>(smaller(i, 255U));
             }
         }
         enrol(added);
@@ -190,7 +192,9 @@ private:
     TESSERA_DETAIL_COLD static void
     for_each_array(const chunk& host, function_ref<void*(void*, const array_kind&)> visit) {
         host.for_each_column([&](column& each) {
-            if (each.stride != 0) { each.data = static_cast<std::byte*>(visit(each.data, kind_of(each))); }
+            if (each.stride != 0) {
+                each.data = static_cast<std::byte*>(visit(each.data, kind_of(each)));
+            }
             for (const fact which : {fact_written, fact_added}) {
                 stamp_track* track = each.stamps(which);
                 if (track != nullptr && track->rows != nullptr) {

@@ -88,7 +88,8 @@ struct column {
         }
     }
 
-    /// Destroys the values of the first `count` rows, which are all there are, and clears their bits.
+    /// Destroys the values of the first `count` rows, which are all there are, and clears their
+    /// bits.
     void clear(row_index count) const noexcept {
         if (type->sparse) {
             for (row_index row = 0; row < count && marks->present->count != 0; ++row) {

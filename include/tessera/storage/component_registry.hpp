@@ -50,7 +50,8 @@ struct component_record : pinned {
 
 class component_registry : pinned {
 public:
-    explicit component_registry(memory_resource& memory) noexcept : records_{memory}, by_hash_{memory} {}
+    explicit component_registry(memory_resource& memory) noexcept
+        : records_{memory}, by_hash_{memory} {}
     ~component_registry() {
         for (component_record*& record : records_) { unmake(records_.memory(), record); }
     }
@@ -58,22 +59,29 @@ public:
     [[nodiscard]] component_record& operator[](component_id id) const noexcept {
         return *records_[index_of(id)];
     }
-    [[nodiscard]] bool knows(component_id id) const noexcept { return index_of(id) < records_.size(); }
+    [[nodiscard]] bool knows(component_id id) const noexcept {
+        return index_of(id) < records_.size();
+    }
     [[nodiscard]] bool is_sparse(component_id id) const noexcept {
         return knows(id) && (*this)[id].type->sparse;
     }
-    [[nodiscard]] std::span<component_record* const> all() const noexcept { return records_.view(); }
+    [[nodiscard]] std::span<component_record* const> all() const noexcept {
+        return records_.view();
+    }
 
     /// `no_component` if the type has not been met. It changes nothing.
     [[nodiscard]] component_id find(const component_type& type) const noexcept {
-        const component_record* found = by_hash_.find(
-            type.hash, [&](const component_record& each) { return is_same_type(*each.type, type); });
+        const component_record* found = by_hash_.find(type.hash, [&](const component_record& each) {
+            return is_same_type(*each.type, type);
+        });
         return found != nullptr ? found->id : no_component;
     }
 
     /// Gives a new type the next id. The description must outlive the registry.
     TESSERA_DETAIL_COLD component_id insert(const component_type& type) {
-        const auto clashes = [&](const component_record& each) { return are_namesakes(*each.type, type); };
+        const auto clashes = [&](const component_record& each) {
+            return are_namesakes(*each.type, type);
+        };
         if (by_hash_.find(type.hash, clashes) != nullptr) {
             fail({"two binaries disagree on the size, alignment or storage of ", type.name},
                  "Build both from the same definition of the type and of its component_traits.");

@@ -25,7 +25,8 @@ struct component_type {
     void (*move)(const component_type&, void* to, void* from) = nullptr;
     void (*copy)(const component_type&, void* to, const void* from) = nullptr;
     /// Moves, then destroys the originals. Null for sparse types, whose columns hold pointers.
-    void (*relocate)(const component_type&, void* to, void* from, std::size_t count) noexcept = nullptr;
+    void (*relocate)(const component_type&, void* to, void* from,
+                     std::size_t count) noexcept = nullptr;
     void (*destroy)(const component_type&, void* first, std::size_t count) noexcept = nullptr;
     /// Move-assigns. Set only where `move` may throw, so that a value cannot be rebuilt in place.
     void (*assign)(const component_type&, void* to, void* from) = nullptr;
@@ -56,11 +57,12 @@ TESSERA_DETAIL_INLINE void destroy_values(const component_type& type, void* firs
 /// Whether two binaries have each described a type of this name.
 [[nodiscard]] TESSERA_DETAIL_NOINLINE bool are_namesakes(const component_type& a,
                                                          const component_type& b) noexcept {
-    return a.module != b.module && a.module != nullptr && b.module != nullptr &&
-           a.name == b.name && !is_private_name(a.name);
+    return a.module != b.module && a.module != nullptr && b.module != nullptr && a.name == b.name &&
+           !is_private_name(a.name);
 }
 
-[[nodiscard]] inline bool have_same_layout(const component_type& a, const component_type& b) noexcept {
+[[nodiscard]] inline bool have_same_layout(const component_type& a,
+                                           const component_type& b) noexcept {
     return a.size == b.size && a.alignment == b.alignment && a.sparse == b.sparse;
 }
 
@@ -71,11 +73,13 @@ TESSERA_DETAIL_INLINE void destroy_values(const component_type& type, void* firs
 }
 
 template <class T>
-concept storable = std::is_object_v<T> && !std::is_array_v<T> && std::is_same_v<T, std::remove_cv_t<T>> &&
-                   std::is_move_constructible_v<T> && std::is_destructible_v<T>;
+concept storable =
+    std::is_object_v<T> && !std::is_array_v<T> && std::is_same_v<T, std::remove_cv_t<T>> &&
+    std::is_move_constructible_v<T> && std::is_destructible_v<T>;
 
 template <class T>
-inline constexpr bool is_tag = std::is_empty_v<T> && std::is_trivially_copyable_v<T> && sizeof(T) == 1;
+inline constexpr bool is_tag =
+    std::is_empty_v<T> && std::is_trivially_copyable_v<T> && sizeof(T) == 1;
 
 template <class T>
 inline constexpr bool is_sparse = [] {
@@ -95,7 +99,8 @@ struct lifetime_of {
         // If this line does not compile, set `copyable = false` in tessera::component_traits<T>.
         ::new (to) T(*static_cast<const T*>(from));
     }
-    static void relocate(const component_type& type, void* to, void* from, std::size_t count) noexcept {
+    static void relocate(const component_type& type, void* to, void* from,
+                         std::size_t count) noexcept {
         for (std::size_t i = 0; i < count; ++i) {
             move(type, static_cast<T*>(to) + i, static_cast<T*>(from) + i);
             static_cast<T*>(from)[i].~T();
@@ -132,7 +137,9 @@ constexpr component_type describe() noexcept {
         type.move = &lifetime_of<T>::move;
         if constexpr (is_copyable<T>()) { type.copy = &lifetime_of<T>::copy; }
         if constexpr (!is_sparse<T>) { type.relocate = &lifetime_of<T>::relocate; }
-        if constexpr (!std::is_trivially_destructible_v<T>) { type.destroy = &lifetime_of<T>::destroy; }
+        if constexpr (!std::is_trivially_destructible_v<T>) {
+            type.destroy = &lifetime_of<T>::destroy;
+        }
         if constexpr (!std::is_nothrow_move_constructible_v<T> && std::is_move_assignable_v<T>) {
             type.assign = &lifetime_of<T>::assign;
         }

@@ -25,45 +25,57 @@ private:
 
     void check(const archetype& type) {
         expect(type.used <= type.chunks.size(), "an archetype uses only chunks that it has");
-        expect(type.tail == (type.used == 0 ? nullptr : type.chunks[type.used - 1]), "the tail is the last chunk in use");
+        expect(type.tail == (type.used == 0 ? nullptr : type.chunks[type.used - 1]),
+               "the tail is the last chunk in use");
         expect(type.listed || type.used == 0, "an archetype with entities is listed");
         idle_ += type.listed && type.used == 0 ? 1 : 0;
         entries_ += type.listed ? type.ids.size() : 0;
         for (std::size_t position = 0; position < type.chunks.size(); ++position) {
             const chunk& each = *type.chunks[position];
-            expect(each.owner == &type && data_.chunks[each.index] == &each, "a chunk is where its owner and index say");
-            expect((each.size != 0) == (position < type.used), "chunks in use have rows, and spares have none");
-            expect(position + 1 >= type.used || each.size == type.full_rows, "every chunk before the tail is full");
+            expect(each.owner == &type && data_.chunks[each.index] == &each,
+                   "a chunk is where its owner and index say");
+            expect((each.size != 0) == (position < type.used),
+                   "chunks in use have rows, and spares have none");
+            expect(position + 1 >= type.used || each.size == type.full_rows,
+                   "every chunk before the tail is full");
             check(each);
         }
     }
 
     void check(const chunk& home) {
-        expect(home.size <= home.capacity && home.capacity <= home.owner->full_rows, "a chunk's rows fit");
+        expect(home.size <= home.capacity && home.capacity <= home.owner->full_rows,
+               "a chunk's rows fit");
         rows_ += home.size;
         for (row_index row = 0; row < home.size; ++row) {
             const location at = data_.locate(home.entities()[row]);
             expect(at.home == &home && at.row == row, "an entity's record leads to its row");
         }
         for (column_index i = 0; i < home.column_count; ++i) {
-            expect(home.columns()[i].id == home.owner->ids[i], "columns follow the archetype's ids");
+            expect(home.columns()[i].id == home.owner->ids[i],
+                   "columns follow the archetype's ids");
         }
         home.for_each_column([&](const column& values) { check(home, values); });
     }
 
     void check(const chunk& home, const column& values) {
         const component_record& record = data_.components[values.id];
-        expect(values.type->sparse == (values.present_rows() != nullptr), "guests, and only guests, are sparse");
-        expect(values.type->sparse || reinterpret_cast<std::uintptr_t>(values.data) % values.type->alignment == 0,
+        expect(values.type->sparse == (values.present_rows() != nullptr),
+               "guests, and only guests, are sparse");
+        expect(values.type->sparse ||
+                   reinterpret_cast<std::uintptr_t>(values.data) % values.type->alignment == 0,
                "a column is aligned");
-        expect(values.type->sparse || !record.observed || home.owner->observed, "an archetype knows that it is observed");
+        expect(values.type->sparse || !record.observed || home.owner->observed,
+               "an archetype knows that it is observed");
         for (const fact which : {fact_written, fact_added}) {
             const stamp_track* track = values.stamps(which);
             expect(record.watchers[which] == 0 || track != nullptr, "a watched column has stamps");
-            for (row_index row = 0; record.watchers[which] != 0 && track != nullptr && row < home.size; ++row) {
+            for (row_index row = 0;
+                 record.watchers[which] != 0 && track != nullptr && row < home.size; ++row) {
                 if (!values.is_present(row)) { continue; }
-                expect(track->of(row) != 0 && track->of(row) <= track->blocks[row / block_rows].get() &&
-                           track->of(row) <= track->latest.get() && track->of(row) <= record.latest[which].get(),
+                expect(track->of(row) != 0 &&
+                           track->of(row) <= track->blocks[row / block_rows].get() &&
+                           track->of(row) <= track->latest.get() &&
+                           track->of(row) <= record.latest[which].get(),
                        "a row's stamp is set, and within every summary");
             }
         }
@@ -75,33 +87,43 @@ private:
                    "flags are counted, and clear in vacant rows");
         }
         for (row_index row = 0; row < home.size; ++row) {
-            expect(values.is_present(row) || !values.is_disabled(row), "only what is present is disabled");
+            expect(values.is_present(row) || !values.is_disabled(row),
+                   "only what is present is disabled");
         }
-        if (values.type->sparse && values.stride != 0) { pooled_[index_of(values.id)] += values.marks->present->count; }
+        if (values.type->sparse && values.stride != 0) {
+            pooled_[index_of(values.id)] += values.marks->present->count;
+        }
     }
 
     void check_entity_table() {
         const entity_table& table = data_.entities;
         std::size_t occupied = 0;
-        for (const entity_record& record : table.records) { occupied += record.place < entity_record::vacant ? 1 : 0; }
-        expect(occupied == rows_ && table.living == rows_, "there is one living record for each row");
+        for (const entity_record& record : table.records) {
+            occupied += record.place < entity_record::vacant ? 1 : 0;
+        }
+        expect(occupied == rows_ && table.living == rows_,
+               "there is one living record for each row");
 
         std::uint32_t slot = table.first_free;
         std::uint32_t walked = 0;
         for (; walked <= table.free_count && slot < table.records.size(); ++walked) {
-            expect(table.records[slot].place >= entity_record::vacant, "the free list holds vacant slots");
+            expect(table.records[slot].place >= entity_record::vacant,
+                   "the free list holds vacant slots");
             slot = table.records[slot].place & ~entity_record::vacant;
         }
-        expect(walked == table.free_count && slot == entity_table::no_slot, "the free list is as long as its count");
+        expect(walked == table.free_count && slot == entity_table::no_slot,
+               "the free list is as long as its count");
     }
 
     void check_components() {
         std::size_t entries = 0;
         for (const component_record* record : data_.components.all()) {
-            expect(record->pool.taken() == pooled_[index_of(record->id)], "a row owns each cell taken from a pool");
+            expect(record->pool.taken() == pooled_[index_of(record->id)],
+                   "a row owns each cell taken from a pool");
             entries += record->archetypes.size();
             for (const archetype_entry& entry : record->archetypes) {
-                expect(entry.type->listed && entry.type->has(record->id), "the index holds listed archetypes of its component");
+                expect(entry.type->listed && entry.type->has(record->id),
+                       "the index holds listed archetypes of its component");
             }
         }
         expect(entries == entries_, "the index holds each listed archetype once");

@@ -13,8 +13,12 @@ struct entity_record {
     /// The chunk's index above the row; or `vacant` and the index of the next free slot.
     std::uint32_t place;
 
-    [[nodiscard]] TESSERA_DETAIL_INLINE chunk_index home() const noexcept { return place >> row_bits; }
-    [[nodiscard]] TESSERA_DETAIL_INLINE row_index row() const noexcept { return place & (most_rows - 1); }
+    [[nodiscard]] TESSERA_DETAIL_INLINE chunk_index home() const noexcept {
+        return place >> row_bits;
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE row_index row() const noexcept {
+        return place & (most_rows - 1);
+    }
 };
 
 /// The slot freed last is reused first. A slot whose generation has run out is never reused.
@@ -33,7 +37,8 @@ struct entity_table {
     [[nodiscard]] TESSERA_DETAIL_INLINE const entity_record* find(entity handle) const noexcept {
         if (handle.index() >= records.size()) [[unlikely]] { return nullptr; }
         const entity_record& record = records[handle.index()];
-        const bool alive = record.generation == handle.generation() && record.place < entity_record::vacant;
+        const bool alive =
+            record.generation == handle.generation() && record.place < entity_record::vacant;
         return alive ? &record : nullptr;
     }
 
@@ -75,7 +80,8 @@ struct entity_table {
         living += count;
     }
 
-    TESSERA_DETAIL_INLINE void move(entity handle, const chunk& home, row_index row) const noexcept {
+    TESSERA_DETAIL_INLINE void move(entity handle, const chunk& home,
+                                    row_index row) const noexcept {
         records[handle.index()].place = place_of(home, row);
     }
 
@@ -98,10 +104,12 @@ private:
 
     TESSERA_DETAIL_COLD void grow(std::size_t count) {
         if (count - free_count > no_slot - records.size()) {
-            fail({"there is no room for ", count, " more entities: a world has ", no_slot, " slots"},
-                 "Destroy some first, or spread them over several worlds.");
+            fail(
+                {"there is no room for ", count, " more entities: a world has ", no_slot, " slots"},
+                "Destroy some first, or spread them over several worlds.");
         }
-        const std::size_t wanted = larger(records.size() + count - free_count, records.capacity() * 2);
+        const std::size_t wanted =
+            larger(records.size() + count - free_count, records.capacity() * 2);
         records.reallocate(smaller<std::size_t>(wanted, no_slot));
     }
 };

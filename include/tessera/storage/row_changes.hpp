@@ -107,7 +107,8 @@ inline chunk& prepare_change(store& data, location from, const edge& path) {
 }
 
 /// `path` starts at the living entity's archetype.
-TESSERA_DETAIL_NOINLINE void change_row(store& data, entity handle, const edge& path, value_list values) {
+TESSERA_DETAIL_NOINLINE void change_row(store& data, entity handle, const edge& path,
+                                        value_list values) {
     location at = data.locate(handle);
     chunk& to = prepare_change(data, at, path);
     arrivals arriving{data, path, values};

@@ -23,12 +23,15 @@ TESSERA_DETAIL_INLINE void vacate_row(store& data, location from, location to,
         if (values.stride == 0) { continue; }
         std::byte* const cell = values.cell(from.row);
         if (Moves && destinations[i] != no_column) {
-            values.relocate(to.home->columns()[destinations[i]].data + std::size_t{to.row} * values.stride, cell);
+            values.relocate(to.home->columns()[destinations[i]].data +
+                                std::size_t{to.row} * values.stride,
+                            cell);
         } else {
             destroy_values(*values.type, cell);
         }
         if (leaves_gap) {
-            values.relocate(cell, last.home->columns()[i].data + std::size_t{last.row} * values.stride);
+            values.relocate(cell,
+                            last.home->columns()[i].data + std::size_t{last.row} * values.stride);
         }
     }
     if (leaves_gap) {
@@ -138,7 +141,9 @@ TESSERA_DETAIL_NOINLINE void note_switched(const store& data, location at, const
     // Consumers skipped the row while it was off, so coming back counts as a write.
     at.home->for_each_column([&](const column& values) {
         const bool revealed = &values == &switched || switched.id == entity_column_id;
-        if (revealed && values.is_present(at.row)) { values.note(fact_written, at.row, data.clock.now()); }
+        if (revealed && values.is_present(at.row)) {
+            values.note(fact_written, at.row, data.clock.now());
+        }
     });
 }
 

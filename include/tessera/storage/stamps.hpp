@@ -29,7 +29,8 @@ public:
 
     void raise(stamp when) noexcept {
         stamp seen = get();
-        while (seen < when && !value_.compare_exchange_weak(seen, when, std::memory_order_relaxed)) {}
+        while (seen < when &&
+               !value_.compare_exchange_weak(seen, when, std::memory_order_relaxed)) {}
     }
     /// For a cell that no other thread is writing.
     void raise_alone(stamp when) noexcept {
@@ -71,7 +72,8 @@ struct stamp_track {
             if (mask != nullptr) { bits &= mask->words[block]; }
             if (bits != 0) { blocks[block].raise(when); }
             for (; rows != nullptr && bits != 0; bits &= bits - 1) {
-                stamp& row = rows[block * block_rows + static_cast<row_index>(std::countr_zero(bits))];
+                stamp& row =
+                    rows[block * block_rows + static_cast<row_index>(std::countr_zero(bits))];
                 row = larger(row, when);
             }
         }
@@ -82,7 +84,8 @@ struct stamp_track {
                                       stamp since) const noexcept {
         if (blocks[block].get() <= since) { return 0; }
         for (std::uint64_t bits = candidates; rows != nullptr && bits != 0; bits &= bits - 1) {
-            const row_index row = block * block_rows + static_cast<row_index>(std::countr_zero(bits));
+            const row_index row =
+                block * block_rows + static_cast<row_index>(std::countr_zero(bits));
             if (rows[row] <= since) { candidates &= ~bit_of(row); }
         }
         return candidates;

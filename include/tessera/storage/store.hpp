@@ -33,7 +33,8 @@ struct store : pinned {
         const entity_record* record = entities.find(handle);
         return record != nullptr ? locate(*record) : location{};
     }
-    [[nodiscard]] TESSERA_DETAIL_INLINE location locate(const entity_record& record) const noexcept {
+    [[nodiscard]] TESSERA_DETAIL_INLINE location
+    locate(const entity_record& record) const noexcept {
         return {chunks[record.home()], record.row()};
     }
 
@@ -70,8 +71,8 @@ struct store : pinned {
 
     /// Makes the archetype's chunk at `position`, which is at most one past its last, hold `rows`.
     chunk& fit_chunk(archetype& target, std::size_t position, row_index rows) {
-        const row_index capacity =
-            smaller(position == 0 ? std::bit_ceil(larger(rows, first_rows)) : most_rows, target.full_rows);
+        const row_index capacity = smaller(
+            position == 0 ? std::bit_ceil(larger(rows, first_rows)) : most_rows, target.full_rows);
         if (position == target.chunks.size()) { return chunks.add_spare(target, capacity); }
         chunk& existing = *target.chunks[position];
         if (existing.capacity < rows) { chunks.resize(existing, capacity); }
@@ -81,8 +82,10 @@ struct store : pinned {
     /// After this, the archetype's chunks have room for `count` more rows.
     TESSERA_DETAIL_COLD void reserve(archetype& target, std::size_t count) {
         const std::size_t total = target.size() + count;
-        for (std::size_t at = target.size() / target.full_rows; at * target.full_rows < total; ++at) {
-            const std::size_t rows = smaller<std::size_t>(total - at * target.full_rows, target.full_rows);
+        for (std::size_t at = target.size() / target.full_rows; at * target.full_rows < total;
+             ++at) {
+            const std::size_t rows =
+                smaller<std::size_t>(total - at * target.full_rows, target.full_rows);
             fit_chunk(target, at, static_cast<row_index>(rows));
         }
     }
@@ -116,7 +119,8 @@ private:
         return open;
     }
 
-    TESSERA_DETAIL_NOINLINE void stamp_membership(const chunk& home, row_range rows) const noexcept {
+    TESSERA_DETAIL_NOINLINE void stamp_membership(const chunk& home,
+                                                  row_range rows) const noexcept {
         home.columns()->note(fact_written, rows, nullptr, clock.now());
         home.owner->membership.raise(clock.now());
     }

@@ -6,7 +6,9 @@
 #define TESSERA_DETAIL_INLINE [[gnu::always_inline]] inline
 #define TESSERA_DETAIL_NOINLINE [[gnu::noinline]] inline
 #define TESSERA_DETAIL_COLD [[gnu::noinline, gnu::cold]] inline
+#define TESSERA_DETAIL_ASSUME(...) ((__VA_ARGS__) ? static_cast<void>(0) : __builtin_unreachable())
 #else
+#define TESSERA_DETAIL_ASSUME(...) static_cast<void>(0)
 #define TESSERA_DETAIL_INLINE inline
 #define TESSERA_DETAIL_NOINLINE inline
 #define TESSERA_DETAIL_COLD inline

@@ -10,6 +10,7 @@ class subscription;
 namespace detail {
 
 class listener_list;
+struct signal_access;
 
 struct listener {
     listener* previous = nullptr;
@@ -89,15 +90,20 @@ public:
     /// Visits the listeners that were there when the walk began and have not ended since.
     void walk(function_ref<void(listener&)> visit) {
         ++walks_;
-        const scope_guard done{[this] {
+        const scope_guard done{[this, outer = current_] {
+            current_ = outer;
             if (walks_ == 1 && has_ended_) { erase_ended(); }
             --walks_;
         }};
         const listener* const last = last_;
         for (listener* each = first_; each != nullptr; each = each == last ? nullptr : each->next) {
+            current_ = each;
             if (each->handle != nullptr) { visit(*each); }
         }
     }
+
+    /// Whether the listener that is being visited has not ended.
+    [[nodiscard]] bool is_current_subscribed() const noexcept { return current_->handle != nullptr; }
 
 private:
     void erase(listener& ended) noexcept {
@@ -118,6 +124,7 @@ private:
 
     listener* first_ = nullptr;
     listener* last_ = nullptr;
+    const listener* current_ = nullptr;
     memory_resource& memory_;
     std::uint32_t walks_ = 0;
     bool has_ended_ = false;
@@ -159,6 +166,8 @@ public:
     void clear() noexcept { listeners_.clear(); }
 
 private:
+    friend struct detail::signal_access;
+
     struct callable : detail::listener {
         void (*call)(detail::listener&, Args...) = nullptr;
     };
@@ -178,6 +187,14 @@ private:
     };
 
     detail::listener_list listeners_;
+};
+
+struct detail::signal_access {
+    /// For a callback that loops, and so has to notice when it ends its own subscription.
+    template <class... Args>
+    [[nodiscard]] static bool is_current_subscribed(const signal<Args...>& of) noexcept {
+        return of.listeners_.is_current_subscribed();
+    }
 };
 
 } // namespace tessera

@@ -1,0 +1,173 @@
+// Telling observers, and finishing what they asked for.
+//
+// Additions are told after the call that made them, and removals before. What an observer creates
+// or adds happens at once. What it removes or destroys waits until the outermost call ends, so every
+// entity in a batch stays alive, with its component, for all who hear of it.
+#pragma once
+
+#include <tessera/storage/row_changes.hpp>
+#include <tessera/world/checks.hpp>
+
+namespace tessera::detail {
+
+inline void publish(world_state& state, channel& to, event which, entity_span entities) {
+    if (entities.empty()) { return; }
+    const scoped_barrier observing{state, barrier_observing};
+    to.signals[which].publish(entities);
+}
+
+/// Visits the queues in which entities that come along `path` are to wait. `from` is where one of
+/// them lives, or null for new ones.
+inline void for_each_arrival_queue(world_state& state, const edge& path, location from,
+                                   function_ref<void(buffer<entity>&)> visit) {
+    const auto consider = [&](component_id id) {
+        if (!state.components[id].observed) { return; }
+        state.observers.retire_if_silent(id);
+        const event which =
+            from.home != nullptr && from.find(id) != nullptr ? event_replaced : event_added;
+        if (channel* const heard = state.observers.heard(id, which)) {
+            state.observers.has_waiting = true;
+            visit(heard->waiting[which]);
+        }
+    };
+    if (state.observers.all().empty()) { return; }
+    if (from.home == nullptr) { consider(entity_column_id); }
+    for (const component_id id : path.added) { consider(id); }
+}
+
+/// After this, `note_arrivals` cannot fail for `count` entities.
+TESSERA_DETAIL_NOINLINE void expect_arrivals(world_state& state, const edge& path, location from,
+                                             std::size_t count) {
+    for_each_arrival_queue(state, path, from,
+                           [&](buffer<entity>& queue) { queue.make_room(count); });
+}
+
+TESSERA_DETAIL_NOINLINE void note_arrivals(world_state& state, const edge& path, location from,
+                                           entity_span entities) {
+    for_each_arrival_queue(state, path, from,
+                           [&](buffer<entity>& queue) { queue.append(entities); });
+}
+
+TESSERA_DETAIL_NOINLINE void announce_arrivals(world_state& state) {
+    for (bool again = state.observers.has_waiting; std::exchange(again, false);) {
+        for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
+            channel& each = *state.observers.all()[at];
+            for (const event which : {event_added, event_replaced}) {
+                if (each.waiting[which].empty()) { continue; }
+                lease<entity> batch{state.spare_entities};
+                batch.append(each.waiting[which].view());
+                each.waiting[which].clear();
+                publish(state, each, which, batch.view());
+                again = true;
+            }
+        }
+    }
+}
+
+/// Tells of those among some living, distinct entities that are about to lose a component.
+TESSERA_DETAIL_NOINLINE void announce_removal(world_state& state, component_id id,
+                                              entity_span entities) {
+    state.observers.retire_if_silent(id);
+    channel* const heard = state.observers.heard(id, event_removing);
+    if (heard == nullptr) { return; }
+    announce_arrivals(state);
+    lease<entity> batch{state.spare_entities};
+    for (const entity each : entities) {
+        if (state.locate(each).find(id) != nullptr) { batch.push_back(each); }
+    }
+    publish(state, *heard, event_removing, batch.view());
+    announce_arrivals(state);
+}
+
+/// Tells of the destruction of some living, distinct entities, and then of their components.
+TESSERA_DETAIL_NOINLINE void announce_destruction(world_state& state, entity_span entities) {
+    announce_arrivals(state);
+    announce_removal(state, entity_column_id, entities);
+    for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
+        const component_id id = state.observers.all()[at]->id;
+        if (id != entity_column_id) { announce_removal(state, id, entities); }
+    }
+}
+
+/// Puts off a removal or, given the entity column, a destruction.
+TESSERA_DETAIL_NOINLINE void postpone_removal(world_state& state, component_id id,
+                                              entity_span entities) {
+    buffer<entity>& queue = state.observers.open(id).waiting[event_removing];
+    queue.make_room(entities.size());
+    state.observers.has_waiting = true;
+    for (const entity each : entities) {
+        const location at = state.locate(each);
+        if (at.home != nullptr && at.find(id) != nullptr) { queue.push_back(each); }
+    }
+}
+
+/// Appends the first mention of each living entity.
+TESSERA_DETAIL_NOINLINE void collect_living(world_state& state, entity_span from,
+                                            buffer<entity>& to) {
+    to.make_room(from.size());
+    state.entity_bits.pad_to(state.entities.records.size() / 64 + 1, 0);
+    for (const entity each : from) {
+        if (state.entities.find(each) == nullptr) { continue; }
+        std::uint64_t& word = state.entity_bits[each.index() / 64];
+        if ((word & bit_of(each.index())) == 0) { to.push_back(each); }
+        word |= bit_of(each.index());
+    }
+    for (const entity each : to) { state.entity_bits[each.index() / 64] = 0; }
+}
+
+/// Takes components from entities whose observers have been told.
+TESSERA_DETAIL_NOINLINE void strip(world_state& state, entity_span entities, id_span removed) {
+    const scoped_barrier changing{state, barrier_changing};
+    const edge* path = nullptr;
+    for (const entity each : entities) {
+        archetype& source = *state.locate(each).home->owner;
+        if (path == nullptr || path->source != &source) {
+            path = &state.archetypes.edge_from(source, {}, removed);
+        }
+        change_row(state, each, *path, nullptr);
+    }
+}
+
+/// Destroys entities whose observers have been told.
+TESSERA_DETAIL_NOINLINE void erase(world_state& state, entity_span entities) {
+    const scoped_barrier changing{state, barrier_changing};
+    for (const entity each : entities) { erase_row(state, each); }
+}
+
+TESSERA_DETAIL_NOINLINE void drain_observers(world_state& state) {
+    for (bool again = true; std::exchange(again, false);) {
+        announce_arrivals(state);
+        for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
+            channel& each = *state.observers.all()[at];
+            if (each.waiting[event_removing].empty()) { continue; }
+            lease<entity> batch{state.spare_entities};
+            collect_living(state, each.waiting[event_removing].view(), batch);
+            each.waiting[event_removing].clear();
+            if (each.id == entity_column_id) {
+                announce_destruction(state, batch.view());
+                erase(state, batch.view());
+            } else {
+                announce_removal(state, each.id, batch.view());
+                strip(state, batch.view(), {&each.id, 1});
+            }
+            again = true;
+        }
+    }
+    state.observers.has_waiting = false;
+}
+
+TESSERA_DETAIL_NOINLINE void settle_now(world_state& state) {
+    if (!state.is_free() || state.batches != 0) { return; }
+    if (state.observers.has_waiting) { drain_observers(state); }
+    state.unsettled = true;
+    if (state.hushes != 0) { return; }
+    const scoped_count hush{state.hushes};
+    while (std::exchange(state.unsettled, false)) { state.settled.publish(); }
+}
+
+/// Ends a change. Inside another, or a pass, it leaves the work to the end of that.
+TESSERA_DETAIL_INLINE void settle(world_state& state) {
+    if (state.observers.has_waiting || !state.settled.empty()) [[unlikely]] { settle_now(state); }
+}
+
+} // namespace tessera::detail

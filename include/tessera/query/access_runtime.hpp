@@ -1,0 +1,82 @@
+// What a system reads and writes, where that is known only at run time.
+#pragma once
+
+#include <tessera/query/access_set.hpp>
+#include <tessera/world/world.hpp>
+
+namespace tessera {
+
+/// An access set that is put together from component ids and from other sets. It borrows a world.
+class runtime_access {
+public:
+    /// An empty set.
+    explicit runtime_access(world& source) : runtime_access{detail::state_of(source)} {}
+    runtime_access(const runtime_access& other) : runtime_access{other.state()} { add(other); }
+    runtime_access(runtime_access&&) noexcept = default;
+    runtime_access& operator=(runtime_access other) noexcept {
+        std::swap(link_, other.link_);
+        entries_.swap(other.entries_);
+        std::swap(clauses_, other.clauses_);
+        return *this;
+    }
+    ~runtime_access() = default;
+
+    /// Adds the reading of a component, on any entity.
+    runtime_access& read(component_id id) { return put(id, detail::access_mode::read); }
+    /// Adds the reading and writing of a component, on any entity.
+    runtime_access& write(component_id id) { return put(id, detail::access_mode::write); }
+
+    /// Adds all of another set, with its filters.
+    template <class... Items>
+    runtime_access& add(access_set<Items...> /*set*/) {
+        return append(detail::entries_of<access_set<Items...>>());
+    }
+    runtime_access& add(const runtime_access& other) {
+        return this == &other ? *this : append(other.entries());
+    }
+
+    /// Whether it reads or writes a component.
+    [[nodiscard]] bool reads(component_id id) const { return grants(id, false); }
+    /// Whether it writes a component.
+    [[nodiscard]] bool writes(component_id id) const { return grants(id, true); }
+
+    /// Not for users: the entries, and a way to add more.
+    [[nodiscard]] detail::access_span entries() const noexcept { return entries_.view(); }
+    runtime_access& append(detail::access_span more) {
+        // The world meets each type now, since it cannot once systems are running.
+        for (const detail::access_entry& entry : more) {
+            if (entry.kind < detail::access_kind::events) { detail::id_of(state(), *entry.type); }
+        }
+        entries_.make_room(more.size());
+        const std::uint32_t earlier_clauses = clauses_;
+        for (detail::access_entry entry : more) {
+            if (entry.clause != 0) { entry.clause += earlier_clauses; }
+            clauses_ = detail::larger(clauses_, entry.clause);
+            entries_.push_back(entry);
+        }
+        return *this;
+    }
+
+private:
+    explicit runtime_access(detail::world_state& source) : link_{source}, entries_{source.memory} {}
+
+    [[nodiscard]] detail::world_state& state() const { return link_.state("a runtime_access"); }
+
+    runtime_access& put(component_id id, detail::access_mode mode) {
+        detail::require_known(state(), id);
+        entries_.push_back({.type = state().components[id].type, .mode = mode});
+        return *this;
+    }
+
+    [[nodiscard]] bool grants(component_id id, bool write) const {
+        return state().components.knows(id) &&
+               detail::grants(entries(), detail::access_kind::component,
+                              *state().components[id].type, write);
+    }
+
+    detail::world_link link_;
+    detail::buffer<detail::access_entry> entries_;
+    std::uint32_t clauses_ = 0;
+};
+
+} // namespace tessera

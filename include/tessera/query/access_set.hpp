@@ -1,0 +1,135 @@
+// What a system reads and writes, as a compile-time value.
+#pragma once
+
+#include <tessera/query/access_entry.hpp>
+#include <tessera/query/access_parameter.hpp>
+
+namespace tessera {
+
+template <class... Items>
+struct access_set;
+
+namespace detail {
+
+/// Counts entries, or stores them.
+struct access_writer {
+    access_entry* out = nullptr;
+    bool stores = false;
+    std::size_t size = 0;
+    std::uint32_t clauses = 0;
+
+    template <class T>
+    constexpr void put(access_kind kind, access_mode mode, std::uint32_t clause = 0) noexcept {
+        if (stores) { out[size] = {&type_of<std::remove_const_t<T>>, kind, mode, clause}; }
+        ++size;
+    }
+};
+
+template <class T>
+inline constexpr access_mode mode_of = std::is_const_v<T> ? access_mode::read : access_mode::write;
+
+/// Base of the items that put their own entries.
+struct access_item {};
+
+/// Reads `T` if it is const, and else writes it.
+template <access_kind Kind, class T>
+struct reaching : access_item {
+    static constexpr void put(access_writer& out) noexcept { out.put<T>(Kind, mode_of<T>); }
+};
+
+template <class Owner>
+struct declared_access {
+    using type = access_set<>;
+};
+template <class Owner>
+    requires requires { typename Owner::access; }
+struct declared_access<Owner> {
+    using type = typename Owner::access;
+};
+
+template <class Item>
+constexpr void put_item(access_writer& out) noexcept {
+    if constexpr (std::is_base_of_v<access_item, Item>) {
+        Item::put(out);
+    } else if constexpr (parameter<Item>) {
+        declared_access<state_of_parameter<Item>>::type::put(out);
+    } else {
+        out.put<Item>(access_kind::component, mode_of<Item>);
+    }
+}
+
+template <class Set>
+inline constexpr std::size_t entry_count = [] {
+    access_writer counter;
+    Set::put(counter);
+    return counter.size;
+}();
+
+template <std::size_t Size>
+struct entry_array {
+    access_entry entries[Size + 1];
+};
+
+template <class Set>
+TESSERA_DETAIL_PER_MODULE inline constexpr auto entry_table = [] {
+    entry_array<entry_count<Set>> table{};
+    access_writer writer{.out = table.entries, .stores = true};
+    Set::put(writer);
+    return table;
+}();
+
+template <class Set>
+[[nodiscard]] constexpr access_span entries_of() noexcept {
+    return {entry_table<Set>.entries, entry_count<Set>};
+}
+
+} // namespace detail
+
+/// An item is a component that is written (`T`) or read (`const T`), any system parameter such as
+/// `resource<const rules>` or `query<...>`, or another set.
+template <class... Items>
+struct access_set : detail::access_item {
+    /// Whether it reads or writes the component `T`.
+    template <class T>
+    [[nodiscard]] static constexpr bool reads() noexcept {
+        return grants<T>(detail::access_kind::component, false);
+    }
+    /// Whether it writes the component `T`.
+    template <class T>
+    [[nodiscard]] static constexpr bool writes() noexcept {
+        return grants<T>(detail::access_kind::component, true);
+    }
+    /// Whether it reads or writes the resource `T`.
+    template <class T>
+    [[nodiscard]] static constexpr bool reads_resource() noexcept {
+        return grants<T>(detail::access_kind::resource, false);
+    }
+    /// Whether it writes the resource `T`.
+    template <class T>
+    [[nodiscard]] static constexpr bool writes_resource() noexcept {
+        return grants<T>(detail::access_kind::resource, true);
+    }
+
+    /// Not for users: lists the entries.
+    static constexpr void put([[maybe_unused]] detail::access_writer& out) noexcept {
+        (detail::put_item<Items>(out), ...);
+    }
+
+private:
+    template <class T>
+    static constexpr bool grants(detail::access_kind kind, bool write) noexcept {
+        return detail::grants(detail::entries_of<access_set>(), kind,
+                              detail::type_of<std::remove_const_t<T>>, write);
+    }
+};
+
+/// Whether one set writes what the other reaches, on entities that their filters may share.
+template <class... Left, class... Right>
+[[nodiscard]] constexpr bool conflicts(access_set<Left...> /*left*/,
+                                       access_set<Right...> /*right*/) noexcept {
+    return detail::find_conflict(detail::entries_of<access_set<Left...>>(),
+                                 detail::entries_of<access_set<Right...>>())
+        .found;
+}
+
+} // namespace tessera

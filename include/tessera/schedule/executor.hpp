@@ -1,0 +1,50 @@
+// What a schedule asks of a job system.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+namespace tessera {
+
+/// Work for one thread: two pointers, free to copy. It never throws or waits for another task.
+struct task {
+    void (*function)(void*) noexcept = nullptr;
+    void* context = nullptr;
+
+    /// Does the work.
+    void operator()() const noexcept { function(context); }
+};
+
+/// A source of threads.
+///
+/// - `concurrency()`: how many threads may work at once, the one that runs the schedule included.
+/// - `submit(work)`: has `work` called once, on any thread. Any thread may call it, as may a task.
+/// - `flush()`: called by the schedule's thread when all that remains is for its tasks to return.
+///   It runs those that no other thread is sure to start, and may do nothing if there are none.
+template <class Executor>
+concept executor = requires(Executor& threads, task work) {
+    { threads.concurrency() } -> std::convertible_to<std::size_t>;
+    threads.submit(work);
+    threads.flush();
+};
+
+namespace detail {
+
+/// A borrowed executor of any type. The default has one thread.
+struct executor_ref {
+    executor_ref() = default;
+
+    template <executor Executor>
+    explicit executor_ref(Executor& threads)
+        : concurrency{static_cast<std::size_t>(threads.concurrency())}, self{&threads},
+          submit{[](void* erased, task work) { static_cast<Executor*>(erased)->submit(work); }},
+          flush{[](void* erased) { static_cast<Executor*>(erased)->flush(); }} {}
+
+    std::size_t concurrency = 1;
+    void* self = nullptr;
+    void (*submit)(void*, task) = nullptr;
+    void (*flush)(void*) = nullptr;
+};
+
+} // namespace detail
+} // namespace tessera

@@ -1,0 +1,40 @@
+// The hook for tracers and profilers.
+#pragma once
+
+#include <tessera/base/utility.hpp>
+
+#include <string_view>
+
+namespace tessera {
+
+/// Hears of each system, each piece of a split one, and each application of commands. Calls come
+/// from the thread that does the work, so from several at once, and nest on each. A name ends in a
+/// null, and lives until a system is added or removed.
+class profiler {
+public:
+    virtual ~profiler() = default;
+    /// Work of this name starts on this thread.
+    virtual void begin(std::string_view name) noexcept = 0;
+    /// It has ended, perhaps by an exception.
+    virtual void end(std::string_view name) noexcept = 0;
+};
+
+namespace detail {
+
+class profiled_scope : pinned {
+public:
+    profiled_scope(profiler* listener, std::string_view name) noexcept
+        : listener_{listener}, name_{name} {
+        if (listener_ != nullptr) { listener_->begin(name_); }
+    }
+    ~profiled_scope() {
+        if (listener_ != nullptr) { listener_->end(name_); }
+    }
+
+private:
+    profiler* listener_;
+    std::string_view name_;
+};
+
+} // namespace detail
+} // namespace tessera

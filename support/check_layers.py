@@ -30,6 +30,7 @@ LAYERS = (
     "snapshot.hpp",
     "tessera.hpp",
     "inspect",
+    "inspect.hpp",
     "adapters",
 )
 UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")

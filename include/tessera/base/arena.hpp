@@ -29,6 +29,12 @@ public:
         }
     }
 
+    [[nodiscard]] std::size_t bytes() const noexcept {
+        std::size_t total = 0;
+        for (const page& each : pages_) { total += each.size; }
+        return total;
+    }
+
     void rewind() noexcept {
         next_ = end_ = nullptr;
         opened_ = 0;

@@ -17,7 +17,9 @@ public:
         swap(other);
         return *this;
     }
-    ~buffer() { free_array(*memory_, data_, capacity_); }
+    ~buffer() {
+        if (data_ != nullptr) { free_array(*memory_, data_, capacity_); }
+    }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE std::size_t size() const noexcept { return size_; }
     [[nodiscard]] TESSERA_DETAIL_INLINE bool empty() const noexcept { return size_ == 0; }

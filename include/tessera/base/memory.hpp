@@ -38,6 +38,14 @@ void unmake(memory_resource& memory, T*& object) noexcept {
     }
 }
 
+/// Move assignment for a type whose members have to be destroyed in their usual order.
+template <class T>
+void rebuild(T& target, T& from) noexcept {
+    T taken{std::move(from)};
+    target.~T();
+    ::new (static_cast<void*>(&target)) T{std::move(taken)};
+}
+
 template <class T>
 [[nodiscard]] T* allocate_array(memory_resource& memory, std::size_t count) {
     return static_cast<T*>(memory.allocate(count * sizeof(T), alignof(T)));

@@ -103,7 +103,9 @@ public:
     }
 
     /// Whether the listener that is being visited has not ended.
-    [[nodiscard]] bool is_current_subscribed() const noexcept { return current_->handle != nullptr; }
+    [[nodiscard]] bool is_current_subscribed() const noexcept {
+        return current_->handle != nullptr;
+    }
 
 private:
     void erase(listener& ended) noexcept {

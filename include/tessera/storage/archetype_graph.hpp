@@ -89,10 +89,12 @@ public:
         archetypes_.shrink_to_fit();
     }
 
+    /// Chunks are sized by rows; this only keeps one of huge components within reason. Tests lower
+    /// it in a new world, to meet chunk ends with few entities.
+    std::size_t most_chunk_bytes = std::size_t{8} << 20U;
+
 private:
     static constexpr std::size_t shortcut_count = 256;
-    /// Chunks are sized by rows; this only keeps one of huge components within reason.
-    static constexpr std::size_t most_chunk_bytes = std::size_t{8} << 20U;
 
     static std::uint64_t hash_of(std::uint64_t seed, id_span ids) noexcept {
         for (const component_id id : ids) { seed = hash_mix(seed, index_of(id) + 1); }

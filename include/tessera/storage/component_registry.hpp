@@ -51,10 +51,13 @@ struct component_record : pinned {
 class component_registry : pinned {
 public:
     explicit component_registry(memory_resource& memory) noexcept
-        : records_{memory}, by_hash_{memory} {}
+        : descriptions{memory}, records_{memory}, by_hash_{memory} {}
     ~component_registry() {
         for (component_record*& record : records_) { unmake(records_.memory(), record); }
     }
+
+    /// Holds the types that are defined at run time, and their names.
+    arena descriptions;
 
     [[nodiscard]] component_record& operator[](component_id id) const noexcept {
         return *records_[index_of(id)];
@@ -77,6 +80,12 @@ public:
         return found != nullptr ? found->id : no_component;
     }
 
+    [[nodiscard]] component_id find(std::string_view name) const noexcept {
+        const component_record* found = by_hash_.find(
+            hash_text(name), [&](const component_record& each) { return each.type->name == name; });
+        return found != nullptr ? found->id : no_component;
+    }
+
     /// Gives a new type the next id. The description must outlive the registry.
     TESSERA_DETAIL_COLD component_id insert(const component_type& type) {
         const auto clashes = [&](const component_record& each) {
@@ -85,6 +94,13 @@ public:
         if (by_hash_.find(type.hash, clashes) != nullptr) {
             fail({"two binaries disagree on the size, alignment or storage of ", type.name},
                  "Build both from the same definition of the type and of its component_traits.");
+        }
+        const component_id namesake = find(type.name);
+        if (namesake != no_component &&
+            (type.module == nullptr || (*this)[namesake].type->module == nullptr)) {
+            fail({"the world already has a component named \"", type.name, "\""},
+                 "Give the component that is defined at run time another name, or look this one "
+                 "up.");
         }
         records_.make_room(1);
         by_hash_.make_room();

@@ -18,6 +18,11 @@ enum class storage : std::uint8_t {
 /// - `exact_changes`: false. When true, `changed<T>` reports no neighbours, for 8 bytes a row.
 /// - `copyable`: deduced. Set it to false for a class whose copy constructor is declared but does
 ///   not compile, such as one with a private `std::vector<std::unique_ptr<U>>`.
+///
+/// Two more are static functions:
+///
+/// - `references(T&, reference_visitor)` shows the handles in a value, so that they are remapped.
+/// - `on_remove(world&, std::span<const entity>)` observes removal in every world, copies included.
 template <class T>
 struct component_traits {};
 

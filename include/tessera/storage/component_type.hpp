@@ -5,6 +5,13 @@
 #include <tessera/base/type_name.hpp>
 #include <tessera/storage/component_traits.hpp>
 #include <tessera/storage/copyable.hpp>
+#include <tessera/storage/references.hpp>
+
+#include <span>
+
+namespace tessera {
+class world;
+} // namespace tessera
 
 namespace tessera::detail {
 
@@ -30,6 +37,13 @@ struct component_type {
     void (*destroy)(const component_type&, void* first, std::size_t count) noexcept = nullptr;
     /// Move-assigns. Set only where `move` may throw, so that a value cannot be rebuilt in place.
     void (*assign)(const component_type&, void* to, void* from) = nullptr;
+
+    /// Null if the type shows no handles.
+    reference_walker references = nullptr;
+    /// Observes the type's removal in every world, before any subscriber does.
+    void (*on_remove)(world&, std::span<const entity>) = nullptr;
+    /// What a higher layer keeps about the type.
+    const void* annex = nullptr;
 };
 
 inline void move_value(const component_type& type, void* to, void* from) {
@@ -132,6 +146,13 @@ constexpr component_type describe() noexcept {
                         .hides_entity = std::is_same_v<T, prefab>};
     if constexpr (requires { component_traits<T>::exact_changes; }) {
         type.exact_changes = component_traits<T>::exact_changes;
+    }
+    type.references = reference_walker_of<T>();
+    if constexpr (requires { component_traits<T>::on_remove; }) {
+        type.on_remove = &component_traits<T>::on_remove;
+    }
+    if constexpr (requires { component_traits<T>::annex; }) {
+        type.annex = component_traits<T>::annex;
     }
     if constexpr (storable<T> && !std::is_trivially_copyable_v<T>) {
         type.move = &lifetime_of<T>::move;

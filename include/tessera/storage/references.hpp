@@ -20,9 +20,8 @@ namespace detail {
 struct component_type;
 
 template <class T>
-concept holds_references = requires(T& value, reference_visitor visit) {
-    component_traits<T>::references(value, visit);
-};
+concept holds_references =
+    requires(T& value, reference_visitor visit) { component_traits<T>::references(value, visit); };
 
 using reference_walker = void (*)(const component_type&, void* value, reference_visitor);
 
@@ -34,8 +33,9 @@ template <class T>
             component_traits<T>::references(*static_cast<T*>(value), visit);
         };
     } else {
-        static_assert(!requires { component_traits<T>::references; },
-                      "tessera: declare it as static void references(T&, ts::reference_visitor)");
+        static_assert(
+            !requires { component_traits<T>::references; },
+            "tessera: declare it as static void references(T&, ts::reference_visitor)");
         return nullptr;
     }
 }

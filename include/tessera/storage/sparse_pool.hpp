@@ -33,6 +33,8 @@ public:
 
     [[nodiscard]] std::size_t taken() const noexcept { return taken_; }
 
+    [[nodiscard]] std::size_t bytes() const noexcept { return cells_.bytes(); }
+
     void release_if_unused() noexcept {
         if (taken_ != 0) { return; }
         cells_.reset();

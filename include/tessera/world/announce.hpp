@@ -1,8 +1,8 @@
 // Telling observers, and finishing what they asked for.
 //
 // Additions are told after the call that made them, and removals before. What an observer creates
-// or adds happens at once. What it removes or destroys waits until the outermost call ends, so every
-// entity in a batch stays alive, with its component, for all who hear of it.
+// or adds happens at once. What it removes or destroys waits until the outermost call ends, so
+// every entity in a batch stays alive, with its component, for all who hear of it.
 #pragma once
 
 #include <tessera/storage/row_changes.hpp>
@@ -81,6 +81,7 @@ TESSERA_DETAIL_NOINLINE void announce_removal(world_state& state, component_id i
 
 /// Tells of the destruction of some living, distinct entities, and then of their components.
 TESSERA_DETAIL_NOINLINE void announce_destruction(world_state& state, entity_span entities) {
+    state.observers.put_in_order();
     announce_arrivals(state);
     announce_removal(state, entity_column_id, entities);
     for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
@@ -136,6 +137,7 @@ TESSERA_DETAIL_NOINLINE void erase(world_state& state, entity_span entities) {
 
 TESSERA_DETAIL_NOINLINE void drain_observers(world_state& state) {
     for (bool again = true; std::exchange(again, false);) {
+        state.observers.put_in_order();
         announce_arrivals(state);
         for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
             channel& each = *state.observers.all()[at];
@@ -164,6 +166,19 @@ TESSERA_DETAIL_NOINLINE void settle_now(world_state& state) {
     const scoped_count hush{state.hushes};
     while (std::exchange(state.unsettled, false)) { state.settled.publish(); }
 }
+
+/// Lets systems run on many threads for one scope. Structural changes are refused meanwhile, and
+/// passes need no lock.
+class frozen_world : scoped_barrier {
+public:
+    explicit frozen_world(world_state& state) : scoped_barrier{checked(state), barrier_frozen} {}
+
+private:
+    static world_state& checked(world_state& state) {
+        require_free(state, "ran a schedule");
+        return state;
+    }
+};
 
 /// Ends a change. Inside another, or a pass, it leaves the work to the end of that.
 TESSERA_DETAIL_INLINE void settle(world_state& state) {

@@ -16,7 +16,8 @@ void fill_column(const chunk& home, column_index column, row_range rows, const T
     if constexpr (!is_tag<T>) {
         T* const first = value_at<T>(home.columns()[column].data, rows.first);
         const std::size_t count = rows.size();
-        const std::size_t singly = std::is_trivially_copyable_v<T> ? smaller<std::size_t>(count, 16) : count;
+        const std::size_t singly =
+            std::is_trivially_copyable_v<T> ? smaller<std::size_t>(count, 16) : count;
         for (std::size_t i = 0; i < singly; ++i) { ::new (static_cast<void*>(first + i)) T(from); }
         for (std::size_t done = singly; done < count; done *= 2) { // wide copies, whatever the size
             std::memcpy(static_cast<void*>(first + done), static_cast<const void*>(first),

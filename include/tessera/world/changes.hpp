@@ -65,7 +65,8 @@ TESSERA_DETAIL_NOINLINE void change_entity(world_state& state, entity handle, co
         ++state.revision;
         for (const component_id id : path.added) { // adding overrules a removal that was put off
             if (channel* const each = state.observers.find(id)) {
-                each->waiting[event_removing].erase_if([&](entity other) { return other == handle; });
+                each->waiting[event_removing].erase_if(
+                    [&](entity other) { return other == handle; });
             }
         }
     }
@@ -97,13 +98,16 @@ inline archetype& source_of(const world_state& state, entity handle, const char*
     return *at.home->owner;
 }
 
+[[noreturn]] TESSERA_DETAIL_COLD void refuse_repeat(const world_state& state, component_id id) {
+    fail({"one call names ", state.components[id].type->name, " twice"},
+         "Name each component once.");
+}
+
 inline void require_distinct(const world_state& state, id_span ids) {
     for (std::size_t i = 0; i < ids.size(); ++i) {
         require_known(state, ids[i]);
         for (const component_id earlier : ids.first(i)) {
-            if (earlier != ids[i]) { continue; }
-            fail({"one call names ", state.components[earlier].type->name, " twice"},
-                 "Name each component once.");
+            if (earlier == ids[i]) { refuse_repeat(state, earlier); }
         }
     }
 }
@@ -112,7 +116,8 @@ inline const component_type& checked_type(const world_state& state, component_va
     require_known(state, given.id);
     const component_type& type = *state.components[given.id].type;
     if (type.size != 0 && given.value == nullptr) {
-        fail({"no value was given for ", type.name}, "Point `value` at one: only a tag needs none.");
+        fail({"no value was given for ", type.name},
+             "Point `value` at one: only a tag needs none.");
     }
     return type;
 }

@@ -24,9 +24,8 @@ TESSERA_DETAIL_PER_PROCESS inline constinit thread_local const access_scope* cur
     return current_access != nullptr && current_access->state == &state ? current_access : nullptr;
 }
 
-TESSERA_DETAIL_NOINLINE void check_system_access(const world_state& state,
-                                                 const component_type& type, bool writes,
-                                                 route way) {
+TESSERA_DETAIL_NOINLINE void
+check_system_access(const world_state& state, const component_type& type, bool writes, route way) {
     const access_scope* const scope = access_to(state);
     if (scope == nullptr || scope->permits == nullptr ||
         scope->permits(*scope, state.components.find(type), writes, way)) {
@@ -48,9 +47,9 @@ TESSERA_DETAIL_INLINE void check_access(const world_state& state, const componen
                                                     entity target = {}) {
     const access_scope* const scope = access_to(state);
     const char* when = " while a query was iterating";
-    const char* remedy = scope != nullptr
-                             ? "Take a tessera::commands& parameter and make the change on that."
-                             : "Record the change in a tessera::commands, and apply that afterwards.";
+    const char* remedy =
+        scope != nullptr ? "Take a tessera::commands& parameter and make the change on that."
+                         : "Record the change in a tessera::commands, and apply that afterwards.";
     if (state.is(barrier_closed)) {
         when = " while the world was being destroyed";
         remedy = "Do not change the world from the destructor of a component or resource.";
@@ -109,15 +108,26 @@ inline void require_known(const world_state& state, component_id id) {
     }
 }
 
+TESSERA_DETAIL_COLD void subscribe_hook(world_state& state, component_id id) {
+    channel& own = state.observers.open(id);
+    own.hook = own.signals[event_removing].subscribe([&state, id](entity_span leaving) {
+        state.components[id].type->on_remove(*state.owner, leaving);
+    });
+    state.observers.set_observed(id, true);
+}
+
 /// The type's id, which is given out now if the world has not met it.
 TESSERA_DETAIL_NOINLINE component_id id_of(world_state& state, const component_type& type) {
-    const component_id found = state.components.find(type);
-    if (found != no_component) { return found; }
-    if (state.is(barrier_frozen)) {
-        fail({"the world first met ", type.name, " while a schedule was running"},
-             "Make the query a parameter of the system, or use a temp query.");
+    component_id id = state.components.find(type);
+    if (id == no_component) {
+        if (state.is(barrier_frozen)) {
+            fail({"the world first met ", type.name, " while a schedule was running"},
+                 "Make the query a parameter of the system, or use a temp query.");
+        }
+        id = state.components.insert(type);
     }
-    return state.components.insert(type);
+    if (type.on_remove != nullptr && !state.components[id].observed) { subscribe_hook(state, id); }
+    return id;
 }
 
 } // namespace tessera::detail

@@ -23,6 +23,7 @@ struct channel : pinned {
     batch_signal signals[event_count];
     /// Additions and replacements that have happened, and removals that observers have asked for.
     buffer<entity> waiting[event_count];
+    subscription hook; ///< of the type's own `on_remove`
 };
 
 class observer_table : pinned {
@@ -36,7 +37,8 @@ public:
     /// Whether any channel may have entities waiting.
     bool has_waiting = false;
 
-    /// Oldest first, so that the order of calls does not depend on ids. Observers may add more.
+    /// Types with a hook by name, then the rest oldest first, so that the order of calls does not
+    /// depend on ids. Observers may add more at the end.
     [[nodiscard]] const buffer<channel*>& all() const noexcept { return in_order_; }
 
     [[nodiscard]] channel* find(component_id id) const noexcept {
@@ -57,6 +59,20 @@ public:
             in_order_.push_back(found);
         }
         return *found;
+    }
+
+    /// Not while `all` is being walked.
+    void put_in_order() noexcept {
+        const auto precedes = [&](const channel* a, const channel* b) {
+            return a->hook && (!b->hook || data_.components[a->id].type->name <
+                                               data_.components[b->id].type->name);
+        };
+        for (; ordered_ < in_order_.size(); ++ordered_) {
+            for (std::size_t at = ordered_; at != 0 && precedes(in_order_[at], in_order_[at - 1]);
+                 --at) {
+                std::swap(in_order_[at], in_order_[at - 1]);
+            }
+        }
     }
 
     /// Sends the component's changes down the path that announces them.
@@ -96,6 +112,7 @@ private:
     store& data_;
     buffer<channel*> by_id_;
     buffer<channel*> in_order_;
+    std::size_t ordered_ = 0;
 };
 
 } // namespace tessera::detail

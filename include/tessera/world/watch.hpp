@@ -11,10 +11,7 @@ class watcher {
 public:
     watcher() = default;
     watcher(world_state& state, component_id id, fact which) : id_{id}, which_{which} {
-        if (state.components[id].watchers[which] == 0) {
-            require_unfrozen(state, "began to watch a component");
-        }
-        start_watching(state, id, which);
+        start(state, id, which);
         link_ = world_link{state};
     }
     watcher(watcher&&) noexcept = default;
@@ -25,14 +22,20 @@ public:
         return *this;
     }
     ~watcher() {
-        if (link_.is_open()) { stop_watching(*link_.unchecked(), id_, which_); }
+        if (link_.is_open()) { stop(*link_.unchecked(), id_, which_); }
     }
 
     [[nodiscard]] world_state& state() const { return link_.state("a watch"); }
     [[nodiscard]] stamp latest() const { return state().components[id_].latest[which_].get(); }
 
-    /// Undoes `start_watching`. The stamps are freed now unless somebody may be looking at them.
-    static void stop_watching(world_state& state, component_id id, fact which) noexcept {
+    static void start(world_state& state, component_id id, fact which) {
+        if (state.components[id].watchers[which] == 0) {
+            require_unfrozen(state, "began to watch a component");
+        }
+        start_watching(state, id, which);
+    }
+    /// The stamps are freed now, unless somebody may be looking at them.
+    static void stop(world_state& state, component_id id, fact which) noexcept {
         if (--state.components[id].watchers[which] == 0 && state.is_free()) { prune_marks(state); }
     }
 

@@ -41,8 +41,8 @@ public:
     template <class... Ts>
     TESSERA_DETAIL_INLINE entity create(Ts&&... values) {
         detail::world_state& data = state();
-        return detail::create_typed(
-            data, staged<Ts>{data.memory, static_cast<Ts&&>(values)}.get()...);
+        return detail::create_typed(data,
+                                    staged<Ts>{data.memory, static_cast<Ts&&>(values)}.get()...);
     }
 
     /// Creates an entity for each of `handles`, with copies of `values`. Like the other bulk forms,
@@ -462,12 +462,13 @@ private:
     void generate(std::size_t count, entity* out, Generator& generator) {
         using made = decltype(std::tuple{generator(count)});
         [&]<class... Ts>(std::tuple<Ts...>* /*types*/) {
-            detail::create_singly(state(), detail::adding<plain<Ts>...>, count, out, [&](std::size_t i) {
-                detail::pass_lock lock{state()};
-                std::tuple<plain<Ts>...> values{generator(i)};
-                lock.unlock();
-                return detail::create_typed(state(), std::get<plain<Ts>>(values)...);
-            });
+            detail::create_singly(
+                state(), detail::adding<plain<Ts>...>, count, out, [&](std::size_t i) {
+                    detail::pass_lock lock{state()};
+                    std::tuple<plain<Ts>...> values{generator(i)};
+                    lock.unlock();
+                    return detail::create_typed(state(), std::get<plain<Ts>>(values)...);
+                });
         }(static_cast<made*>(nullptr));
     }
 

@@ -1,12 +1,9 @@
 // Everything that a world holds, at an address that never changes.
 #pragma once
 
+#include <tessera/world/attachments.hpp>
 #include <tessera/world/observers.hpp>
 #include <tessera/world/resources.hpp>
-
-namespace tessera {
-class world;
-} // namespace tessera
 
 namespace tessera::detail {
 
@@ -27,8 +24,8 @@ struct world_memory {
 struct world_state : private world_memory, store {
     world_state(memory_resource& source, world& first_owner)
         : world_memory{serialised_resource{source}}, store{shared_memory}, owner{&first_owner},
-          resources{*this}, observers{*this}, settled{&memory}, restored{&memory},
-          spare_entities{memory}, spare_archetypes{memory}, spare_ids{memory},
+          resources{*this}, observers{*this}, attachments{memory}, settled{&memory},
+          restored{&memory}, spare_entities{memory}, spare_archetypes{memory}, spare_ids{memory},
           spare_values{memory}, spare_bytes{memory}, entity_bits{memory} {}
 
     std::uint32_t barriers = 0;
@@ -43,6 +40,7 @@ struct world_state : private world_memory, store {
 
     resource_table resources;
     observer_table observers;
+    attachment_table attachments;
     /// Follows each outermost change, writing pass and `apply`, when the world is free again.
     signal<> settled;
     /// Follows the replacement of the whole world, of which observers hear nothing.

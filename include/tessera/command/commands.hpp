@@ -1,0 +1,136 @@
+// Structural changes that are recorded now and made later.
+#pragma once
+
+#include <tessera/command/command_stream.hpp>
+
+namespace tessera {
+
+class commands;
+
+namespace detail {
+inline command_stream& stream_of(commands& recorded) noexcept;
+} // namespace detail
+
+/// Records changes, even while the world is locked, and makes them in order. Successive additions
+/// and removals on one entity cost one move. One thread uses it at a time, and what it has not
+/// applied when it is destroyed is dropped.
+class commands {
+public:
+    explicit commands(world& target) : stream_{detail::state_of(target)} {}
+
+    /// Returns a *pending* entity, which later commands here may name, as a target or in a value
+    /// whose type has the `references` trait. The world does not know it: see `resolve`.
+    template <class... Ts>
+    entity create(Ts&&... values) {
+        const entity pending = stream_.issue();
+        record_values<detail::action::create>(pending, static_cast<Ts&&>(values)...);
+        return pending;
+    }
+
+    /// As on the world.
+    template <class... Ts>
+    TESSERA_DETAIL_INLINE void add(entity target, Ts&&... values) {
+        static_assert(sizeof...(Ts) != 0, "tessera: add takes values, as in add(e, frozen{})");
+        stream_.check(target);
+        record_values<detail::action::add>(target, static_cast<Ts&&>(values)...);
+    }
+
+    /// As on the world.
+    template <class T, class... Ts>
+    TESSERA_DETAIL_INLINE void remove(entity target) {
+        record<detail::remove_command<std::remove_cv_t<T>, std::remove_cv_t<Ts>...>>(target);
+    }
+
+    /// As on the world, but skipped if the component is absent by then.
+    template <class T>
+    void enable(entity target, bool on = true) {
+        record<detail::enable_command>(target, &detail::type_of<std::remove_cv_t<T>>, on);
+    }
+    /// As on the world.
+    void enable(entity target, bool on = true) { enable<detail::entity_column>(target, on); }
+
+    /// As on the world.
+    void destroy(entity target) { record<detail::destroy_command>(target); }
+
+    /// Calls `function(world&, entities...)` in its turn, with pending entities made real. It is
+    /// skipped if one of them is dead; a null one is passed on.
+    template <class Function, std::same_as<entity>... Entities>
+    void call(Function function, Entities... entities) {
+        static_assert(std::is_invocable_v<Function&, world&, Entities...>,
+                      "tessera: call needs a function of a tessera::world& and the entities given");
+        using kind = detail::call_command<Function, sizeof...(Entities)>;
+        using payload = typename kind::payload;
+        (stream_.check(entities), ...);
+        stream_.push(detail::kind_of<kind>, {},
+                     ::new (stream_.prepare<payload>())
+                         payload{std::move(function), {entities...}});
+    }
+
+    /// As `create`.
+    entity create_by_id(std::span<const component_value> values) {
+        detail::scope_guard undo{[this, before = size()] { stream_.keep_first(before); }};
+        const entity pending = create();
+        stream_.add_by_id(pending, values);
+        undo.dismiss();
+        return pending;
+    }
+    /// As `add`.
+    void add_by_id(entity target, std::span<const component_value> values) {
+        stream_.check(target);
+        stream_.add_by_id(target, values);
+    }
+    /// As `remove`.
+    void remove_by_id(entity target, std::span<const component_id> ids) {
+        stream_.check(target);
+        stream_.remove_by_id(target, ids);
+    }
+    /// As `enable`.
+    void enable_by_id(entity target, component_id id, bool on = true) {
+        detail::require_known(stream_.state(), id);
+        record<detail::enable_command>(target, stream_.state().components[id].type, on);
+    }
+
+    /// Makes the changes, and returns how many commands were skipped because their target had died.
+    /// If one throws, it is dropped and the later ones stay recorded.
+    std::size_t apply() { return stream_.apply(); }
+
+    /// The entity that the last `apply` created for a pending one. Any other handle is returned as
+    /// it is.
+    [[nodiscard]] entity resolve(entity pending) const { return stream_.resolve(pending); }
+
+    /// How many commands are waiting.
+    [[nodiscard]] std::size_t size() const noexcept { return stream_.size(); }
+    /// Whether none is.
+    [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+    /// Drops them.
+    void clear() noexcept { stream_.clear(); }
+
+private:
+    friend detail::command_stream& detail::stream_of(commands& recorded) noexcept;
+
+    template <detail::action Does, class... Ts>
+    TESSERA_DETAIL_INLINE void record_values(entity target, Ts&&... values) {
+        detail::require_components<std::remove_cvref_t<Ts>...>();
+        using kind = detail::values_command<Does, std::remove_cvref_t<Ts>...>;
+        using payload = typename kind::payload;
+        stream_.push(detail::kind_of<kind>, target,
+                     ::new (stream_.prepare<payload>()) payload{static_cast<Ts&&>(values)...});
+    }
+
+    template <class Kind, class... Fields>
+    TESSERA_DETAIL_INLINE void record(entity target, Fields... fields) {
+        using payload = typename Kind::payload;
+        stream_.check(target);
+        void* const place = stream_.prepare<payload>();
+        if constexpr (sizeof...(Fields) != 0) { ::new (place) payload{fields...}; }
+        stream_.push(detail::kind_of<Kind>, target, place);
+    }
+
+    detail::command_stream stream_;
+};
+
+inline detail::command_stream& detail::stream_of(commands& recorded) noexcept {
+    return recorded.stream_;
+}
+
+} // namespace tessera

@@ -1,0 +1,6 @@
+// The world, queries and commands.
+#pragma once
+
+#include <tessera/base/version.hpp>
+#include <tessera/command/commands.hpp>
+#include <tessera/query/query.hpp>

@@ -1,0 +1,158 @@
+// A cached query.
+#pragma once
+
+#include <tessera/query/query_iterator.hpp>
+
+namespace tessera {
+
+namespace detail {
+
+struct query_access {
+    template <class Query>
+    static auto& core(Query& of) noexcept {
+        return of.core_;
+    }
+};
+
+} // namespace detail
+
+/// The entities that match all its terms. It borrows the world, and remembers which archetypes
+/// match. Structural changes are refused while it iterates.
+///
+/// A pass counts as a write of every term that is not const, for all the matches in each chunk
+/// that it enters.
+template <class... Terms>
+class query {
+    using loops = detail::row_loops<detail::data_terms<Terms...>>;
+
+public:
+    /// What range-for yields: a `std::tuple` of the entity and then what `each` hands out.
+    using value_type = typename loops::row;
+
+    explicit query(world& over, query_options options = {})
+        : core_{detail::state_of(over), detail::table_of<Terms...>.view(), options} {}
+
+    /// Calls `function` for each match, with a reference for each component term and a pointer
+    /// for each `maybe`. It may take the entity first.
+    template <class Function>
+    void each(Function&& function) const {
+        detail::binding bound[loops::width + 1];
+        core_.pass(bound, [&](const detail::chunk& home, const detail::row_selection& chosen) {
+            loops::each(home, chosen, bound, function);
+        });
+    }
+
+    /// Calls `function` for each run of neighbouring matches, with a span for each component term.
+    /// It may take a span of the entities first. The span of a `maybe` is full or empty, and a
+    /// sparse value makes a batch of one.
+    template <class Function>
+    void each_batch(Function&& function) const {
+        detail::binding bound[loops::width + 1];
+        core_.pass(bound, [&](const detail::chunk& home, const detail::row_selection& chosen) {
+            loops::each_batch(home, chosen, bound, function);
+        });
+    }
+
+    /// An iterator locks the world until it reaches the end or is destroyed.
+    [[nodiscard]] TESSERA_DETAIL_INLINE detail::query_iterator<loops> begin() const {
+        return detail::query_iterator<loops>{core_};
+    }
+    [[nodiscard]] detail::range_end end() const noexcept { return {}; }
+
+    /// How many entities match.
+    [[nodiscard]] std::size_t count() const { return core_.count(); }
+    /// Whether none does.
+    [[nodiscard]] bool empty() const { return core_.first().home == nullptr; }
+
+    /// The one match. It is refused if there are more, or none.
+    [[nodiscard]] value_type single() const {
+        if (const std::size_t found = count(); found != 1) {
+            detail::fail({"single was called on a query with ", found, " matches"},
+                         "Check count first, or iterate.");
+        }
+        auto at = begin();
+        const value_type only = *at;
+        ++at;
+        return only;
+    }
+
+    /// Whether the entity is alive and matches.
+    [[nodiscard]] bool contains(entity handle) const { return core_.find(handle).home != nullptr; }
+
+    /// One of the query's components, or null if the entity does not match or lacks a `maybe`.
+    /// Unless `T` is const, this counts as a write.
+    template <class T>
+    [[nodiscard]] T* try_get(entity handle) const {
+        static_assert(loops::template offers<const T>,
+                      "tessera: this query does not hand out that component");
+        static_assert(loops::template offers<T> || !loops::template offers<const T>,
+                      "tessera: this query's term is const, so ask for const T");
+        using plain = std::remove_const_t<T>;
+        const detail::location at = core_.find(handle);
+        TESSERA_DETAIL_DEBUG_CHECK(detail::check_access(core_.state(), detail::type_of<plain>,
+                                                        !std::is_const_v<T>, detail::route::query));
+        const detail::column* const values = at.home != nullptr ? at.find<plain>() : nullptr;
+        if (values == nullptr ||
+            (values->is_disabled(at.row) && !core_.wanted().options.ignore_enable_bits)) {
+            return nullptr;
+        }
+        return detail::reach<T>(core_.state(), *values, at.row);
+    }
+
+    /// As `try_get`, where null would be refused.
+    template <class T>
+    [[nodiscard]] T& get(entity handle) const {
+        T* const found = try_get<T>(handle);
+        if (found == nullptr) {
+            detail::fail({"a query was asked for the ", detail::type_name<std::remove_const_t<T>>(),
+                          " of ", handle, ", which does not match it or has none"},
+                         "Check with contains first, or use try_get.");
+        }
+        return *found;
+    }
+
+    /// Makes the `changed` and `added` terms forget all that has happened so far.
+    void mark_seen() { core_.mark_seen(); }
+
+    /// Adds copies of `values` to every match, by whole chunks where it can. Returns how many
+    /// matched.
+    template <class... Ts>
+    std::size_t add_all(const Ts&... values) const {
+        static_assert(sizeof...(Ts) != 0, "tessera: add_all takes values, as in add_all(frozen{})");
+        return change_all([&](detail::world_state& state, detail::selection& chosen) {
+            detail::add_copies(state, chosen, detail::staged<Ts>{state.memory, values}.get()...);
+        });
+    }
+
+    /// Removes components from every match, by whole chunks where it can. Returns how many matched.
+    template <class T, class... Ts>
+    std::size_t remove_all() const {
+        return change_all([](detail::world_state& state, detail::selection& chosen) {
+            detail::remove_from_selection(
+                state, chosen, detail::removing<std::remove_cv_t<T>, std::remove_cv_t<Ts>...>);
+        });
+    }
+
+    /// Destroys every match, and returns how many there were.
+    std::size_t destroy_all() const {
+        return change_all([](detail::world_state& state, detail::selection& chosen) {
+            detail::destroy_selection(state, chosen);
+        });
+    }
+
+private:
+    friend struct detail::query_access;
+
+    std::size_t
+    change_all(detail::function_ref<void(detail::world_state&, detail::selection&)> change) const {
+        detail::selection chosen{core_.state()};
+        core_.select_all(chosen, "changed all the matches of a query");
+        const std::size_t found = chosen.size();
+        change(core_.state(), chosen);
+        return found;
+    }
+
+    detail::query_core core_;
+};
+
+} // namespace tessera

@@ -1,0 +1,134 @@
+// What the enumerators yield. A view lasts until the next structural change.
+#pragma once
+
+#include <tessera/query/matcher.hpp>
+#include <tessera/world/checks.hpp>
+
+namespace tessera {
+
+namespace detail {
+struct view_access;
+} // namespace detail
+
+/// The entities that have exactly one set of table components.
+class archetype_view {
+public:
+    archetype_view() = default;
+
+    /// How many entities it has.
+    [[nodiscard]] std::size_t size() const noexcept { return type_->size(); }
+    /// Its table components, ascending.
+    [[nodiscard]] std::span<const component_id> components() const noexcept {
+        return type_->ids.view().subspan(1);
+    }
+    /// Whether this is one of its table components.
+    [[nodiscard]] bool has(component_id id) const noexcept { return type_->has(id); }
+    template <class T>
+    [[nodiscard]] bool has() const noexcept {
+        return has(state_->components.find(detail::type_of<std::remove_const_t<T>>));
+    }
+
+    friend bool operator==(archetype_view, archetype_view) noexcept = default;
+
+private:
+    friend struct detail::view_access;
+    archetype_view(const detail::world_state& state, detail::archetype& type) noexcept
+        : state_{&state}, type_{&type} {}
+
+    const detail::world_state* state_ = nullptr;
+    detail::archetype* type_ = nullptr;
+};
+
+/// Some rows of an archetype that lie side by side.
+class chunk_view {
+public:
+    chunk_view() = default;
+
+    /// How many rows it has.
+    [[nodiscard]] std::size_t size() const noexcept { return home_->size; }
+    /// The entity of each row.
+    [[nodiscard]] std::span<const entity> entities() const noexcept {
+        return {home_->entities(), home_->size};
+    }
+    /// The archetype that it belongs to.
+    [[nodiscard]] archetype_view archetype() const noexcept;
+
+private:
+    friend struct detail::view_access;
+    chunk_view(const detail::world_state& state, detail::chunk& home) noexcept
+        : state_{&state}, home_{&home} {}
+
+    const detail::world_state* state_ = nullptr;
+    detail::chunk* home_ = nullptr;
+};
+
+/// A chunk, and which of its rows are wanted.
+class masked_chunk {
+public:
+    masked_chunk() = default;
+    /// Every row of the chunk.
+    explicit masked_chunk(chunk_view whole) noexcept : chunk_{whole} {
+        selection_.rows = {0, static_cast<detail::row_index>(whole.size())};
+    }
+
+    /// The whole chunk.
+    [[nodiscard]] chunk_view chunk() const noexcept { return chunk_; }
+    /// False if every row is wanted, so that a loop need not ask.
+    [[nodiscard]] bool has_mask() const noexcept { return selection_.masked; }
+    /// Whether a row of the chunk is wanted.
+    [[nodiscard]] bool contains(std::size_t row) const noexcept {
+        return row < selection_.rows.last &&
+               (!selection_.masked || selection_.mask.test(static_cast<detail::row_index>(row)));
+    }
+    /// How many rows are wanted.
+    [[nodiscard]] std::size_t count() const noexcept { return selection_.count(); }
+
+    /// Drops the rows for which `wanted(row)` is false.
+    template <class Predicate>
+    void keep_if(Predicate wanted) {
+        selection_.keep([&](detail::block_index block, std::uint64_t bits) {
+            for (std::uint64_t rest = bits; rest != 0; rest &= rest - 1) {
+                const auto bit = static_cast<detail::row_index>(std::countr_zero(rest));
+                if (!wanted(std::size_t{block * detail::block_rows + bit})) {
+                    bits &= ~detail::bit_of(bit);
+                }
+            }
+            return bits;
+        });
+    }
+
+private:
+    friend struct detail::view_access;
+
+    chunk_view chunk_;
+    detail::row_selection selection_;
+};
+
+namespace detail {
+
+struct view_access {
+    static archetype_view view(const world_state& state, archetype& type) noexcept {
+        return {state, type};
+    }
+    static chunk_view view(const world_state& state, chunk& home) noexcept { return {state, home}; }
+
+    static const world_state& state(archetype_view of) noexcept { return *of.state_; }
+    static const world_state& state(chunk_view of) noexcept { return *of.state_; }
+    static archetype& raw(archetype_view of) noexcept { return *of.type_; }
+    static chunk& raw(chunk_view of) noexcept { return *of.home_; }
+    static const row_selection& selection(const masked_chunk& of) noexcept { return of.selection_; }
+
+    /// Points `out` at the matches in a chunk, and returns whether there are any.
+    static bool select(const filter& wanted, chunk_view from, masked_chunk& out) noexcept {
+        out.chunk_ = from;
+        return wanted.select(*from.home_, from.home_->rows(), out.selection_);
+    }
+};
+
+} // namespace detail
+
+inline archetype_view chunk_view::archetype() const noexcept {
+    return detail::view_access::view(*state_, *home_->owner);
+}
+
+} // namespace tessera

@@ -34,13 +34,13 @@ struct archetype_entry {
 /// What a world knows about one type. It never moves.
 struct component_record : pinned {
     component_record(memory_resource& memory, const component_type& described, component_id number)
-        : type{&described}, hash{described.hash}, id{number}, pool{memory, described},
-          archetypes{memory} {}
+        : type{&described}, hash{described.hash}, id{number},
+          observed{described.on_remove != nullptr}, pool{memory, described}, archetypes{memory} {}
 
     const component_type* type;
     std::uint64_t hash;
     component_id id;
-    bool observed = false;
+    bool observed;
     std::atomic<std::uint32_t> watchers[fact_count]{};
     stamp_cell latest[fact_count]; ///< over the whole world, while watched
     sparse_pool pool;
@@ -51,7 +51,7 @@ struct component_record : pinned {
 class component_registry : pinned {
 public:
     explicit component_registry(memory_resource& memory) noexcept
-        : descriptions{memory}, records_{memory}, by_hash_{memory} {}
+        : descriptions{memory}, records_{memory}, hooked_{memory}, by_hash_{memory} {}
     ~component_registry() {
         for (component_record*& record : records_) { unmake(records_.memory(), record); }
     }
@@ -70,6 +70,11 @@ public:
     }
     [[nodiscard]] std::span<component_record* const> all() const noexcept {
         return records_.view();
+    }
+
+    /// The types that have an `on_remove`, by name, so that the order does not depend on ids.
+    [[nodiscard]] std::span<component_record* const> hooked() const noexcept {
+        return hooked_.view();
     }
 
     /// `no_component` if the type has not been met. It changes nothing.
@@ -103,15 +108,24 @@ public:
                  "up.");
         }
         records_.make_room(1);
+        hooked_.make_room(type.on_remove != nullptr ? 1 : 0);
         by_hash_.make_room();
         const component_id id{static_cast<std::uint32_t>(records_.size())};
         records_.push_back(make<component_record>(records_.memory(), records_.memory(), type, id));
         by_hash_.insert(*records_.back());
+        if (type.on_remove != nullptr) {
+            hooked_.push_back(records_.back());
+            for (auto* at = &hooked_.back();
+                 at != hooked_.begin() && type.name < at[-1]->type->name; --at) {
+                std::swap(*at, at[-1]);
+            }
+        }
         return id;
     }
 
 private:
     buffer<component_record*> records_;
+    buffer<component_record*> hooked_;
     pointer_table<component_record> by_hash_;
 };
 

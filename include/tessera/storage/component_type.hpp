@@ -40,7 +40,7 @@ struct component_type {
 
     /// Null if the type shows no handles.
     reference_walker references = nullptr;
-    /// Observes the type's removal in every world, before any subscriber does.
+    /// Observes the type's removal in every world, after every subscriber.
     void (*on_remove)(world&, std::span<const entity>) = nullptr;
     /// What a higher layer keeps about the type.
     const void* annex = nullptr;

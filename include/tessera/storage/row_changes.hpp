@@ -29,17 +29,21 @@ public:
             if (!type.sparse) { continue; }
             data_.chunks.guest(to, record.id);
             const column* const old = from.home != nullptr ? from.find(record.id) : nullptr;
-            if (type.size == 0 || (old != nullptr && type.nothrow_move)) { continue; }
-            if (old != nullptr && type.assign != nullptr) {
-                old->note(fact_written, from.row, data_.clock.now());
-                type.assign(type, old->value(from.row), values_[i]);
-                continue;
-            }
+            if (type.size == 0) { continue; }
+            if (old != nullptr && (type.nothrow_move || type.assign != nullptr)) { continue; }
             void* const cell = record.pool.take();
             scope_guard undo{[&] { record.pool.give_back(cell); }};
             move_value(type, cell, values_[i]);
             undo.dismiss();
             cells_[i] = cell;
+        }
+        // An assignment cannot be taken back, so those that may throw come last.
+        for (std::size_t i = 0; from.home != nullptr && i < path_.added.size(); ++i) {
+            const component_type& type = *data_.components[path_.added[i]].type;
+            const column* const old = type.assign != nullptr ? from.find(path_.added[i]) : nullptr;
+            if (old == nullptr || !type.sparse) { continue; }
+            old->note(fact_written, from.row, data_.clock.now());
+            type.assign(type, old->value(from.row), values_[i]);
         }
     }
 

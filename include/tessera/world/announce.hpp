@@ -54,7 +54,7 @@ TESSERA_DETAIL_NOINLINE void announce_arrivals(world_state& state) {
             channel& each = *state.observers.all()[at];
             for (const event which : {event_added, event_replaced}) {
                 if (each.waiting[which].empty()) { continue; }
-                lease<entity> batch{state.spare_entities};
+                lease<entity> batch{state.spare_announced};
                 batch.append(each.waiting[which].view());
                 each.waiting[which].clear();
                 publish(state, each, which, batch.view());
@@ -64,29 +64,85 @@ TESSERA_DETAIL_NOINLINE void announce_arrivals(world_state& state) {
     }
 }
 
-/// Tells of those among some living, distinct entities that are about to lose a component.
-TESSERA_DETAIL_NOINLINE void announce_removal(world_state& state, component_id id,
-                                              entity_span entities) {
-    state.observers.retire_if_silent(id);
-    channel* const heard = state.observers.heard(id, event_removing);
-    if (heard == nullptr) { return; }
-    announce_arrivals(state);
-    lease<entity> batch{state.spare_entities};
-    for (const entity each : entities) {
-        if (state.locate(each).find(id) != nullptr) { batch.push_back(each); }
+/// Shows `tell` those among some living entities that have a component, as an observer.
+TESSERA_DETAIL_NOINLINE void show_owners(world_state& state, component_id id, entity_span entities,
+                                         function_ref<void(entity_span)> tell) {
+    {
+        lease<entity> batch{state.spare_announced};
+        for (const entity each : entities) {
+            if (state.locate(each).find(id) != nullptr) { batch.push_back(each); }
+        }
+        const scoped_barrier observing{state, barrier_observing};
+        if (!batch.empty()) { tell(batch.view()); }
     }
-    publish(state, *heard, event_removing, batch.view());
     announce_arrivals(state);
+}
+
+inline void publish_removal(world_state& state, component_id id, entity_span entities) {
+    state.observers.retire_if_silent(id);
+    if (channel* const heard = state.observers.heard(id, event_removing)) {
+        show_owners(state, id, entities,
+                    [&](entity_span batch) { heard->signals[event_removing].publish(batch); });
+    }
+}
+
+/// A type's own hook comes after the subscribers, so that they cannot undo its cleaning up.
+inline void run_hook(world_state& state, component_id id, entity_span entities) {
+    if (const auto hook = state.components[id].type->on_remove) {
+        show_owners(state, id, entities, [&](entity_span batch) { hook(*state.owner, batch); });
+    }
+}
+
+/// Tells of those among some living, distinct entities that are about to lose components.
+TESSERA_DETAIL_NOINLINE void announce_removal(world_state& state, id_span ids,
+                                              entity_span entities) {
+    announce_arrivals(state);
+    for (const component_id id : ids) { publish_removal(state, id, entities); }
+    for (const component_id id : ids) { run_hook(state, id, entities); }
+}
+
+/// Keeps the entities of `among` that are in `members`.
+TESSERA_DETAIL_COLD void intersect(world_state& state, buffer<entity>& among, entity_span members) {
+    state.entity_bits.pad_to(state.entities.records.size() / 64 + 1, 0);
+    const auto word = [&](entity of) -> std::uint64_t& {
+        return state.entity_bits[of.index() / 64];
+    };
+    for (const entity each : members) { word(each) |= bit_of(each.index()); }
+    among.erase_if([&](entity each) { return (word(each) & bit_of(each.index())) == 0; });
+    for (const entity each : members) { word(each) = 0; }
+}
+
+/// Tells of the components that observers gave to dying entities after those components' turn.
+inline void announce_latecomers(world_state& state, entity_span dying) {
+    for (bool again = true; std::exchange(again, false);) {
+        for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
+            channel& each = *state.observers.all()[at];
+            if (each.latecomers.empty()) { continue; }
+            lease<entity> late{state.spare_latecomers};
+            late.append(each.latecomers.view());
+            each.latecomers.clear();
+            intersect(state, late, dying);
+            publish_removal(state, each.id, late.view());
+            again = true;
+        }
+    }
 }
 
 /// Tells of the destruction of some living, distinct entities, and then of their components.
 TESSERA_DETAIL_NOINLINE void announce_destruction(world_state& state, entity_span entities) {
-    state.observers.put_in_order();
     announce_arrivals(state);
-    announce_removal(state, entity_column_id, entities);
+    const scoped_count destroying{state.observers.destructions};
+    publish_removal(state, entity_column_id, entities);
     for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
-        const component_id id = state.observers.all()[at]->id;
-        if (id != entity_column_id) { announce_removal(state, id, entities); }
+        channel& each = *state.observers.all()[at];
+        each.latecomers.clear();
+        if (each.id != entity_column_id) { publish_removal(state, each.id, entities); }
+    }
+    announce_latecomers(state, entities);
+    for (std::size_t at = 0; at < state.components.hooked().size(); ++at) {
+        const component_id id = state.components.hooked()[at]->id;
+        run_hook(state, id, entities);
+        while (state.components.hooked()[at]->id != id) { ++at; } // the hook met new types
     }
 }
 
@@ -136,23 +192,17 @@ TESSERA_DETAIL_NOINLINE void erase(world_state& state, entity_span entities) {
 }
 
 TESSERA_DETAIL_NOINLINE void drain_observers(world_state& state) {
-    for (bool again = true; std::exchange(again, false);) {
-        state.observers.put_in_order();
-        announce_arrivals(state);
-        for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
-            channel& each = *state.observers.all()[at];
-            if (each.waiting[event_removing].empty()) { continue; }
-            lease<entity> batch{state.spare_entities};
-            collect_living(state, each.waiting[event_removing].view(), batch);
-            each.waiting[event_removing].clear();
-            if (each.id == entity_column_id) {
-                announce_destruction(state, batch.view());
-                erase(state, batch.view());
-            } else {
-                announce_removal(state, each.id, batch.view());
-                strip(state, batch.view(), {&each.id, 1});
-            }
-            again = true;
+    announce_arrivals(state);
+    while (channel* const next = state.observers.next_with_removals()) {
+        lease<entity> batch{state.spare_postponed};
+        collect_living(state, next->waiting[event_removing].view(), batch);
+        next->waiting[event_removing].clear();
+        if (next->id == entity_column_id) {
+            announce_destruction(state, batch.view());
+            erase(state, batch.view());
+        } else {
+            announce_removal(state, {&next->id, 1}, batch.view());
+            strip(state, batch.view(), {&next->id, 1});
         }
     }
     state.observers.has_waiting = false;

@@ -111,7 +111,7 @@ struct selection {
 
     /// Shows every entity to `tell`. An archetype stays whole unless observers add something.
     void announce(const world_state& state, function_ref<void(entity_span)> tell) {
-        if (state.observers.all().empty()) { return; }
+        if (!state.has_observers()) { return; }
         const std::size_t singles = single.size();
         const std::uint64_t revision = state.revision;
         list_whole();
@@ -148,10 +148,7 @@ TESSERA_DETAIL_NOINLINE void remove_from_selection(world_state& state, selection
         for (const component_id id : removed) { postpone_removal(state, id, chosen.single.view()); }
         return;
     }
-    chosen.announce(state, [&](entity_span all) {
-        announce_arrivals(state);
-        for (const component_id id : removed) { announce_removal(state, id, all); }
-    });
+    chosen.announce(state, [&](entity_span all) { announce_removal(state, removed, all); });
     for (archetype* each : chosen.whole) {
         const scoped_barrier changing{state, barrier_changing};
         change_rows(state, edge_for(state, *each, key), {});

@@ -38,8 +38,7 @@ TESSERA_DETAIL_NOINLINE const edge& begin_removal(world_state& state, entity han
         return state.archetypes.edge_from(*path.source, path.added, {});
     }
     prepare_change(state, state.locate(handle), path); // fail before anyone is told
-    announce_arrivals(state);
-    for (const component_id id : path.removed) { announce_removal(state, id, {&handle, 1}); }
+    announce_removal(state, path.removed, {&handle, 1});
     archetype& source = *state.locate(handle).home->owner;
     return &source == path.source ? path
                                   : state.archetypes.edge_from(source, path.added, path.removed);
@@ -48,11 +47,17 @@ TESSERA_DETAIL_NOINLINE const edge& begin_removal(world_state& state, entity han
 /// `wanted` starts at the living entity's archetype.
 TESSERA_DETAIL_NOINLINE void change_entity(world_state& state, entity handle, const edge& wanted,
                                            value_list values) {
-    if (state.observers.all().empty()) {
+    if (!state.has_observers()) {
         const scoped_barrier changing{state, barrier_changing};
         change_row(state, handle, wanted, values);
     } else {
         const edge& path = wanted.removed.empty() ? wanted : begin_removal(state, handle, wanted);
+        for (const component_id id : state.observers.destructions != 0 ? path.added : id_span{}) {
+            channel* const heard = state.observers.heard(id, event_removing);
+            if (heard != nullptr && state.locate(handle).find(id) == nullptr) {
+                heard->latecomers.push_back(handle);
+            }
+        }
         expect_arrivals(state, path, state.locate(handle), 1);
         note_arrivals(state, path, state.locate(handle), {&handle, 1});
         scope_guard undo{[&] {
@@ -81,7 +86,7 @@ TESSERA_DETAIL_NOINLINE bool destroy_entity(world_state& state, entity handle) {
         postpone_removal(state, entity_column_id, {&handle, 1});
         return true;
     }
-    if (!state.observers.all().empty()) {
+    if (state.has_observers()) {
         prepare_departure(state, at, nullptr); // fail before anyone is told
         announce_destruction(state, {&handle, 1});
     }

@@ -108,14 +108,6 @@ inline void require_known(const world_state& state, component_id id) {
     }
 }
 
-TESSERA_DETAIL_COLD void subscribe_hook(world_state& state, component_id id) {
-    channel& own = state.observers.open(id);
-    own.hook = own.signals[event_removing].subscribe([&state, id](entity_span leaving) {
-        state.components[id].type->on_remove(*state.owner, leaving);
-    });
-    state.observers.set_observed(id, true);
-}
-
 /// The type's id, which is given out now if the world has not met it.
 TESSERA_DETAIL_NOINLINE component_id id_of(world_state& state, const component_type& type) {
     component_id id = state.components.find(type);
@@ -126,7 +118,6 @@ TESSERA_DETAIL_NOINLINE component_id id_of(world_state& state, const component_t
         }
         id = state.components.insert(type);
     }
-    if (type.on_remove != nullptr && !state.components[id].observed) { subscribe_hook(state, id); }
     return id;
 }
 

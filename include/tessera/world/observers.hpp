@@ -15,7 +15,8 @@ enum event : std::uint8_t { event_added, event_replaced, event_removing, event_c
 struct channel : pinned {
     channel(memory_resource& memory, component_id of) noexcept
         : id{of}, signals{batch_signal{&memory}, batch_signal{&memory}, batch_signal{&memory}},
-          waiting{buffer<entity>{memory}, buffer<entity>{memory}, buffer<entity>{memory}} {}
+          waiting{buffer<entity>{memory}, buffer<entity>{memory}, buffer<entity>{memory}},
+          latecomers{memory} {}
 
     using batch_signal = signal<entity_span>;
 
@@ -23,7 +24,8 @@ struct channel : pinned {
     batch_signal signals[event_count];
     /// Additions and replacements that have happened, and removals that observers have asked for.
     buffer<entity> waiting[event_count];
-    subscription hook; ///< of the type's own `on_remove`
+    /// Entities that observers gave the component while some were being destroyed.
+    buffer<entity> latecomers;
 };
 
 class observer_table : pinned {
@@ -36,9 +38,10 @@ public:
 
     /// Whether any channel may have entities waiting.
     bool has_waiting = false;
+    /// Not zero while a destruction is being announced.
+    std::uint32_t destructions = 0;
 
-    /// Types with a hook by name, then the rest oldest first, so that the order of calls does not
-    /// depend on ids. Observers may add more at the end.
+    /// Oldest first, so that the order of calls does not depend on ids. Observers may add more.
     [[nodiscard]] const buffer<channel*>& all() const noexcept { return in_order_; }
 
     [[nodiscard]] channel* find(component_id id) const noexcept {
@@ -61,18 +64,16 @@ public:
         return *found;
     }
 
-    /// Not while `all` is being walked.
-    void put_in_order() noexcept {
-        const auto precedes = [&](const channel* a, const channel* b) {
-            return a->hook && (!b->hook || data_.components[a->id].type->name <
-                                               data_.components[b->id].type->name);
-        };
-        for (; ordered_ < in_order_.size(); ++ordered_) {
-            for (std::size_t at = ordered_; at != 0 && precedes(in_order_[at], in_order_[at - 1]);
-                 --at) {
-                std::swap(in_order_[at], in_order_[at - 1]);
-            }
+    /// Of the channels with removals waiting, the first by name: a loaded world has another
+    /// history.
+    [[nodiscard]] channel* next_with_removals() const noexcept {
+        const auto name = [&](const channel* of) { return data_.components[of->id].type->name; };
+        channel* first = nullptr;
+        for (channel* each : in_order_) {
+            if (each->waiting[event_removing].empty()) { continue; }
+            if (first == nullptr || name(each) < name(first)) { first = each; }
         }
+        return first;
     }
 
     /// Sends the component's changes down the path that announces them.
@@ -89,7 +90,8 @@ public:
 
     /// Gives the fast paths back to a component whose last observer has gone.
     void retire_if_silent(component_id id) noexcept {
-        if (!data_.components[id].observed) { return; }
+        const component_record& record = data_.components[id];
+        if (!record.observed || record.type->on_remove != nullptr) { return; }
         for (const channel::batch_signal& each : find(id)->signals) {
             if (!each.empty()) { return; }
         }
@@ -112,7 +114,6 @@ private:
     store& data_;
     buffer<channel*> by_id_;
     buffer<channel*> in_order_;
-    std::size_t ordered_ = 0;
 };
 
 } // namespace tessera::detail

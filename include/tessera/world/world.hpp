@@ -267,7 +267,11 @@ public:
         detail::world_state& data = state();
         detail::require_unfrozen(data, "set a resource");
         staged<T> given{data.memory, static_cast<T&&>(value)};
-        void* const stored = data.resources.set(id_of<T>(), detail::address_of(given.get()));
+        void* stored = nullptr;
+        {
+            const detail::scoped_barrier changing{data, detail::barrier_changing};
+            stored = data.resources.set(id_of<T>(), detail::address_of(given.get()));
+        }
         detail::settle(data);
         return *static_cast<plain<T>*>(stored);
     }
@@ -358,6 +362,9 @@ public:
         const detail::scoped_barrier changing{data, detail::barrier_changing};
         detail::shrink(data);
         data.spare_entities.reset();
+        data.spare_postponed.reset();
+        data.spare_announced.reset();
+        data.spare_latecomers.reset();
         data.spare_archetypes.reset();
         data.spare_bytes.reset();
         data.entity_bits.reset();

@@ -25,8 +25,9 @@ struct world_state : private world_memory, store {
     world_state(memory_resource& source, world& first_owner)
         : world_memory{serialised_resource{source}}, store{shared_memory}, owner{&first_owner},
           resources{*this}, observers{*this}, attachments{memory}, settled{&memory},
-          restored{&memory}, spare_entities{memory}, spare_archetypes{memory}, spare_ids{memory},
-          spare_values{memory}, spare_bytes{memory}, entity_bits{memory} {}
+          restored{&memory}, spare_entities{memory}, spare_postponed{memory},
+          spare_announced{memory}, spare_latecomers{memory}, spare_archetypes{memory},
+          spare_ids{memory}, spare_values{memory}, spare_bytes{memory}, entity_bits{memory} {}
 
     std::uint32_t barriers = 0;
     mutable std::atomic<std::uint32_t> passes{0}; ///< open iterations, unless frozen
@@ -47,6 +48,9 @@ struct world_state : private world_memory, store {
     signal<> restored;
 
     buffer<entity> spare_entities;
+    buffer<entity> spare_postponed; ///< apart, as the next two are, since a nested lease allocates
+    buffer<entity> spare_announced;
+    buffer<entity> spare_latecomers;
     buffer<archetype*> spare_archetypes;
     buffer<component_id> spare_ids;
     buffer<void*> spare_values;
@@ -58,6 +62,11 @@ struct world_state : private world_memory, store {
     }
     [[nodiscard]] TESSERA_DETAIL_INLINE bool is_free() const noexcept {
         return (barriers | passes.load(std::memory_order_relaxed)) == 0;
+    }
+
+    /// False if no change can concern an observer or a type's own hook.
+    [[nodiscard]] bool has_observers() const noexcept {
+        return !observers.all().empty() || !components.hooked().empty();
     }
 
     /// Destroys the contents. Borrowers find the state empty and closed.

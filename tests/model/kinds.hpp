@@ -3,7 +3,7 @@
 
 #include "support/components.hpp"
 
-#include <tessera/world/watch.hpp>
+#include <tessera/core.hpp>
 
 #include <optional>
 #include <string>

@@ -76,9 +76,7 @@ ts::world session::make_world() {
     ts::world made{&memory};
     if (chunk_bytes_ != 0) {
         ts::detail::archetype_graph& graph = ts::detail::state_of(made).archetypes;
-        [&](auto& seam) {
-            if constexpr (requires { seam.most_chunk_bytes = 0; }) { seam.most_chunk_bytes = chunk_bytes_; }
-        }(graph);
+        graph.most_chunk_bytes = chunk_bytes_;
         graph.root().full_rows = static_cast<std::uint32_t>(chunk_bytes_ / sizeof(ts::entity));
     }
     return made;

@@ -50,6 +50,13 @@ struct move_only {
     std::unique_ptr<int> value;
 };
 
+/// Counts how often it has been moved.
+struct traveller {
+    traveller() = default;
+    traveller(traveller&& other) noexcept : moves{other.moves + 1} {}
+    int moves = 0;
+};
+
 struct alignas(256) over_aligned {
     int value = 0;
 };

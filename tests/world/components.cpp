@@ -30,13 +30,6 @@ TEST_CASE_METHOD(world_fixture, "remove ignores absent components") {
     CHECK(*world.try_get<position>(e) == position{1, 2});
 }
 
-/// Counts how often it has been moved.
-struct traveller {
-    traveller() = default;
-    traveller(traveller&& other) noexcept : moves{other.moves + 1} {}
-    int moves = 0;
-};
-
 TEST_CASE_METHOD(world_fixture, "a change of several components is one move, and a switch none") {
     const ts::entity e = world.create(traveller{});
     world.get<traveller>(e).moves = 0;

@@ -103,6 +103,14 @@ TEST_CASE_METHOD(fixture, "an observer may destroy or move the entity that it is
     CHECK(world.size() == 0);
 }
 
+TEST_CASE_METHOD(fixture, "a component given to a dying entity is heard to go too") {
+    listen<exact>();
+    kept.push_back(world.on_remove<health>([&](ts::entity e) { world.add(e, exact{5}); }));
+    world.destroy(world.create(health{}));
+
+    CHECK(heard == "+5-5");
+}
+
 TEST_CASE_METHOD(fixture, "a long chain of destructions needs no deep stack") {
     const entities chain = create_numbered(20'000);
     kept.push_back(world.on_destroy([&](ts::entity e) {

@@ -18,6 +18,7 @@ LAYERS = (
     "query",
     "command",
     "core.hpp",
+    "runtime.hpp",
     "schedule",
     "schedule.hpp",
     "computed",
@@ -34,6 +35,8 @@ LAYERS = (
     "adapters",
 )
 UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
+# These lie in the layers of core.hpp, which leaves them out so that it compiles quickly.
+BEYOND_CORE = re.compile(r"tessera/\w+/(access_\w+|runtime_\w+|plugin|consistency)\.hpp")
 
 STANDARD_OR_COMPILER = re.compile(r"<([a-z_]+|[a-z]*intrin\.h|cxxabi\.h|sanitizer/\w+\.h)>")
 LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
@@ -82,6 +85,8 @@ def umbrella_problems(umbrella: str, headers: dict[str, str]) -> Iterator[str]:
             reached.add(header)
             pending += LIBRARY_INCLUDE.findall(headers.get(header, ""))
     for header in headers:
+        if umbrella == "tessera/core.hpp" and BEYOND_CORE.fullmatch(header):
+            continue
         if header not in reached and header not in UMBRELLAS:
             if rank_of(header) < rank_of(umbrella):
                 yield f"{umbrella}: does not reach {header}"

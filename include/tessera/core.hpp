@@ -4,3 +4,4 @@
 #include <tessera/base/version.hpp>
 #include <tessera/command/commands.hpp>
 #include <tessera/query/query.hpp>
+#include <tessera/query/temp_query.hpp>

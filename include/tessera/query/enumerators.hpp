@@ -98,17 +98,19 @@ private:
 template <class Source>
 chunk_range(Source&&) -> chunk_range<Source>;
 
+namespace detail {
+
 /// The rows that a query matches in a range of `chunk_view`. A chunk with none is skipped.
 template <class Source>
 class masked_chunk_range {
 public:
     /// The chunks are of archetypes that `wanted` admits.
-    masked_chunk_range(Source&& chunks, const detail::filter& wanted)
+    masked_chunk_range(Source&& chunks, const filter& wanted)
         : source_{std::forward<Source>(chunks)}, wanted_{&wanted} {}
 
-    class iterator : public detail::layer_iterator<iterator, masked_chunk> {
+    class iterator : public layer_iterator<iterator, masked_chunk> {
     public:
-        iterator(Source& source, const detail::filter& wanted)
+        iterator(Source& source, const filter& wanted)
             : from_{source.begin(), source.end()}, wanted_{&wanted} {
             enter();
         }
@@ -122,24 +124,25 @@ public:
 
     private:
         void enter() {
-            while (!from_.done() && !detail::view_access::select(*wanted_, *from_.at, current_)) {
+            while (!from_.done() && !view_access::select(*wanted_, *from_.at, current_)) {
                 ++from_.at;
             }
         }
 
-        detail::cursor<Source> from_;
-        const detail::filter* wanted_;
+        cursor<Source> from_;
+        const filter* wanted_;
         masked_chunk current_;
     };
 
     [[nodiscard]] iterator begin() { return iterator{source_.get(), *wanted_}; }
-    [[nodiscard]] detail::range_end end() const noexcept { return {}; }
+    [[nodiscard]] range_end end() const noexcept { return {}; }
 
 private:
-    detail::held<Source> source_;
-    const detail::filter* wanted_;
+    held<Source> source_;
+    const filter* wanted_;
 };
 template <class Source>
-masked_chunk_range(Source&&, const detail::filter&) -> masked_chunk_range<Source>;
+masked_chunk_range(Source&&, const filter&) -> masked_chunk_range<Source>;
 
+} // namespace detail
 } // namespace tessera

@@ -1,0 +1,135 @@
+// What `temp_query` and `runtime_query` both offer, built on a range of matching archetypes.
+#pragma once
+
+#include <tessera/query/entity_range.hpp>
+
+namespace tessera::detail {
+
+// A *bottom* is a range of `archetype_view` that also has `state()` and `wanted()`. Each range here
+// holds its bottom by value, and makes the layers between afresh for each iterator.
+
+[[nodiscard]] inline bool admits(const filter& wanted, const world_state& state,
+                                 archetype_view candidate) {
+    if (&view_access::state(candidate) != &state) [[unlikely]] {
+        fail({"a query was given an archetype or chunk of another world"},
+             "Use it with a query over the world that it came from.");
+    }
+    archetype& type = view_access::raw(candidate);
+    return filter::admits(wanted.judge(state, {&type, type.signature}), type);
+}
+
+/// The matching rows of a bottom's own chunks.
+template <class Bottom>
+class own_matches {
+public:
+    explicit own_matches(Bottom&& bottom) : bottom_{std::move(bottom)} {}
+
+    [[nodiscard]] auto begin() {
+        return masked_chunk_range{chunk_range{bottom_}, bottom_.wanted()}.begin();
+    }
+    [[nodiscard]] range_end end() const noexcept { return {}; }
+
+private:
+    Bottom bottom_;
+};
+
+/// The matching rows of chunks from anywhere.
+template <class Bottom, class Source>
+class given_matches {
+public:
+    given_matches(Bottom&& bottom, Source&& chunks)
+        : bottom_{std::move(bottom)}, source_{std::forward<Source>(chunks)} {}
+
+    [[nodiscard]] auto begin() {
+        return masked_chunk_range{admitted{&bottom_, &source_.get()}, bottom_.wanted()}.begin();
+    }
+    [[nodiscard]] range_end end() const noexcept { return {}; }
+
+private:
+    /// Leaves out the chunks of archetypes that do not match, which the mask layer takes on trust.
+    struct admitted {
+        struct iterator : layer_iterator<iterator, chunk_view> {
+            const Bottom* bottom;
+            pass_lock lock;
+            cursor<Source> from;
+            chunk_view current;
+
+            chunk_view operator*() const noexcept { return current; }
+            void advance() {
+                ++from.at;
+                skip();
+            }
+            void skip() {
+                for (; !from.done(); ++from.at) {
+                    current = *from.at;
+                    if (admits(bottom->wanted(), bottom->state(), current.archetype())) { return; }
+                }
+                lock.unlock();
+            }
+            [[nodiscard]] bool done() const { return from.done(); }
+        };
+
+        const Bottom* bottom;
+        std::remove_reference_t<Source>* source;
+
+        [[nodiscard]] iterator begin() const {
+            iterator first{
+                {}, bottom, pass_lock{bottom->state()}, {source->begin(), source->end()}, {}};
+            first.skip();
+            return first;
+        }
+        [[nodiscard]] range_end end() const noexcept { return {}; }
+    };
+
+    Bottom bottom_;
+    held<Source> source_;
+};
+
+/// `Query` has `archetypes()`, which returns a bottom.
+template <class Query>
+class query_layers {
+public:
+    /// The chunks of `archetypes()`, as a range of `chunk_view`. Not all their rows need match.
+    [[nodiscard]] auto chunks() const { return chunk_range{bottom()}; }
+
+    /// The matching rows, as a range of `masked_chunk`. A chunk with none is skipped.
+    [[nodiscard]] auto masked_chunks() const { return own_matches{bottom()}; }
+    /// The same, among any range of `chunk_view`.
+    template <class Source>
+    [[nodiscard]] auto masked_chunks(Source&& among) const {
+        return given_matches<decltype(bottom()), Source>{bottom(), std::forward<Source>(among)};
+    }
+
+    /// The matches, as a range of `entity`.
+    [[nodiscard]] auto entities() const { return entity_range{masked_chunks()}; }
+
+    /// How many entities match.
+    [[nodiscard]] std::size_t count() const {
+        std::size_t total = 0;
+        for (const masked_chunk& each : masked_chunks()) { total += each.count(); }
+        return total;
+    }
+
+    /// Whether `archetypes()` would yield it: it has entities, and its types let them match.
+    [[nodiscard]] bool matches(archetype_view candidate) const {
+        return self().with_filter([&](const world_state& state, const filter& wanted) {
+            return admits(wanted, state, candidate);
+        });
+    }
+    /// Whether the entity is alive and matches.
+    [[nodiscard]] bool matches(entity candidate) const {
+        return self().with_filter([&](const world_state& state, const filter& wanted) {
+            const location at = state.locate(candidate);
+            return at.home != nullptr && wanted.matches(state, at);
+        });
+    }
+
+private:
+    friend Query;
+    query_layers() = default;
+
+    [[nodiscard]] const Query& self() const noexcept { return static_cast<const Query&>(*this); }
+    [[nodiscard]] auto bottom() const { return self().archetypes(); }
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,165 @@
+// A query that needs no set-up: it registers nothing and allocates nothing.
+#pragma once
+
+#include <tessera/query/description.hpp>
+#include <tessera/query/query_layers.hpp>
+#include <tessera/world/world.hpp>
+
+namespace tessera {
+namespace detail {
+
+/// The archetype layer of a temp query. It holds all that it needs, so it may outlive the query.
+class indexed_archetypes {
+public:
+    indexed_archetypes(const world_state& state, const query_description& wanted)
+        : link_{const_cast<world_state&>(state)}, all_{wanted.all.members()},
+          any_{wanted.any.members()}, none_{wanted.none.members()}, options_{wanted.options} {
+        prepare(state);
+    }
+    indexed_archetypes(const indexed_archetypes& other) noexcept
+        : link_{other.link_}, all_{other.all_}, any_{other.any_}, none_{other.none_} {
+        adopt_filter(other);
+    }
+    indexed_archetypes(indexed_archetypes&& other) noexcept
+        : link_{std::move(other.link_)}, all_{other.all_}, any_{other.any_}, none_{other.none_} {
+        adopt_filter(other);
+    }
+    indexed_archetypes& operator=(indexed_archetypes other) noexcept {
+        link_ = std::move(other.link_);
+        all_ = other.all_;
+        any_ = other.any_;
+        none_ = other.none_;
+        adopt_filter(other);
+        return *this;
+    }
+    ~indexed_archetypes() = default;
+
+    /// It locks the world until it reaches the end or is destroyed.
+    class iterator : public layer_iterator<iterator, archetype_view> {
+    public:
+        explicit iterator(const indexed_archetypes& of)
+            : of_{&of}, lock_{of.state()}, rest_{of.wanted_.candidates(of.state())} {
+            skip();
+        }
+
+        archetype_view operator*() const noexcept {
+            return view_access::view(*of_->link_.unchecked(), *rest_.front().type);
+        }
+        void advance() noexcept {
+            rest_ = rest_.subspan(1);
+            skip();
+        }
+        [[nodiscard]] bool done() const noexcept { return rest_.empty(); }
+
+    private:
+        void skip() noexcept {
+            rest_ = of_->from_first_match(rest_);
+            if (done()) { lock_.unlock(); }
+        }
+
+        const indexed_archetypes* of_;
+        pass_lock lock_;
+        std::span<const archetype_entry> rest_;
+    };
+
+    [[nodiscard]] iterator begin() {
+        catch_up();
+        return iterator{*this};
+    }
+    [[nodiscard]] range_end end() const noexcept { return {}; }
+
+    [[nodiscard]] const world_state& state() const { return link_.state("a temp query"); }
+    [[nodiscard]] const filter& wanted() const noexcept { return wanted_; }
+
+    /// Whether the world has met no type since the ids were looked up.
+    [[nodiscard]] bool is_current() const { return known_ == state().components.all().size(); }
+    void catch_up() {
+        if (!is_current()) { prepare(state()); }
+    }
+
+private:
+    void prepare(const world_state& state) {
+        for (set_members* each : {&all_, &any_, &none_}) { each->resolve(state); }
+        wanted_ = {};
+        wanted_.options = options_;
+        point_at_ids();
+        wanted_.prepare(state.components);
+        known_ = state.components.all().size();
+        any_signature_ = group_.empty() ? ~std::uint64_t{0} : 0;
+        for (const component_id id : group_) {
+            any_signature_ |=
+                state.components.is_sparse(id) ? ~std::uint64_t{0} : signature_bit(id);
+        }
+    }
+    void adopt_filter(const indexed_archetypes& other) noexcept {
+        options_ = other.options_;
+        known_ = other.known_;
+        any_signature_ = other.any_signature_;
+        wanted_ = other.wanted_;
+        point_at_ids();
+    }
+    void point_at_ids() noexcept {
+        group_ = any_.ids();
+        wanted_.all = all_.ids();
+        wanted_.any = {&group_, group_.empty() ? 0U : 1U};
+        wanted_.none = none_.ids();
+    }
+
+    /// Signatures lie in the index itself, so most archetypes are ruled out without a visit.
+    [[nodiscard]] TESSERA_DETAIL_NOINLINE std::span<const archetype_entry>
+    from_first_match(std::span<const archetype_entry> among) const noexcept {
+        const std::uint64_t needs_all = wanted_.signature;
+        const std::uint64_t needs_any = any_signature_;
+        const archetype_entry* const last = among.data() + among.size();
+        for (const archetype_entry* at = among.data(); at != last; ++at) {
+            if ((at->signature & needs_all) == needs_all && (at->signature & needs_any) != 0 &&
+                filter::admits(wanted_.judge(*link_.unchecked(), *at), *at->type)) {
+                return {at, last};
+            }
+        }
+        return {};
+    }
+
+    world_link link_;
+    set_members all_;
+    set_members any_;
+    set_members none_;
+    query_options options_;
+    id_span group_;
+    filter wanted_;
+    std::uint64_t any_signature_ = 0;
+    std::size_t known_ = 0;
+};
+
+} // namespace detail
+
+/// Finds the entities that match a description, with nothing prepared beforehand. It only reads the
+/// world's structure and never allocates, so any number of threads can use one at once.
+///
+/// Its ranges may outlive it. Structural changes are refused while one of them iterates.
+class temp_query : public detail::query_layers<temp_query> {
+public:
+    /// It borrows the world, and copies the description.
+    temp_query(const world& over, const query_description& wanted)
+        : source_{detail::state_of(over), wanted} {}
+
+    /// The archetypes whose entities may match, as a range of `archetype_view`. None is empty.
+    [[nodiscard]] detail::indexed_archetypes archetypes() const {
+        detail::indexed_archetypes copy{source_};
+        copy.catch_up();
+        return copy;
+    }
+
+private:
+    friend query_layers;
+
+    template <class Question>
+    [[nodiscard]] bool with_filter(const Question& ask) const {
+        return source_.is_current() ? ask(source_.state(), source_.wanted())
+                                    : ask(source_.state(), archetypes().wanted());
+    }
+
+    detail::indexed_archetypes source_;
+};
+
+} // namespace tessera

@@ -1,0 +1,110 @@
+// The description of a component that no C++ type stands behind.
+#pragma once
+
+#include <tessera/storage/store.hpp>
+
+namespace tessera {
+
+/// Describes a component at run time. With no functions, its values are plain bytes.
+struct component_definition {
+    std::string_view name{};   ///< copied; unique in the world
+    std::size_t size = 0;      ///< a multiple of the alignment; zero for a tag
+    std::size_t alignment = 1; ///< a power of two
+    tessera::storage storage = tessera::storage::table;
+    bool exact_changes = false; ///< as in `component_traits`
+
+    /// Passed to each function. It outlives every value, those in snapshots too.
+    void* context = nullptr;
+    /// Builds a value in `to` from the one in `from`, which is destroyed later.
+    void (*move)(void* context, void* to, void* from) noexcept = nullptr;
+    /// Builds a copy in `to`. A component that has `move` and lacks this cannot be copied.
+    void (*copy)(void* context, void* to, const void* from) = nullptr;
+    /// Ends a value, which may have been moved from. It needs `move`.
+    void (*destroy)(void* context, void* value) noexcept = nullptr;
+};
+
+namespace detail {
+
+inline constexpr std::size_t most_runtime_size = std::size_t{1} << 30U;
+inline constexpr std::size_t most_runtime_alignment = 4096;
+
+/// Every `component_type` with no module is one of these.
+struct runtime_type : component_type {
+    component_definition definition;
+
+    /// It borrows the definition's name.
+    explicit runtime_type(const component_definition& given) noexcept : definition{given} {
+        name = given.name;
+        hash = hash_text(given.name);
+        size = static_cast<std::uint32_t>(given.size);
+        alignment = static_cast<std::uint32_t>(given.alignment);
+        sparse = given.storage == storage::sparse;
+        exact_changes = given.exact_changes;
+        copyable = given.copy != nullptr || given.move == nullptr;
+        if (given.move != nullptr) { move = &move_one; }
+        if (given.move != nullptr && !sparse) { relocate = &relocate_each; }
+        if (given.copy != nullptr) { copy = &copy_one; }
+        if (given.destroy != nullptr) { destroy = &destroy_each; }
+    }
+
+    [[nodiscard]] static const component_definition& of(const component_type& type) noexcept {
+        return static_cast<const runtime_type&>(type).definition;
+    }
+
+private:
+    static void* nth(const component_type& type, void* first, std::size_t index) noexcept {
+        return static_cast<std::byte*>(first) + index * type.size;
+    }
+    static void move_one(const component_type& type, void* to, void* from) {
+        of(type).move(of(type).context, to, from);
+    }
+    static void copy_one(const component_type& type, void* to, const void* from) {
+        of(type).copy(of(type).context, to, from);
+    }
+    static void relocate_each(const component_type& type, void* to, void* from,
+                              std::size_t count) noexcept {
+        for (std::size_t i = 0; i < count; ++i) {
+            move_one(type, nth(type, to, i), nth(type, from, i));
+            destroy_values(type, nth(type, from, i));
+        }
+    }
+    static void destroy_each(const component_type& type, void* first, std::size_t count) noexcept {
+        for (std::size_t i = 0; i < count; ++i) {
+            of(type).destroy(of(type).context, nth(type, first, i));
+        }
+    }
+};
+
+[[nodiscard]] inline std::string_view keep_text(arena& memory, std::string_view text) {
+    auto* const kept = static_cast<char*>(memory.allocate(text.size(), 1));
+    return {kept, text.copy(kept, text.size())};
+}
+
+/// A copy of a run-time description, name and all, that lasts as long as `memory`.
+TESSERA_DETAIL_COLD const component_type& keep_description(arena& memory,
+                                                           const component_type& type) {
+    component_definition definition = runtime_type::of(type);
+    definition.name = keep_text(memory, definition.name);
+    return *::new (memory.allocate(sizeof(runtime_type), alignof(runtime_type)))
+        runtime_type{definition};
+}
+
+/// The id of another world's run-time component, which is defined here if need be.
+TESSERA_DETAIL_COLD component_id define_like(store& data, const component_type& type) {
+    const component_id found = data.components.find(type.name);
+    if (found == no_component) {
+        return data.components.insert(keep_description(data.components.descriptions, type));
+    }
+    const component_type& known = *data.components[found].type;
+    if (known.module != nullptr || !have_same_layout(known, type) ||
+        runtime_type::of(known).move != runtime_type::of(type).move ||
+        runtime_type::of(known).copy != runtime_type::of(type).copy ||
+        runtime_type::of(known).destroy != runtime_type::of(type).destroy) {
+        fail({"two worlds have different components called ", type.name},
+             "Give it the same definition in both, or another name in one.");
+    }
+    return found;
+}
+
+} // namespace detail
+} // namespace tessera

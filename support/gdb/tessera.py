@@ -1,0 +1,156 @@
+"""GDB pretty-printers for Tessera. Load them with `source path/to/tessera.py`.
+
+They only read memory, so they work on core dumps too.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import gdb
+import gdb.printing
+
+# These mirror base/entity.hpp, storage/row_mask.hpp and storage/entity_table.hpp.
+FIRST_PENDING_INDEX = 1 << 31
+VACANT = 1 << 31
+ROW_BITS = 12
+
+
+def elements(buffer: gdb.Value) -> Iterator[gdb.Value]:
+    data = buffer["data_"]
+    return (data[at] for at in range(int(buffer["size_"])))
+
+
+def split_handle(handle: gdb.Value) -> tuple[int, int]:
+    generation, index = divmod(int(handle["bits_"]), 1 << 32)
+    return index, generation
+
+
+def name_of(component_type: gdb.Value) -> str:
+    view = component_type["name"]
+    # libstdc++, then libc++.
+    names = {field.name for field in view.type.strip_typedefs().fields()}
+    text, size = ("_M_str", "_M_len") if "_M_str" in names else ("__data_", "__size_")
+    return str(view[text].string(length=int(view[size]), errors="replace"))
+
+
+def value_text(component_type: gdb.Value, address: gdb.Value) -> str:
+    """`name = value`, or the name alone for a tag."""
+    name = name_of(component_type)
+    size = int(component_type["size"])
+    if size == 0:
+        return name
+    try:
+        found = gdb.lookup_type(name.replace("{anonymous}", "(anonymous namespace)"))
+    except gdb.error:
+        found = None
+    if found is None or found.sizeof != size or not component_type["module"]:
+        return f"{name} = <{size} bytes at {int(address):#x}>"
+    value = address.cast(found.pointer()).dereference()
+    return f"{name} = {value.format_string(pretty_structs=False, static_members=False)}"
+
+
+def is_marked(column: gdb.Value, which: str, row: int) -> bool:
+    if not column["marks"] or not column["marks"][which]:
+        return False
+    return bool(int(column["marks"][which]["mask"]["words"][row // 64]) >> (row % 64) & 1)
+
+
+def cell_text(column: gdb.Value, row: int) -> str:
+    address = column["data"] + row * int(column["stride"])
+    if column["type"]["sparse"] and column["stride"]:
+        address = address.cast(address.type.pointer()).dereference()
+    text = value_text(column["type"], address)
+    return f"{text} (disabled)" if is_marked(column, "disabled", row) else text
+
+
+def components_text(state: gdb.Value, place: int) -> str:
+    home, row = divmod(place, 1 << ROW_BITS)
+    chunk = state["chunks"]["chunks_"]["data_"][home]
+    table = (chunk + 1).cast(chunk["guests"]["data_"].type)
+    columns = [table[at] for at in range(1, int(chunk["column_count"]))]
+    columns += [guest for guest in elements(chunk["guests"]) if is_marked(guest, "present", row)]
+    text = "{" + ", ".join(cell_text(column, row) for column in columns) + "}"
+    return f"{text} (disabled)" if is_marked(table[0], "disabled", row) else text
+
+
+class EntityPrinter:
+    def __init__(self, handle: gdb.Value) -> None:
+        self._index, self._generation = split_handle(handle)
+
+    def to_string(self) -> str:
+        if self._index == self._generation == 0:
+            return "null entity"
+        if self._index >= FIRST_PENDING_INDEX:
+            return "pending entity"
+        return f"entity {self._index}v{self._generation}"
+
+
+class WorldPrinter:
+    """Resources, then entities. `set print elements` limits how many are read."""
+
+    def __init__(self, world: gdb.Value) -> None:
+        self._state = world["state_"]
+
+    def to_string(self) -> str:
+        if not self._state:
+            return "moved-from world"
+        count = int(self._state["entities"]["living"])
+        return f"world of {count} {'entity' if count == 1 else 'entities'}"
+
+    def children(self) -> Iterator[tuple[str, str]]:
+        if not self._state:
+            return
+        for slot in elements(self._state["resources"]["by_id_"]):
+            if slot and slot["value"]:
+                yield "[resource]", value_text(slot["component"]["type"], slot["value"])
+        for index, record in enumerate(elements(self._state["entities"]["records"])):
+            if (place := int(record["place"])) < VACANT:
+                yield f"[{index}v{int(record['generation'])}]", components_text(self._state, place)
+
+
+def unwrapped(value: gdb.Value) -> gdb.Value:
+    while value.type.strip_typedefs().code in (
+        gdb.TYPE_CODE_PTR,
+        gdb.TYPE_CODE_REF,
+        gdb.TYPE_CODE_RVALUE_REF,
+    ):
+        value = value.referenced_value()
+    return value
+
+
+def is_a(value: gdb.Value, name: str) -> bool:
+    return bool(value.type.strip_typedefs().unqualified().tag == name)
+
+
+class ShowEntity(gdb.Command):  # type: ignore[misc]
+    """Print the components of one entity.
+    Usage: tessera-entity WORLD ENTITY
+    Both are expressions. Quote one that contains spaces."""
+
+    def __init__(self) -> None:
+        super().__init__("tessera-entity", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
+
+    def invoke(self, argument: str, _from_terminal: bool) -> None:
+        values = [unwrapped(gdb.parse_and_eval(word)) for word in gdb.string_to_argv(argument)]
+        if len(values) != 2 or not all(map(is_a, values, ("tessera::world", "tessera::entity"))):
+            raise gdb.GdbError("usage: tessera-entity WORLD ENTITY")
+        state, handle = values[0]["state_"], values[1]
+        index, generation = split_handle(handle)
+        text = "is not alive"
+        if state and index < int(state["entities"]["records"]["size_"]):
+            record = state["entities"]["records"]["data_"][index]
+            if int(record["generation"]) == generation and int(record["place"]) < VACANT:
+                text = f"= {components_text(state, int(record['place']))}"
+        gdb.write(f"{EntityPrinter(handle).to_string()} {text}\n")
+
+
+def register() -> None:
+    printers = gdb.printing.RegexpCollectionPrettyPrinter("tessera")
+    kinds: dict[str, Callable[[gdb.Value], Any]] = {"entity": EntityPrinter, "world": WorldPrinter}
+    for name, printer in kinds.items():
+        printers.add_printer(name, f"^tessera::{name}$", printer)
+    gdb.printing.register_pretty_printer(None, printers, replace=True)
+    ShowEntity()
+
+
+register()

@@ -1,0 +1,43 @@
+// The wording that formatters and reports share.
+#pragma once
+
+#include <tessera/query/query.hpp>
+
+#include <fmt/format.h>
+
+#include <string>
+
+namespace tessera::detail {
+
+/// Adds an item to a list in text.
+inline void append_item(std::string& list, std::string_view item,
+                        std::string_view separator = ", ") {
+    if (!list.empty()) { list += separator; }
+    list += item;
+}
+
+[[nodiscard]] inline std::string_view component_name(const store& data, component_id id) {
+    return data.components.knows(id) ? data.components[id].type->name : "(unknown component)";
+}
+
+[[nodiscard]] inline std::string component_names(const store& data, id_span ids) {
+    std::string names;
+    for (const component_id id : ids) { append_item(names, component_name(data, id)); }
+    return names;
+}
+
+[[nodiscard]] inline std::string entities_text(std::size_t count) {
+    return fmt::format("{} {}", count, count == 1 ? "entity" : "entities");
+}
+
+[[nodiscard]] inline std::string text_of(entity handle) {
+    if (!handle) { return "null"; }
+    if (is_pending(handle)) { return "pending"; }
+    return fmt::format("{}v{}", handle.index(), handle.generation());
+}
+
+/// A temp or run-time query: its archetype layer knows its world and its filter.
+template <class Query>
+concept described_query = requires(const Query& asked) { asked.archetypes().wanted(); };
+
+} // namespace tessera::detail

@@ -1,0 +1,80 @@
+// What a mirror needs from a graphics API.
+#pragma once
+
+#include <tessera/base/memory.hpp>
+
+#include <concepts>
+#include <span>
+
+namespace tessera {
+
+/// Bytes that a shader can read. A buffer need not be movable.
+///
+/// - `allocate(size)` gives it that size, and may discard what it held.
+/// - `write(offset, bytes)` copies into it before returning. The range is inside it, and not empty.
+/// - `lost()` says that its contents have gone since `allocate`. Every sync asks.
+///
+/// The first two return false if they failed.
+template <class T>
+concept mirror_buffer = requires(T& buffer, std::size_t size, std::span<const std::byte> bytes) {
+    { buffer.allocate(size) } -> std::same_as<bool>;
+    { buffer.write(size, bytes) } -> std::same_as<bool>;
+    { buffer.lost() } -> std::same_as<bool>;
+};
+
+/// Makes empty buffers.
+template <class T>
+concept mirror_device = requires(T& device) {
+    { device.make_buffer() } -> mirror_buffer;
+};
+
+namespace detail {
+
+template <class Device>
+using buffer_of = decltype(std::declval<Device&>().make_buffer());
+
+/// A device and its buffers with their types erased.
+struct any_device {
+    void* device;
+    void* (*create)(void* device, memory_resource& memory);
+    void (*destroy)(void* target, memory_resource& memory) noexcept;
+    bool (*allocate)(void* target, std::size_t size);
+    bool (*write)(void* target, std::size_t offset, std::span<const std::byte> bytes);
+    bool (*lost)(void* target);
+};
+
+template <class Buffer>
+struct held_buffer {
+    template <class Device>
+    explicit held_buffer(Device* device) : value(device->make_buffer()) {}
+    [[nodiscard]] static Buffer& in(void* target) noexcept {
+        return static_cast<held_buffer*>(target)->value;
+    }
+
+    Buffer value;
+};
+
+template <class Device>
+[[nodiscard]] any_device erase_device(Device& device) noexcept {
+    using held = held_buffer<buffer_of<Device>>;
+    return {
+        .device = &device,
+        .create = [](void* erased, memory_resource& memory) -> void* {
+            return make<held>(memory, static_cast<Device*>(erased));
+        },
+        .destroy =
+            [](void* target, memory_resource& memory) noexcept {
+                auto* typed = static_cast<held*>(target);
+                unmake(memory, typed);
+            },
+        .allocate = [](void* target, std::size_t size) { return held::in(target).allocate(size); },
+        .write =
+            [](void* target, std::size_t offset, std::span<const std::byte> bytes) {
+                return held::in(target).write(offset, bytes);
+            },
+        .lost = [](void* target) { return held::in(target).lost(); },
+    };
+}
+
+} // namespace detail
+} // namespace tessera

@@ -1,0 +1,118 @@
+// Mirror buffers in memory that the CPU can write: the heap, or a mapping of GPU memory.
+#pragma once
+
+#include <tessera/base/failure.hpp>
+#include <tessera/mirror/device.hpp>
+#include <tessera/mirror/range_allocator.hpp>
+
+#include <bit>
+
+namespace tessera {
+
+class host_device;
+
+/// A `mirror_buffer` of plain bytes. It must not outlive its device.
+class host_buffer : detail::pinned {
+public:
+    explicit host_buffer(host_device& device) noexcept : device_{device} {}
+    ~host_buffer() { release(); }
+
+    /// False if the device's mapping has no room.
+    [[nodiscard]] bool allocate(std::size_t size);
+    /// False if the range is not inside the buffer.
+    [[nodiscard]] bool write(std::size_t offset, std::span<const std::byte> bytes) noexcept {
+        if (offset > size_ || bytes.size() > size_ - offset || lost()) { return false; }
+        if (!bytes.empty()) { std::memcpy(data_ + offset, bytes.data(), bytes.size()); }
+        return true;
+    }
+    /// Whether the device was remapped since `allocate`.
+    [[nodiscard]] bool lost() const noexcept;
+
+    /// The whole buffer. The next sync may move it.
+    [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return {data_, size_}; }
+    /// Where the buffer starts in the device's mapping; zero on the heap.
+    [[nodiscard]] std::size_t offset() const noexcept { return offset_; }
+
+private:
+    void release() noexcept;
+
+    host_device& device_;
+    std::byte* data_ = nullptr;
+    std::size_t size_ = 0;
+    std::size_t offset_ = 0;
+    std::uint64_t mapping_ = 0;
+};
+
+/// A `mirror_device` whose buffers are written with `memcpy`, and never read. One thread uses it at
+/// a time.
+class host_device : detail::pinned {
+public:
+    /// Buffers come from `memory`.
+    explicit host_device(
+        std::pmr::memory_resource* memory = std::pmr::get_default_resource()) noexcept
+        : memory_{*memory}, ranges_{*memory} {}
+
+    /// Buffers are parts of `mapping`, at offsets that are multiples of `alignment`.
+    explicit host_device(std::span<std::byte> mapping, std::size_t alignment = 256,
+                         std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+        : memory_{*memory}, ranges_{*memory}, alignment_{alignment} {
+        if (!std::has_single_bit(alignment)) {
+            detail::fail({"a host_device was given an alignment of ", alignment},
+                         "Pass a power of two.");
+        }
+        remap(mapping);
+    }
+
+    /// Moves to another mapping, because the last was too small or has gone. Every buffer is lost,
+    /// so the next sync fills the new one.
+    void remap(std::span<std::byte> mapping) {
+        ranges_.reset(mapping.size());
+        base_ = mapping.data();
+        ++mapping_;
+    }
+
+    /// An empty buffer.
+    [[nodiscard]] host_buffer make_buffer() noexcept { return host_buffer{*this}; }
+
+private:
+    friend host_buffer;
+
+    detail::memory_resource& memory_;
+    detail::range_allocator ranges_;
+    std::size_t alignment_ = detail::cache_line;
+    std::byte* base_ = nullptr;
+    std::uint64_t mapping_ = 0; ///< counts mappings; zero is the heap
+};
+
+inline bool host_buffer::allocate(std::size_t size) {
+    release();
+    mapping_ = device_.mapping_;
+    if (size == 0) { return true; }
+    if (mapping_ == 0) {
+        data_ = static_cast<std::byte*>(device_.memory_.allocate(size, device_.alignment_));
+    } else {
+        const std::size_t padded = detail::round_up(size, device_.alignment_);
+        if (padded < size) { return false; }
+        const std::size_t offset = device_.ranges_.take(padded);
+        if (offset == detail::range_allocator::no_room) { return false; }
+        offset_ = offset;
+        data_ = device_.base_ + offset;
+    }
+    size_ = size;
+    return true;
+}
+
+inline bool host_buffer::lost() const noexcept { return mapping_ != device_.mapping_; }
+
+inline void host_buffer::release() noexcept {
+    if (size_ == 0) { return; }
+    if (mapping_ == 0) {
+        device_.memory_.deallocate(data_, size_, device_.alignment_);
+    } else if (!lost()) {
+        device_.ranges_.give_back(offset_, detail::round_up(size_, device_.alignment_));
+    }
+    data_ = nullptr;
+    size_ = offset_ = 0;
+}
+
+} // namespace tessera

@@ -1,0 +1,117 @@
+// Keeps GPU buffers in step with the entities of a query.
+#pragma once
+
+#include <tessera/mirror/mirror_core.hpp>
+#include <tessera/mirror/render_batch.hpp>
+#include <tessera/query/query.hpp>
+#include <tessera/schedule/resource.hpp>
+
+namespace tessera {
+
+namespace detail {
+
+/// Stands for the devices of one type in access sets, since a device need not be thread-safe.
+template <class Device>
+struct device_use {};
+
+} // namespace detail
+
+/// Holds, for each `render_id` among the entities that match `Terms`, one buffer for each bound
+/// property. It borrows the world and the device.
+template <mirror_device Device, class... Terms>
+class mirror : detail::pinned {
+    static_assert(((detail::term<Terms>::kind != detail::role::data || std::is_const_v<Terms>) &&
+                   ...),
+                  "tessera: a mirror only reads, so its component terms are const");
+    static_assert(((detail::term<Terms>::kind != detail::role::optional &&
+                    detail::term<Terms>::kind != detail::role::changed &&
+                    detail::term<Terms>::kind != detail::role::added) &&
+                   ...),
+                  "tessera: a mirror takes no maybe, changed or added term");
+
+public:
+    using batch = render_batch<detail::buffer_of<Device>>;
+
+    mirror(world& source, Device& device)
+        : core_{detail::state_of(source), detail::table_of<with<render_id>, Terms...>.view(),
+                detail::erase_device(device)},
+          batches_{core_.state().memory} {}
+
+    /// Fills a property from the component `T`, or from a projection of it: a pointer to a member,
+    /// or a callable that takes `const T&`. Returns the mode that the property got.
+    template <class T, class Projection = detail::whole_component>
+    update_mode bind(const shader_property& property, Projection projection = {}) {
+        using plain = std::remove_const_t<T>;
+        static_assert(detail::is_one_of<const plain, Terms...>,
+                      "tessera: a bound component must be a const term of its mirror");
+        static_assert(std::is_invocable_v<const Projection&, const plain&>,
+                      "tessera: a projection takes the bound component by const reference");
+        if constexpr (std::is_invocable_v<const Projection&, const plain&>) {
+            using value = detail::projected<plain, Projection>;
+            static_assert(std::is_trivially_copyable_v<value>,
+                          "tessera: this value cannot be copied as bytes, so a shader cannot read "
+                          "it; bind a projection that returns plain data");
+            core_.check_property(property, detail::type_name<value>(), sizeof(value));
+            core_.add_property(property,
+                               detail::make_source<plain>(core_.state(), std::move(projection)));
+            batches_.clear();
+        }
+        return effective_mode(property.mode);
+    }
+
+    // FOLLOW
+
+    /// Uploads what each property's mode calls for.
+    sync_report sync() {
+        core_.require_idle("sync");
+        batches_.clear();
+        core_.sync();
+        batches_.make_room(core_.batches().size());
+        for (const detail::batch_state* each : core_.batches()) {
+            if (each->allocated && each->instances != 0) {
+                batches_.push_back({*each, core_.properties()});
+            }
+        }
+        return core_.report();
+    }
+
+    /// A system that syncs. It only reads the world, and never overlaps the sync of another mirror
+    /// with this type of device.
+    [[nodiscard]] auto system() noexcept { return sync_system{this}; }
+
+    /// What to draw, by ascending id. A batch that is empty or has failed is left out.
+    [[nodiscard]] std::span<const batch> batches() const noexcept { return batches_.view(); }
+    /// In the order they were bound, each with the mode that it got.
+    [[nodiscard]] std::span<const shader_property> properties() const noexcept {
+        return core_.properties().all();
+    }
+    /// What the last sync did.
+    [[nodiscard]] sync_report last_sync() const noexcept { return core_.report(); }
+
+    /// Makes the next sync upload every value, static ones too.
+    void invalidate() noexcept { core_.start_over(); }
+
+    /// Frees every buffer. The next sync makes those that it needs.
+    void shrink_to_fit() {
+        core_.require_idle("shrink_to_fit");
+        batches_.reset();
+        core_.release();
+    }
+
+private:
+    struct sync_system {
+        mirror* target;
+
+        void operator()() const { target->sync(); }
+        void declare(runtime_access& access) const {
+            access.add(access_set<query<Terms...>, const render_id,
+                                  resource<detail::device_use<Device>>>{});
+            target->core_.declare_order(access);
+        }
+    };
+
+    detail::mirror_core core_;
+    detail::buffer<batch> batches_;
+};
+
+} // namespace tessera

@@ -11,6 +11,15 @@ target_link_libraries(bench_harness PUBLIC bench_settings)
 
 add_library(bench_contenders INTERFACE)
 target_link_libraries(bench_contenders INTERFACE bench_settings tessera::tessera)
+
+# g++ stops inlining once a file has grown by 40%, and a workload file holds many contenders. Left
+# at that, a contender's speed depends on its neighbours: EnTT loses even its inline push_back.
+set(inlining_flags "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(inlining_flags --param=inline-unit-growth=1000)
+endif()
+target_compile_options(bench_contenders INTERFACE ${inlining_flags})
+
 set(entt_version "")
 if(TARGET EnTT::EnTT)
     target_link_libraries(bench_contenders INTERFACE EnTT::EnTT)
@@ -50,7 +59,7 @@ endfunction()
 function(tessera_add_bench_executable target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS;COMPANIONS")
     _tessera_bench_flags(flags)
-    list(APPEND flags ${arg_OPTIONS})
+    list(APPEND flags ${inlining_flags} ${arg_OPTIONS})
     list(JOIN flags " " flags)
     list(TRANSFORM arg_COMPANIONS REPLACE ".+" "R\"path($<TARGET_FILE:\\0>)path\""
         OUTPUT_VARIABLE companion_literals)
@@ -92,4 +101,12 @@ enable_testing()
 add_subdirectory(self_test)
 
 set(companions "")
+if(gnu_like_compiler)
+    add_subdirectory(programs)
+    add_subdirectory(vectorisation)
+    add_subdirectory(debug)
+    get_property(companions DIRECTORY debug PROPERTY BUILDSYSTEM_TARGETS)
+endif()
+
 tessera_add_bench_executable(tessera_bench SOURCES ${all_objects} COMPANIONS ${companions})
+add_test(NAME bench.check COMMAND tessera_bench --check)

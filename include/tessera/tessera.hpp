@@ -2,3 +2,7 @@
 #pragma once
 
 #include <tessera/core.hpp>
+#include <tessera/mirror.hpp>
+#include <tessera/runtime.hpp>
+#include <tessera/schedule.hpp>
+#include <tessera/storage/consistency.hpp>

@@ -168,7 +168,7 @@ private:
         const bool alone =
             next_ + 1 == commands_.size() || commands_[next_ + 1].target != first.target;
         if (!alone || first.kind->apply == nullptr) [[unlikely]] {
-            const std::size_t count = foldable(data, commands_.view().subspan(next_));
+            const std::size_t count = foldable(commands_.view().subspan(next_));
             if (count > 1 || first.kind->apply == nullptr) { return apply_group(data, count); }
         }
         ++next_;

@@ -8,9 +8,30 @@ namespace tessera::detail {
 /// The net effect of some creations, additions and removals on one component.
 struct net_change {
     component_id id;
-    void* value;      ///< null if it ends up removed
-    bool was_removed; ///< so it comes back switched on
+    void* value; ///< null if it ends up removed
+    bool renews; ///< it is removed and comes back, so counts as new though it need not move
 };
+
+inline void announce_renewal(world_state& state, entity target, component_id id) {
+    if (channel* const each = state.observers.find(id)) {
+        announce_removal(state, {&id, 1}, {&target, 1});
+        each->waiting[event_added].make_room(1);
+    }
+}
+
+/// Makes the replacement that has just happened an addition.
+inline void finish_renewal(world_state& state, entity target, component_id id) {
+    const location at = state.locate(target);
+    set_enabled(state, at, *at.find(id), true);
+    at.find(id)->note(fact_added, at.row, state.clock.now());
+    if (channel* const heard = state.observers.heard(id, event_replaced)) {
+        heard->waiting[event_replaced].pop_back();
+    }
+    if (channel* const heard = state.observers.heard(id, event_added)) {
+        heard->waiting[event_added].push_back(target);
+        state.observers.has_waiting = true;
+    }
+}
 
 /// `group` has one target, and only its first command may create that. Returns false if it is dead.
 TESSERA_DETAIL_NOINLINE bool apply_folded(world_state& state, pending_entities& pending,
@@ -29,8 +50,14 @@ TESSERA_DETAIL_NOINLINE bool apply_folded(world_state& state, pending_entities& 
             while (found != changes.end() && found->id != id) { ++found; }
             if (found == changes.end()) { *(found = changes.extend(1)) = {id, nullptr, false}; }
             found->value = value;
-            found->was_removed = found->was_removed || value == nullptr;
+            found->renews = found->renews || value == nullptr;
         });
+    }
+
+    for (net_change& each : changes) {
+        each.renews = each.renews && each.value != nullptr && !creates &&
+                      !state.is(barrier_observing) && state.locate(target).find(each.id) != nullptr;
+        if (each.renews) { announce_renewal(state, target, each.id); }
     }
 
     lease<component_id> ids{state.spare_ids};
@@ -55,11 +82,8 @@ TESSERA_DETAIL_NOINLINE bool apply_folded(world_state& state, pending_entities& 
         return true;
     }
     change_entity(state, target, path, values.data());
-    const location at = state.locate(target);
     for (const net_change& each : changes) {
-        if (each.value != nullptr && each.was_removed) {
-            set_enabled(state, at, *at.find(each.id), true);
-        }
+        if (each.renews) { finish_renewal(state, target, each.id); }
     }
     return true;
 }
@@ -75,30 +99,28 @@ TESSERA_DETAIL_NOINLINE bool apply_folded(world_state& state, pending_entities& 
     return found;
 }
 
-/// Whether a command removes what an observer has to hear of, even if it comes back.
-[[nodiscard]] TESSERA_DETAIL_NOINLINE bool is_heard(const world_state& state,
-                                                    const command& removal) {
+/// Whether a command removes a type whose hook has to finish before anything is added.
+[[nodiscard]] TESSERA_DETAIL_NOINLINE bool runs_hook(const command& removal) {
     bool found = false;
     removal.kind->list(removal.payload, [&](const component_type& type, void* /*value*/) {
-        found = found || type.on_remove != nullptr ||
-                state.observers.heard(state.components.find(type), event_removing) != nullptr;
+        found = found || type.on_remove != nullptr;
     });
     return found;
 }
 
-/// How many of `rest`, at least one, can be made as one move.
-[[nodiscard]] TESSERA_DETAIL_NOINLINE std::size_t foldable(const world_state& state,
-                                                           std::span<const command> rest) {
+/// How many of `rest`, at least one, can be made as one move. It does not depend on who observes,
+/// since the order of rows would then.
+[[nodiscard]] TESSERA_DETAIL_NOINLINE std::size_t foldable(std::span<const command> rest) {
     std::size_t count = 0;
-    bool heard = false;
+    bool hooked = false;
     for (const command& each : rest) {
         const action does = each.kind->does;
         if (each.target != rest.front().target || does == action::other) { break; }
         if (does == action::add &&
-            (heard || (rest.front().kind->does == action::create && names_target(each)))) {
+            (hooked || (rest.front().kind->does == action::create && names_target(each)))) {
             break;
         }
-        heard = heard || (does == action::remove && is_heard(state, each));
+        hooked = hooked || (does == action::remove && runs_hook(each));
         ++count;
     }
     return larger<std::size_t>(count, 1);

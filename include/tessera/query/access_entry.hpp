@@ -38,6 +38,13 @@ using access_span = std::span<const access_entry>;
     return false;
 }
 
+[[nodiscard]] constexpr bool only_reads(access_span set) noexcept {
+    for (const access_entry& entry : set) {
+        if (entry.writes()) { return false; }
+    }
+    return true;
+}
+
 /// Whether `set` may read a type, or write it. With `everywhere`, on any entity at all.
 [[nodiscard]] constexpr bool grants(access_span set, access_kind kind, const component_type& type,
                                     bool write, bool everywhere = false) noexcept {
@@ -51,13 +58,21 @@ using access_span = std::span<const access_entry>;
     return false;
 }
 
-/// Whether no entity passes the filters of both entries. Rows that differ only in a sparse
-/// component share blocks, and so stamps.
+/// Whether `set` may do all that `used` does, filters aside.
+[[nodiscard]] constexpr bool covers(access_span set, access_span used) noexcept {
+    for (const access_entry& entry : used) {
+        if (entry.reaches() && !grants(set, entry.kind, *entry.type, entry.writes())) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Whether no entity passes the filters of both entries.
 [[nodiscard]] constexpr bool are_disjoint(access_span left, const access_entry& a,
                                           access_span right, const access_entry& b) noexcept {
-    const bool by_block = a.mode == access_mode::read_stamps || b.mode == access_mode::read_stamps;
     for (const access_entry& x : left) {
-        if (x.clause != a.clause || x.reaches() || (by_block && x.type->sparse)) { continue; }
+        if (x.clause != a.clause || x.reaches()) { continue; }
         for (const access_entry& y : right) {
             if (y.clause == b.clause && !y.reaches() && y.mode != x.mode &&
                 y.names(x.kind, *x.type)) {

@@ -18,7 +18,8 @@ namespace tessera {
 /// - `static constexpr bool takes_argument = true`: the constructor also gets the next extra
 ///   argument of `schedule::add`;
 /// - `static constexpr bool splittable = true`: each piece of a split system may have its own;
-/// - `void merge(system_parameter& later)`: takes over what the next piece has gathered;
+/// - `void merge(system_parameter& later)`: takes over what a later piece has gathered, in place of
+///   that one's `finish`;
 /// - `void finish()`: after each run, with the system's access;
 /// - `void skip()`: in place of a run, when the system is off or its condition is false;
 /// - `void apply()`: when commands apply, with the world unlocked;

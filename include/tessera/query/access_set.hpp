@@ -18,15 +18,11 @@ struct access_writer {
     std::size_t size = 0;
     std::uint32_t clauses = 0;
 
-    template <class T>
-    constexpr void put(access_kind kind, access_mode mode, std::uint32_t clause = 0) noexcept {
-        if (stores) { out[size] = {&type_of<std::remove_const_t<T>>, kind, mode, clause}; }
+    constexpr void put(access_entry entry) noexcept {
+        if (stores) { out[size] = entry; }
         ++size;
     }
 };
-
-template <class T>
-inline constexpr access_mode mode_of = std::is_const_v<T> ? access_mode::read : access_mode::write;
 
 /// Base of the items that put their own entries.
 struct access_item {};
@@ -34,8 +30,16 @@ struct access_item {};
 /// Reads `T` if it is const, and else writes it.
 template <access_kind Kind, class T>
 struct reaching : access_item {
-    static constexpr void put(access_writer& out) noexcept { out.put<T>(Kind, mode_of<T>); }
+    static constexpr void put(access_writer& out) noexcept {
+        out.put({&type_of<std::remove_const_t<T>>, Kind,
+                 std::is_const_v<T> ? access_mode::read : access_mode::write});
+    }
 };
+
+template <class T>
+inline constexpr bool is_access_set = false;
+template <class... Items>
+inline constexpr bool is_access_set<access_set<Items...>> = true;
 
 template <class Owner>
 struct declared_access {
@@ -54,7 +58,7 @@ constexpr void put_item(access_writer& out) noexcept {
     } else if constexpr (parameter<Item>) {
         declared_access<state_of_parameter<Item>>::type::put(out);
     } else {
-        out.put<Item>(access_kind::component, mode_of<Item>);
+        reaching<access_kind::component, Item>::put(out);
     }
 }
 

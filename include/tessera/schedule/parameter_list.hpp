@@ -1,7 +1,7 @@
 // The state behind a function's parameters, built through `system_parameter`.
 #pragma once
 
-#include <tessera/query/access_runtime.hpp>
+#include <tessera/query/access_query.hpp>
 #include <tessera/schedule/signature.hpp>
 
 namespace tessera::detail {
@@ -49,7 +49,7 @@ constexpr bool never_alias() noexcept {
 }
 
 template <std::size_t Index, class First, class... Rest>
-constexpr auto& nth(First& first, Rest&... rest) noexcept {
+TESSERA_DETAIL_INLINE constexpr auto& nth(First& first, Rest&... rest) noexcept {
     if constexpr (Index == 0) {
         return first;
     } else {
@@ -143,6 +143,11 @@ public:
         (visit(slot<Is, Parameters>::state), ...);
     }
 
+    template <std::size_t Index, class Parameter>
+    [[nodiscard]] TESSERA_DETAIL_INLINE slot<Index, Parameter>& at() noexcept {
+        return *this;
+    }
+
     /// Adds both the compile-time and the run-time access.
     void declare(runtime_access& out) const {
         out.add(access{});
@@ -153,9 +158,14 @@ public:
         (notify_state(slot<Is, Parameters>::state, event), ...);
     }
 
+    /// Ends the run of a later piece.
     void merge([[maybe_unused]] indexed_parameters& later) {
         [[maybe_unused]] const auto merge_one = [](auto& into, auto& from) {
-            if constexpr (requires { into.merge(from); }) { into.merge(from); }
+            if constexpr (requires { into.merge(from); }) {
+                into.merge(from);
+            } else {
+                notify_state(from, parameter_event::finish);
+            }
         };
         (merge_one(slot<Is, Parameters>::state, static_cast<slot<Is, Parameters>&>(later).state),
          ...);

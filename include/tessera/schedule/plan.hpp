@@ -1,6 +1,7 @@
 // What a schedule will do and why, as data, text and Graphviz.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -30,6 +31,7 @@ struct plan {
     /// Steps between two barriers. They see the commands of every earlier stage, and no others.
     struct stage {
         std::string phase;
+        std::chrono::nanoseconds interval{0}; ///< the phase's fixed step, if it has one
         std::size_t first_step = 0;
         std::size_t step_count = 0;
         /// The systems whose commands apply when it ends, in that order.
@@ -80,6 +82,16 @@ namespace detail {
     return title;
 }
 
+[[nodiscard]] inline std::string title_of(const plan::stage& stage) {
+    std::string title = stage.phase;
+    if (stage.interval.count() != 0) {
+        title.append(" [every ")
+            .append(std::to_string(stage.interval.count() / 1000))
+            .append(" us]");
+    }
+    return title;
+}
+
 [[nodiscard]] inline std::string ending_of(const plan::stage& stage) {
     std::string text = stage.applies.empty() ? "barrier" : "apply commands of ";
     return text.append(joined(stage.applies, ", ")).append(" (").append(stage.reason).append(")");
@@ -92,7 +104,7 @@ inline std::string plan::text() const {
     const std::string* phase = nullptr;
     for (const stage& each : stages) {
         if (phase == nullptr || *phase != each.phase) {
-            out.append("phase ").append(each.phase).append("\n");
+            out.append("phase ").append(detail::title_of(each)).append("\n");
         }
         phase = &each.phase;
 
@@ -133,7 +145,7 @@ inline std::string plan::graphviz() const {
         const stage& each = stages[number];
         const std::size_t last = each.first_step + each.step_count;
         nodes.append("  subgraph ").append(id("cluster", number)).append(" {\n    ");
-        nodes.append(label(each.phase)).append(";\n");
+        nodes.append(label(detail::title_of(each))).append(";\n");
         for (std::size_t at = each.first_step; at < last; ++at) {
             nodes.append("    ").append(id("step", at)).append(" [");
             nodes.append(label(detail::title_of(steps[at]))).append("];\n");

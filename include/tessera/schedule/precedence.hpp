@@ -25,12 +25,16 @@ public:
     /// `second` neither is nor precedes `first`.
     void require(std::size_t first, std::size_t second) noexcept {
         for (std::size_t node = 0; node < nodes_; ++node) {
-            if ((node != second && !precedes(second, node)) || precedes(first, node)) { continue; }
-            for (std::size_t word = 0; word < words_; ++word) {
-                row(node)[word] |= row(first)[word];
+            if ((node == second || precedes(second, node)) && !precedes(first, node)) {
+                inherit(first, node);
             }
-            row(node)[first / 64] |= std::uint64_t{1} << (first % 64);
         }
+    }
+
+    /// As `require`, where nothing follows `second` yet.
+    void inherit(std::size_t first, std::size_t second) noexcept {
+        for (std::size_t word = 0; word < words_; ++word) { row(second)[word] |= row(first)[word]; }
+        row(second)[first / 64] |= std::uint64_t{1} << (first % 64);
     }
 
     /// The nodes by number, except that each is preceded by those that must precede it.

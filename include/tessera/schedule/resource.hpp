@@ -36,6 +36,10 @@ public:
         return value;
     }
 
+    void stamp() const noexcept {
+        static_cast<void>(link_.unchecked()->resources.reach(id_, true));
+    }
+
 private:
     [[noreturn]] TESSERA_DETAIL_COLD void refuse_unset(const world_state& state) const {
         const access_scope* const scope = access_to(state);
@@ -61,6 +65,12 @@ struct system_parameter<resource<T>> {
     [[nodiscard]] resource<T> get() const {
         return resource<T>{*static_cast<T*>(link_.reach(!std::is_const_v<T>))};
     }
+
+    /// Stamps again, since another parameter may have taken the first stamp as seen.
+    void finish() const noexcept {
+        if constexpr (!std::is_const_v<T>) { link_.stamp(); }
+    }
+    void discard() const noexcept { finish(); }
 
 private:
     detail::resource_link link_;

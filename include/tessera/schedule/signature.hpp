@@ -1,24 +1,9 @@
 // The parameters and the result of a function, a lambda or a class with one `operator()`.
 #pragma once
 
-#include <type_traits>
+#include <tessera/query/terms.hpp>
 
 namespace tessera::detail {
-
-template <class... Ts>
-struct type_list {};
-
-template <class... Lists>
-struct concatenation {
-    using type = type_list<>;
-};
-template <class... Ts>
-struct concatenation<type_list<Ts...>> {
-    using type = type_list<Ts...>;
-};
-template <class... Ts, class... Us, class... Rest>
-struct concatenation<type_list<Ts...>, type_list<Us...>, Rest...>
-    : concatenation<type_list<Ts..., Us...>, Rest...> {};
 
 template <template <class...> class Target, class List>
 struct unpacking;
@@ -29,7 +14,7 @@ struct unpacking<Target, type_list<Ts...>> {
 
 /// `Target` of all the types in the lists.
 template <template <class...> class Target, class... Lists>
-using unpacked = typename unpacking<Target, typename concatenation<Lists...>::type>::type;
+using unpacked = typename unpacking<Target, decltype((type_list<>{} + ... + Lists{}))>::type;
 
 /// Empty for a generic or overloaded callable.
 template <class Function>

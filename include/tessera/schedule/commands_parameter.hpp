@@ -1,0 +1,27 @@
+// Commands as a system parameter.
+#pragma once
+
+#include <tessera/command/commands.hpp>
+#include <tessera/query/access_parameter.hpp>
+
+namespace tessera {
+
+/// The pieces of a split system are joined before they apply, so where they parted cannot show.
+template <>
+struct system_parameter<commands> {
+    static constexpr bool splittable = true;
+
+    explicit system_parameter(world& source) : recorded_{source} {}
+
+    [[nodiscard]] commands& get() noexcept { return recorded_; }
+    void merge(system_parameter& later) {
+        detail::stream_of(recorded_).take_from(detail::stream_of(later.recorded_));
+    }
+    void apply() { recorded_.apply(); }
+    void discard() noexcept { recorded_.clear(); }
+
+private:
+    commands recorded_;
+};
+
+} // namespace tessera

@@ -1,0 +1,34 @@
+// When two per-entity systems can share a pass.
+#pragma once
+
+#include <tessera/schedule/system.hpp>
+
+namespace tessera::detail {
+
+/// Whether `reader` could see what `writer` does to any entity but the one being visited.
+[[nodiscard]] inline bool sees_across_rows(const system_record& reader,
+                                           const system_record& writer) noexcept {
+    if (find_conflict(reader.lookups.entries(), writer.access.entries())) { return true; }
+    for (const access_entry& entry : reader.access.entries()) {
+        if (entry.mode == access_mode::read_stamps &&
+            grants(writer.access.entries(), entry.kind, *entry.type, true)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+[[nodiscard]] inline bool is_bare_pass(const system_record& system) noexcept {
+    return system.rows != nullptr && system.openers.empty() && system.closers.empty() &&
+           !system.is_pinned && !system.looks_at_own_rows && system.is_self_contained();
+}
+
+/// True if running the two batch by batch must equal running one after the other, and costs
+/// neither of them its splitting.
+[[nodiscard]] inline bool can_fuse(const system_record& a, const system_record& b) noexcept {
+    return is_bare_pass(a) && is_bare_pass(b) &&
+           (a.obstacle_to_splitting() == nullptr) == (b.obstacle_to_splitting() == nullptr) &&
+           !sees_across_rows(a, b) && !sees_across_rows(b, a);
+}
+
+} // namespace tessera::detail

@@ -1,0 +1,140 @@
+// One walk over the entities that all of some jobs match.
+#pragma once
+
+#include <tessera/schedule/routine.hpp>
+
+namespace tessera::detail {
+
+/// A callable for entities or batches, with its types erased. Each piece of a pass has its own
+/// parameters; `open`, `close` and `notify` concern them all.
+class job : public parameter_holder {
+public:
+    virtual void make_pieces(std::uint32_t count) = 0;
+    virtual void open(std::uint32_t pieces) = 0;
+    /// Drops the rows that a parameter does not admit.
+    virtual void narrow(std::uint32_t piece, const chunk& home, row_selection& chosen) = 0;
+    /// `bound` has a binding for each data term.
+    virtual void run(std::uint32_t piece, const chunk& home, const row_selection& chosen,
+                     const binding* bound) = 0;
+    virtual void close(std::uint32_t pieces) = 0;
+
+    std::span<const term_entry> terms;
+    std::size_t width = 0; ///< how many of them are data terms
+    bool narrows = false;
+    bool is_const = false;
+    bool is_self_contained = false; ///< the callable holds no pointer or reference
+    bool parameters_split = false;
+
+protected:
+    ~job() = default;
+};
+
+/// Looks each chunk up once, then runs the jobs in order over batches that stay in the cache.
+class pass : pinned {
+public:
+    pass(world& source, std::span<job* const> jobs)
+        : jobs_{jobs}, core_{state_of(source), terms_of(state_of(source).memory, jobs).view(), {}},
+          access_{source}, bindings_{state_of(source).memory}, width_{core_.data().size()} {
+        declare_query(access_, core_);
+        bindings_.pad_to(width_, {});
+        for (const job* each : jobs) { narrows_ = narrows_ || each->narrows; }
+        batch_rows_ = rows_that_fit();
+    }
+
+    [[nodiscard]] const runtime_access& access() const noexcept { return access_; }
+    [[nodiscard]] row_index batch_rows() const noexcept { return batch_rows_; }
+
+    /// Whether an entity of this archetype could ever match.
+    [[nodiscard]] bool matches(const archetype_entry& entry) const {
+        return core_.wanted().judge(core_.state(), entry) != verdict::never;
+    }
+
+    void make_pieces(std::uint32_t count) {
+        for (job* each : jobs_) { each->make_pieces(count); }
+        bindings_.pad_to(width_ * count, {});
+    }
+
+    void run_whole() {
+        open(1);
+        for (const archetype_view each : core_.archetypes()) {
+            for (chunk* home : view_access::raw(each).used_chunks()) {
+                run(0, *home, home->rows());
+            }
+        }
+        close(1);
+    }
+
+    /// The stamp is taken last, so that a computed that a parameter refreshes misses no write.
+    void open(std::uint32_t pieces) {
+        for (job* each : jobs_) { each->open(pieces); }
+        when_ = core_.begin_pass();
+    }
+
+    /// `rows` starts at a block, in an archetype that `matches`.
+    void run(std::uint32_t piece, const chunk& home, row_range rows) {
+        row_selection chosen;
+        if (!may_match(*home.owner) || !core_.wanted().select(home, rows, chosen)) { return; }
+        for (std::size_t at = 0; narrows_ && at < jobs_.size(); ++at) {
+            jobs_[at]->narrow(piece, home, chosen);
+        }
+        if (narrows_ && chosen.empty()) { return; }
+
+        binding* const bound = bindings_.data() + width_ * piece;
+        core_.bind(home, chosen, when_, bound);
+        const row_index most = jobs_.size() == 1 ? most_rows : batch_rows_;
+        for (row_index first = rows.first; first < rows.last; first += most) {
+            chosen.rows = {first, smaller(first + most, rows.last)};
+            const binding* own = bound;
+            for (job* each : jobs_) {
+                each->run(piece, home, chosen, own);
+                own += each->width;
+            }
+        }
+    }
+
+    void close(std::uint32_t pieces) {
+        core_.end_pass(when_, true);
+        for (job* each : jobs_) { each->close(pieces); }
+    }
+
+private:
+    /// Half of a small first-level data cache.
+    static constexpr std::size_t batch_bytes = 16 * 1024;
+
+    static buffer<term_entry> terms_of(memory_resource& memory, std::span<job* const> jobs) {
+        buffer<term_entry> terms{memory};
+        for (const job* each : jobs) { terms.append(each->terms); }
+        return terms;
+    }
+
+    [[nodiscard]] row_index rows_that_fit() const {
+        const std::span<const data_term> data = core_.data();
+        std::size_t bytes = 1;
+        for (std::size_t at = 0; at < data.size(); ++at) {
+            std::size_t first = 0;
+            while (data[first].id != data[at].id) { ++first; }
+            bytes += first == at ? core_.state().components[data[at].id].type->size : 0;
+        }
+        return larger(block_rows, static_cast<row_index>(smaller<std::size_t>(
+                                      std::bit_floor(batch_bytes / bytes), most_rows)));
+    }
+
+    /// An archetype with an excluded component matches only where that is disabled.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool may_match(const archetype& type) const noexcept {
+        for (const component_id id : core_.wanted().none) {
+            if (!type.marked && type.has(id)) { return false; }
+        }
+        return true;
+    }
+
+    std::span<job* const> jobs_;
+    query_core core_;
+    runtime_access access_;
+    buffer<binding> bindings_;
+    std::size_t width_;
+    stamp when_ = 0;
+    row_index batch_rows_ = most_rows;
+    bool narrows_ = false;
+};
+
+} // namespace tessera::detail

@@ -72,14 +72,21 @@ template <described_query Query>
     return query_text({}, bottom.state(), wanted, wanted.all);
 }
 
-/// Accepts what a string's formatter does, such as a width.
+/// Accepts what a string's formatter does, such as a width. It does not inherit from that one, or
+/// fmt would put quotes round each element of a range.
 template <class T>
-struct text_formatter : fmt::formatter<fmt::string_view> {
+class text_formatter {
+public:
+    constexpr auto parse(fmt::format_parse_context& context) { return inner_.parse(context); }
+
     template <class Context>
     auto format(const T& shown, Context& context) const {
         const std::string text = detail::text_of(shown);
-        return fmt::formatter<fmt::string_view>::format(text, context);
+        return inner_.format(text, context);
     }
+
+private:
+    fmt::formatter<fmt::string_view> inner_;
 };
 
 } // namespace tessera::detail

@@ -70,6 +70,17 @@ struct batch_state : pinned {
         first_changed = smaller(first_changed, instance);
         last_changed = larger(last_changed, instance);
     }
+    /// As `point`, for a block's worth of consecutive instances and slots.
+    void point_block(std::uint32_t instance, std::uint32_t slot) noexcept {
+        std::uint32_t* const out = pointers.data() + instance;
+        std::uint32_t differences = 0;
+        for (std::uint32_t i = 0; i < block_rows; ++i) {
+            differences |= std::exchange(out[i], slot + i) ^ (slot + i);
+        }
+        if (differences == 0) { return; }
+        first_changed = smaller(first_changed, instance);
+        last_changed = larger(last_changed, instance + block_rows - 1);
+    }
 };
 
 /// The batches that a mirror has met, by ascending id.

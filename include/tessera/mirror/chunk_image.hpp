@@ -14,10 +14,10 @@ struct segment {
     std::uint32_t capacity = 0;
     std::uint32_t held = 0;
     std::uint32_t shown = 0;
-    std::uint32_t cursor = 0;  ///< for whichever pass is walking the rows
-    bool placed = false;       ///< it owns a range
-    bool moved = false;        ///< the range is new, so no row has a slot in it
-    bool in_row_order = false; ///< each row's slot is its own number
+    std::uint32_t cursor = 0; ///< for whichever pass is walking the rows
+    bool placed = false;      ///< it owns a range
+    bool moved = false;       ///< the range is new, so no row has a slot in it
+    bool in_row_order = true; ///< each row's slot is its own number
 
     [[nodiscard]] short_index* slot_rows() const noexcept {
         return batch->slot_rows.data() + first_slot;
@@ -36,7 +36,8 @@ struct chunk_image : pinned {
         : segments{memory}, seats{memory}, occupants{memory} {}
 
     const chunk* source = nullptr;
-    std::uint64_t walk = 0; ///< the last that met the chunk
+    segment* sole = nullptr; ///< set if one segment has every row, and its slots are the rows
+    std::uint64_t walk = 0;  ///< the last that met the chunk
     row_index size = 0;
     bool has_fresh = false;
     bool redraw = false; ///< which rows are drawn, or from which slots, has changed
@@ -50,6 +51,7 @@ struct chunk_image : pinned {
     /// Forgets the chunk, without telling the batches.
     void clear() noexcept {
         size = 0;
+        sole = nullptr;
         walk = unseated_blocks = 0;
         has_fresh = false;
         segments.clear();
@@ -60,12 +62,6 @@ struct chunk_image : pinned {
     /// The fresh rows have been uploaded.
     void settle() noexcept {
         if (std::exchange(has_fresh, false)) { fresh = {}; }
-    }
-
-    /// The segment whose slots are simply the chunk's rows, or null.
-    [[nodiscard]] const segment* sole_segment() const noexcept {
-        const segment& first = segments[seats[0].segment];
-        return first.held == size && first.in_row_order ? &first : nullptr;
     }
 
     /// Catches up with `blocks` of the chunk, which now has these occupants and ids. `matching` is
@@ -91,6 +87,7 @@ struct chunk_image : pinned {
         }
         size = rows.last;
         close_segments();
+        find_sole();
     }
 
     /// Gives a slot to each row that lacks one. Every segment has been placed.
@@ -109,6 +106,7 @@ struct chunk_image : pinned {
             }
         }
         for (segment& each : segments) { each.moved = false; }
+        find_sole();
     }
 
     [[nodiscard]] static row_index lowest(std::uint64_t bits) noexcept {
@@ -190,6 +188,11 @@ private:
             }
             if (each.held == 0) { each = {}; }
         }
+    }
+
+    void find_sole() noexcept {
+        segment* const first = size != 0 ? &segments[seats[0].segment] : nullptr;
+        sole = first != nullptr && first->held == size && first->in_row_order ? first : nullptr;
     }
 
     void seat_row(row_index row) noexcept {

@@ -22,6 +22,18 @@ TESSERA_DETAIL_INLINE void set_instance(const segment& home, std::uint32_t insta
     if (has_chunk_layout && with_slots) { home.batch->point(instance, home.first_slot + slot); }
 }
 
+/// As `set_instance`, for a whole block of a chunk's sole segment.
+inline void set_block(segment& home, row_index first_row, bool with_slots) noexcept {
+    short_index* const rows = home.batch->instance_rows.data() + home.cursor;
+    for (row_index i = 0; i < block_rows; ++i) {
+        rows[i] = static_cast<short_index>(first_row + i);
+    }
+    if (has_chunk_layout && with_slots) {
+        home.batch->point_block(home.cursor, home.first_slot + first_row);
+    }
+    home.cursor += block_rows;
+}
+
 /// Appends a chunk's rows to their batches. It visits them only if they or their numbers changed.
 inline void append_instances(chunk_image& image, bool with_slots) {
     bool redraw = std::exchange(image.redraw, false);
@@ -32,6 +44,10 @@ inline void append_instances(chunk_image& image, bool with_slots) {
         each.batch->instances += each.shown;
     }
     for (block_index block = 0; redraw && block * block_rows < image.size; ++block) {
+        if (image.sole != nullptr && image.shown.words[block] == whole_block) {
+            set_block(*image.sole, block * block_rows, with_slots);
+            continue;
+        }
         for (std::uint64_t bits = image.shown.words[block]; bits != 0; bits &= bits - 1) {
             const row_index row = block * block_rows + chunk_image::lowest(bits);
             const chunk_image::seat place = image.seats[row];

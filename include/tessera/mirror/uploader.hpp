@@ -63,28 +63,37 @@ public:
     /// The fresh rows of a chunk, and the shown ones that `track` stamped after `since`.
     void send_slots(std::size_t property, const chunk_image& image, const column& values,
                     const stamp_track& track, stamp since) {
-        const block_index blocks = row_range{0, image.size}.last_block();
-        row_mask due = image.has_fresh ? image.fresh : row_mask{};
-        for (std::uint64_t left = blocks_stamped(track, image.size, since); left != 0;
-             left &= left - 1) {
-            const block_index block = chunk_image::lowest(left);
-            due.words[block] |= track.newer(block, image.shown.words[block], since);
+        const std::uint64_t stamped = blocks_stamped(track, image.size, since);
+        row_range among{0, image.size};
+        if (!image.has_fresh) {
+            if (stamped == 0) { return; }
+            among.first = chunk_image::lowest(stamped) * block_rows;
+            among.last =
+                smaller(image.size, static_cast<row_index>(std::bit_width(stamped)) * block_rows);
         }
-        if (const segment* sole = image.sole_segment()) {
-            send_runs(property, *sole, values, due, &image.shown);
+        row_mask due;
+        for (block_index block = among.first_block(); block < among.last_block(); ++block) {
+            due.words[block] = image.has_fresh ? image.fresh.words[block] : 0;
+            if ((stamped & bit_of(block)) != 0) {
+                due.words[block] |= track.newer(block, image.shown.words[block], since);
+            }
+        }
+        if (image.sole != nullptr) {
+            send_runs(property, *image.sole, values, due, among, &image.shown);
             return;
         }
         slot_masks_.clear();
         slot_masks_.extend(image.segments.size());
         for (segment& each : image.segments) { each.cursor = 0; }
-        for (block_index block = 0; block < blocks; ++block) {
+        for (block_index block = among.first_block(); block < among.last_block(); ++block) {
             for (std::uint64_t bits = due.words[block]; bits != 0; bits &= bits - 1) {
                 mark_slot(image, image.seats[block * block_rows + chunk_image::lowest(bits)]);
             }
         }
         for (std::size_t at = 0; at < image.segments.size(); ++at) {
             if (image.segments[at].cursor != 0) {
-                send_runs(property, image.segments[at], values, slot_masks_[at], nullptr);
+                send_runs(property, image.segments[at], values, slot_masks_[at],
+                          {0, image.segments[at].capacity}, nullptr);
             }
         }
     }
@@ -106,13 +115,13 @@ private:
 
     /// `rows` is the shown rows if the slots are simply the rows, or else null.
     void send_runs(std::size_t property, const segment& home, const column& values,
-                   const row_mask& slots, const row_mask* rows) {
+                   const row_mask& slots, row_range among, const row_mask* rows) {
         const std::size_t bridged = most_bridged_bytes / properties_.all()[property].stride;
-        for (row_range next = slots.first_run({0, home.capacity}); !next.empty();) {
+        for (row_range next = slots.first_run(among); !next.empty();) {
             row_range run = next;
             do {
                 run.last = next.last;
-                next = slots.first_run({run.last, home.capacity});
+                next = slots.first_run({run.last, among.last});
             } while (!next.empty() && next.first - run.last <= bridged);
 
             const std::uint32_t first = home.first_slot + run.first;

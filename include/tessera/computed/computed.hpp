@@ -1,0 +1,134 @@
+// A value that is derived from a world, and recomputed only when it has to be.
+#pragma once
+
+#include <tessera/computed/comparable.hpp>
+#include <tessera/computed/handle.hpp>
+
+#include <optional>
+
+namespace tessera {
+namespace detail {
+
+template <class T>
+class value_node : public computed_node {
+public:
+    std::optional<T> value;
+
+protected:
+    using computed_node::computed_node;
+    ~value_node() = default;
+
+    /// Returns whether that changed it.
+    bool assign(T&& next) {
+        if (value && known_equal(*value, next)) { return false; }
+        value.emplace(std::move(next));
+        return true;
+    }
+};
+
+template <class Result, class List>
+struct formula_shape {
+    static constexpr bool in_place = false;
+    using value = std::remove_cvref_t<Result>;
+    using parameters = unpacked<parameter_list, List>;
+};
+template <class Result, class T, class... Rest>
+    requires(!std::is_const_v<T> && !parameter<T>)
+struct formula_shape<Result, type_list<T&, Rest...>> {
+    static constexpr bool in_place = true;
+    using value = T;
+    using parameters = parameter_list<Rest...>;
+};
+
+template <class Function>
+using formula_of =
+    formula_shape<typename signature<Function>::result, typename signature<Function>::parameters>;
+
+template <class T, class Function>
+class formula_node final
+    : public node_with<value_node<T>, typename formula_of<Function>::parameters> {
+public:
+    template <class... Arguments>
+    formula_node(world_state& state, Function function, Arguments&... arguments)
+        : formula_node::node_with{state, std::tuple{}, arguments...},
+          function_{std::move(function)} {}
+
+private:
+    static constexpr bool in_place = formula_of<Function>::in_place;
+    static constexpr bool reports = !std::is_void_v<typename signature<Function>::result>;
+
+    bool recompute(refresh_request /*request*/) override {
+        return this->call([this](auto&&... given) {
+            if constexpr (!in_place) {
+                T next = function_(decltype(given)(given)...);
+                return this->assign(std::move(next));
+            } else {
+                if (!this->value) { this->value.emplace(T()); }
+                if constexpr (reports) {
+                    return function_(*this->value, decltype(given)(given)...);
+                } else {
+                    function_(*this->value, decltype(given)(given)...);
+                    return differs_from_previous();
+                }
+            }
+        });
+    }
+
+    bool differs_from_previous() {
+        if constexpr (is_comparable<T>() && is_copyable<T>() && std::is_copy_assignable_v<T>) {
+            if (previous_ && known_equal(*previous_, *this->value)) { return false; }
+            previous_ = this->value;
+        }
+        return true;
+    }
+
+    Function function_;
+    std::optional<T> previous_;
+};
+
+} // namespace detail
+
+/// A value that depends on the parameters of a function: queries, resources and other computeds or
+/// groups. A change to one of them only makes it dirty; the next read calls the function once.
+template <class T>
+class computed : public computed_base {
+    static_assert(!std::is_void_v<T>, "tessera: the function of a computed returns its value, or "
+                                      "takes it first by reference to refresh it in place");
+
+public:
+    /// `function` returns the value. Or it takes `T&` first, to refresh the value in place, and
+    /// returns nothing or whether it changed it. `inputs` are the computeds and groups that it
+    /// takes, in order.
+    template <class Function, class... Inputs>
+    computed(world& source, Function function, Inputs&&... inputs)
+        : computed_base{detail::computed_node::create<detail::formula_node<T, Function>>(
+              detail::state_of(source), std::move(function), inputs...)} {
+        detail::check_arguments<typename detail::formula_of<Function>::parameters, Inputs...>();
+    }
+
+    /// Refreshes it if it is dirty. The reference shows later refreshes too.
+    [[nodiscard]] const T& value() const { return *fresh<node_type>().value; }
+
+    /// Calls `callback(value)` or `callback()` after each refresh that changes the value, or that
+    /// may have, where `T` has no `==`.
+    template <class Callback>
+    subscription on_changed(Callback callback) {
+        if constexpr (std::is_invocable_v<Callback&>) {
+            return computed_base::on_changed(std::move(callback));
+        } else {
+            return computed_base::on_changed(
+                [&now = std::as_const(node<node_type>().value),
+                 call = std::move(callback)]() mutable { call(*now); });
+        }
+    }
+
+private:
+    friend struct detail::handle_access;
+    using node_type = detail::value_node<T>;
+    explicit computed(detail::node_ref node) noexcept : computed_base{std::move(node)} {}
+};
+
+template <detail::has_signature Function, class... Inputs>
+computed(world&, Function, Inputs&&...) -> computed<typename detail::formula_of<Function>::value>;
+
+} // namespace tessera

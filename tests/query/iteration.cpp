@@ -195,4 +195,15 @@ TEST_CASE_METHOD(world_fixture, "a pass allocates nothing") {
     CHECK(memory.allocations() == before);
 }
 
+TEST_CASE_METHOD(world_fixture, "a consumer that looks during a pass still sees its later writes") {
+    create_numbered(2);
+    const ts::query<ts::changed<health>> consumer{world};
+    ts::query<health>{world}.each([&](health& h) {
+        consumer.each([] {});
+        h.value += 1;
+    });
+
+    CHECK(consumer.count() == 2);
+}
+
 } // namespace iteration_tests

@@ -153,4 +153,39 @@ TEST_CASE_METHOD(world_fixture, "the destructor of a resource that is replaced c
     CHECK(world.remove_resource<last_words>());
 }
 
+TEST_CASE("more chunks than a world can number are refused") {
+    std::pmr::monotonic_buffer_resource memory;
+    ts::world world{&memory};
+    ts::detail::state_of(world).archetypes.root().full_rows = 1;
+
+    CHECK_REFUSED(world.create_many(ts::detail::most_chunks + 1), "limit of 524288 chunks");
+    CHECK(world.size() == 0);
+}
+
+TEST_CASE_METHOD(world_fixture, "a type that another binary lays out differently is refused") {
+    static const char other_binary = 0;
+    ts::detail::component_type theirs = ts::detail::type_of<health>;
+    theirs.module = &other_binary;
+    const ts::component_id id = world.id_of<health>();
+    CHECK(ts::detail::id_of(ts::detail::state_of(world), theirs) == id);
+
+    theirs.size *= 2;
+    CHECK_REFUSED(ts::detail::id_of(ts::detail::state_of(world), theirs), "disagree",
+                  "test::health");
+}
+
+TEST_CASE_METHOD(world_fixture, "a frozen world can be read and written, and not changed") {
+    const ts::entity e = world.create(health{1});
+    const ts::detail::frozen_world running{ts::detail::state_of(world)};
+    world.get<health>(e).value += 1;
+
+    CHECK(world.get<const health>(e).value == 2);
+    CHECK_FALSE(world.has<position>(e));
+    CHECK_REFUSED(world.destroy(e), "while a schedule was running");
+    CHECK_REFUSED(world.enable(e, false), "while a schedule was running");
+    CHECK_REFUSED(world.set_resource(health{}), "while a schedule was running");
+    CHECK_REFUSED(world.on_create([](ts::entity) {}), "while a schedule was running");
+    CHECK_REFUSED(world.id_of<position>(), "first met test::position");
+}
+
 } // namespace misuse_tests

@@ -2,6 +2,21 @@
 
 namespace observer_tests {
 
+struct leash {
+    tessera::entity dog;
+};
+
+} // namespace observer_tests
+
+template <>
+struct tessera::component_traits<observer_tests::leash> {
+    static void on_remove(world& in, std::span<const entity> walkers) {
+        for (const entity e : walkers) { in.destroy(in.get<observer_tests::leash>(e).dog); }
+    }
+};
+
+namespace observer_tests {
+
 namespace ts = tessera;
 using namespace test;
 
@@ -170,6 +185,20 @@ TEST_CASE_METHOD(fixture, "a subscription follows a world that moves, and may ou
 
     CHECK(calls == 1);
     CHECK_FALSE(counting);
+}
+
+TEST_CASE_METHOD(fixture, "a type's own hook runs when it is removed") {
+    kept.push_back(world.on_remove<leash>([&](ts::entity e) {
+        CHECK(world.alive(world.get<leash>(e).dog));
+        heard += '-';
+    }));
+    const ts::entity dog = world.create();
+    const ts::entity walker = world.create(leash{dog});
+
+    SECTION("on remove") { world.remove<leash>(walker); }
+    SECTION("on destroy") { world.destroy(walker); }
+    CHECK(heard == "-");
+    CHECK_FALSE(world.alive(dog));
 }
 
 } // namespace observer_tests

@@ -3,7 +3,7 @@
 #include "boids/grid.hpp"
 #include "support/random.hpp"
 
-#include <tessera/tessera.hpp>
+#include <tessera/schedule.hpp>
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 
 #include "support/random.hpp"
 
-#include <tessera/tessera.hpp>
+#include <tessera/schedule.hpp>
 
 #include <cstdint>
 #include <tuple>

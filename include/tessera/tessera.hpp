@@ -5,4 +5,5 @@
 #include <tessera/mirror.hpp>
 #include <tessera/runtime.hpp>
 #include <tessera/schedule.hpp>
+#include <tessera/snapshot.hpp>
 #include <tessera/storage/consistency.hpp>

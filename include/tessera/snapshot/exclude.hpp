@@ -1,0 +1,55 @@
+// Names the types that a snapshot leaves out.
+#pragma once
+
+#include <tessera/snapshot/counterparts.hpp>
+
+#include <span>
+
+namespace tessera {
+namespace detail {
+
+struct excluded_type {
+    const component_type* type;
+    void (*construct)(void* place); ///< null if the type has no default constructor
+};
+
+template <class T>
+constexpr excluded_type exclusion_of() noexcept {
+    if constexpr (std::is_default_constructible_v<T>) {
+        return {&type_of<T>, [](void* place) { ::new (place) T(); }};
+    } else {
+        return {&type_of<T>, nullptr};
+    }
+}
+
+/// The array is a constant, so it may be kept.
+struct exclusions {
+    std::span<const excluded_type> types;
+
+    [[nodiscard]] const excluded_type* find(const component_type& type) const noexcept {
+        for (const excluded_type& each : types) {
+            if (is_counterpart(*each.type, type)) { return &each; }
+        }
+        return nullptr;
+    }
+};
+
+template <class... Ts>
+TESSERA_DETAIL_PER_MODULE inline constexpr excluded_type excluded_types[] = {exclusion_of<Ts>()...};
+
+} // namespace detail
+
+/// Components and resources whose values a restore leaves as they are, such as GPU handles:
+/// `capture(world, exclude<texture, audio_device>{})`.
+///
+/// A table component decides where its entity's row is, so which entities have one is still
+/// restored, and one that has lost its value gets a default-constructed one. A sparse component is
+/// left alone altogether.
+template <class... Ts>
+struct exclude : detail::exclusions {
+    constexpr exclude() noexcept {
+        if constexpr (sizeof...(Ts) != 0) { types = detail::excluded_types<Ts...>; }
+    }
+};
+
+} // namespace tessera

@@ -1,0 +1,94 @@
+// What a schema knows, with the types erased.
+#pragma once
+
+#include <tessera/snapshot/bytes.hpp>
+#include <tessera/snapshot/exclude.hpp>
+#include <tessera/storage/runtime_type.hpp>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tessera::detail {
+
+/// Builds a value at `place`.
+using value_loader = std::function<void(byte_reader&, void* place)>;
+
+struct saved_type {
+    struct versioned_loader {
+        std::uint32_t version;
+        value_loader load;
+    };
+
+    std::string name{};
+    const component_type* type = nullptr;
+    std::uint32_t version = 1;
+    std::span<const std::byte> value_bits{}; ///< empty if there is no padding
+    bool has_unused_bytes = false;           ///< equal values may differ in bytes that are saved
+    std::function<void(const void*, byte_writer&)> save{}; ///< empty if the bytes will do
+    std::vector<versioned_loader> loaders{};
+
+    /// Null if there is none.
+    [[nodiscard]] const value_loader* loader_for(std::uint32_t wanted) const noexcept {
+        for (const versioned_loader& each : loaders) {
+            if (each.version == wanted) { return &each.load; }
+        }
+        return nullptr;
+    }
+};
+
+/// A run-time description with its own copy of the name.
+struct owned_definition : pinned {
+    explicit owned_definition(component_definition given)
+        : name{given.name}, type{(given.name = name, given)} {}
+
+    std::string name;
+    runtime_type type;
+};
+
+struct schema_contents {
+    std::vector<saved_type> types; ///< in ascending order of name
+    std::vector<excluded_type> excluded;
+    std::vector<std::shared_ptr<const owned_definition>> definitions;
+
+    [[nodiscard]] exclusions left_out() const noexcept { return {excluded}; }
+
+    [[nodiscard]] const saved_type* find(const component_type& type) const noexcept {
+        for (const saved_type& each : types) {
+            if (is_counterpart(*each.type, type)) { return &each; }
+        }
+        return nullptr;
+    }
+    [[nodiscard]] const saved_type* find(std::string_view name) const noexcept {
+        for (const saved_type& each : types) {
+            if (each.name == name) { return &each; }
+        }
+        return nullptr;
+    }
+
+    void require_new(const component_type& type) const {
+        if (find(type) != nullptr || left_out().find(type) != nullptr) {
+            fail({"a schema was given ", type.name, " twice"}, "Add or exclude each type once.");
+        }
+    }
+
+    void exclude(const component_type& type) {
+        require_new(type);
+        excluded.push_back({&type, nullptr});
+    }
+
+    void insert(saved_type added) {
+        require_new(*added.type);
+        if (const saved_type* const other = find(added.name)) {
+            fail({"a schema was given the name \"", std::string_view{added.name}, "\" for both ",
+                  other->type->name, " and ", added.type->name},
+                 "Give each type a name of its own.");
+        }
+        auto position = types.begin();
+        while (position != types.end() && position->name < added.name) { ++position; }
+        types.insert(position, std::move(added));
+    }
+};
+
+} // namespace tessera::detail

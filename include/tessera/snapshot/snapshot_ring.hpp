@@ -1,0 +1,161 @@
+// The last few frames of a world, for rollback.
+#pragma once
+
+#include <tessera/snapshot/replace.hpp>
+#include <tessera/world/watch.hpp>
+
+namespace tessera {
+
+/// Frames share what did not change between them, so a capture or a restore copies only what was
+/// written. Once it has been round twice it allocates nothing, unless more changes than before.
+///
+/// It watches every captured component, and so misses a write through a reference that was taken
+/// before the last capture or restore.
+class snapshot_ring {
+public:
+    /// Holds the newest `capacity` frames. `excluded` is as for `capture`.
+    snapshot_ring(world& source, std::size_t capacity, detail::exclusions excluded = {})
+        : link_{detail::state_of(source)} {
+        if (capacity == 0) {
+            detail::fail({"a snapshot_ring was given a capacity of zero"},
+                         "Give it room for as many frames as you may have to roll back.");
+        }
+        detail::world_state& state = detail::state_of(source);
+        detail::require_unfrozen(state, "made a snapshot_ring");
+        body_ = detail::make<body>(state.memory, state, capacity, excluded);
+    }
+    snapshot_ring(snapshot_ring&& other) noexcept
+        : link_{std::move(other.link_)}, body_{std::exchange(other.body_, nullptr)} {}
+    snapshot_ring& operator=(snapshot_ring other) noexcept {
+        std::swap(link_, other.link_);
+        std::swap(body_, other.body_);
+        return *this;
+    }
+    ~snapshot_ring() {
+        if (body_ != nullptr) { detail::unmake(link_.unchecked()->memory, body_); }
+    }
+
+    /// Keeps the world as `frame`, and forgets any frame of that number or a later one. If a copy
+    /// or an allocation throws, the ring stays as it was.
+    void capture(std::uint64_t frame) {
+        detail::require_free(link_.state("a snapshot_ring"), "captured a frame");
+        body_->capture(frame);
+    }
+
+    /// As `tessera::restore`. Returns false, and changes nothing, if the frame is not held. Later
+    /// frames stay until the next capture.
+    [[nodiscard]] bool restore(std::uint64_t frame) {
+        detail::require_free(link_.state("a snapshot_ring"), "restored the world");
+        const detail::image* const source = body_->find(frame);
+        if (source != nullptr) { body_->restore(*source); }
+        return source != nullptr;
+    }
+
+    /// Whether a frame can be restored.
+    [[nodiscard]] bool contains(std::uint64_t frame) const noexcept {
+        return body_ != nullptr && body_->find(frame) != nullptr;
+    }
+    /// How many frames are held.
+    [[nodiscard]] std::size_t size() const noexcept {
+        return body_ != nullptr ? body_->frames.size() : 0;
+    }
+    /// Forgets every frame, and keeps the memory.
+    void clear() noexcept {
+        if (body_ != nullptr) { body_->drop_from(0); }
+    }
+
+private:
+    struct body : detail::pinned {
+        struct held_frame {
+            std::uint64_t number;
+            detail::image* contents;
+        };
+
+        body(detail::world_state& of, std::size_t most, detail::exclusions excluded)
+            : state{of}, capacity{most}, shared{of.memory, excluded, detail::passage::by_copy},
+              frames{of.memory}, spare{of.memory}, base{of.memory}, scratch{of.memory} {}
+        ~body() {
+            drop_from(0);
+            for (detail::image*& each : spare) { detail::unmake(state.memory, each); }
+            if (state.is(detail::barrier_closed)) { return; }
+            for (std::uint32_t id = 0; id < watched; ++id) {
+                if (shared.types[id].exclusion != nullptr) { continue; }
+                --state.components[component_id{id}].watchers[detail::fact_written];
+            }
+            if (state.is_free()) { detail::prune_marks(state); }
+        }
+
+        [[nodiscard]] const detail::image* find(std::uint64_t number) const noexcept {
+            for (const held_frame& each : frames) {
+                if (each.number == number) { return each.contents; }
+            }
+            return nullptr;
+        }
+
+        void capture(std::uint64_t number) {
+            const detail::scoped_barrier changing{state, detail::barrier_changing};
+            watch_new_types();
+            frames.make_room(1);
+            spare.make_room(frames.size() + 1); // so that dropping a frame cannot fail
+            if (spare.empty()) {
+                spare.push_back(detail::make<detail::image>(state.memory, state.memory, shared));
+            }
+            base.make_room(state);
+            detail::image& next = *spare.back();
+            detail::scope_guard undo{[&] { next.clear(); }};
+            detail::fill_image(state, state.resources, base, next);
+            undo.dismiss();
+
+            spare.pop_back();
+            base.set(state, next);
+            drop_from(number);
+            if (frames.size() == capacity) {
+                const detail::image* const oldest = drop(*frames[0].contents);
+                frames.erase_if([&](const held_frame& each) { return each.contents == oldest; });
+            }
+            frames.push_back({number, &next});
+        }
+
+        void restore(const detail::image& source) {
+            base.make_room(state, source.chunks.size());
+            detail::replace_contents(state, source, base, scratch, shared.excluded,
+                                     shared.excluded);
+            base.set(state, source);
+            detail::announce_replacement(state);
+        }
+
+        void drop_from(std::uint64_t number) noexcept {
+            for (; !frames.empty() && frames.back().number >= number; frames.pop_back()) {
+                drop(*frames.back().contents);
+            }
+        }
+
+        const detail::image* drop(detail::image& dropped) noexcept {
+            if (base.source() == &dropped) { base.forget(); }
+            dropped.clear();
+            return *spare.extend(1) = &dropped;
+        }
+
+        void watch_new_types() {
+            shared.learn(state.components);
+            for (; watched < shared.types.size(); ++watched) {
+                if (shared.types[watched].exclusion != nullptr) { continue; }
+                detail::start_watching(state, component_id{watched}, detail::fact_written);
+            }
+        }
+
+        detail::world_state& state;
+        std::size_t capacity;
+        detail::image_store shared;
+        detail::buffer<held_frame> frames; ///< in ascending order
+        detail::buffer<detail::image*> spare;
+        detail::baseline base;
+        detail::restore_scratch scratch;
+        std::uint32_t watched = 0; ///< the ids below this have been seen to
+    };
+
+    detail::world_link link_;
+    body* body_ = nullptr;
+};
+
+} // namespace tessera

@@ -126,6 +126,32 @@ TEST_CASE_METHOD(fixture, "a component given to a dying entity is heard to go to
     CHECK(heard == "+5-5");
 }
 
+TEST_CASE_METHOD(fixture, "a component given during its own removal is heard to go too") {
+    listen<exact>();
+    kept.push_back(world.on_remove<health>([&](ts::entity e) { world.add(e, exact{5}); }));
+    const ts::entity e = world.create(health{});
+
+    SECTION("before its turn") { world.remove<health, exact>(e); }
+    SECTION("after its turn") { world.remove<exact, health>(e); }
+    CHECK(heard == "+5-5");
+    CHECK_FALSE(world.has<exact>(e));
+}
+
+TEST_CASE_METHOD(fixture, "a component given during the removal of another stays") {
+    listen<exact>();
+    const ts::entity bystander = world.create();
+    kept.push_back(world.on_remove<health>([&](ts::entity e) {
+        world.add(e, exact{1});
+        world.add(bystander, exact{2});
+    }));
+    const ts::entity e = world.create(health{});
+    world.remove<health>(e);
+    CHECK(heard == "+1+2");
+
+    world.remove<exact>(e);
+    CHECK(heard == "+1+2-1");
+}
+
 TEST_CASE_METHOD(fixture, "a long chain of destructions needs no deep stack") {
     const entities chain = create_numbered(20'000);
     kept.push_back(world.on_destroy([&](ts::entity e) {

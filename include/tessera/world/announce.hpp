@@ -93,14 +93,6 @@ inline void run_hook(world_state& state, component_id id, entity_span entities) 
     }
 }
 
-/// Tells of those among some living, distinct entities that are about to lose components.
-TESSERA_DETAIL_NOINLINE void announce_removal(world_state& state, id_span ids,
-                                              entity_span entities) {
-    announce_arrivals(state);
-    for (const component_id id : ids) { publish_removal(state, id, entities); }
-    for (const component_id id : ids) { run_hook(state, id, entities); }
-}
-
 /// Keeps the entities of `among` that are in `members`.
 TESSERA_DETAIL_COLD void intersect(world_state& state, buffer<entity>& among, entity_span members) {
     state.entity_bits.pad_to(state.entities.records.size() / 64 + 1, 0);
@@ -112,8 +104,9 @@ TESSERA_DETAIL_COLD void intersect(world_state& state, buffer<entity>& among, en
     for (const entity each : members) { word(each) = 0; }
 }
 
-/// Tells of the components that observers gave to dying entities after those components' turn.
-inline void announce_latecomers(world_state& state, entity_span dying) {
+/// Tells of the components that observers gave to `losers` after those components' turn. `ids` are
+/// the ones that they lose; none means all.
+inline void announce_latecomers(world_state& state, entity_span losers, id_span ids = {}) {
     for (bool again = true; std::exchange(again, false);) {
         for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
             channel& each = *state.observers.all()[at];
@@ -121,17 +114,33 @@ inline void announce_latecomers(world_state& state, entity_span dying) {
             lease<entity> late{state.spare_latecomers};
             late.append(each.latecomers.view());
             each.latecomers.clear();
-            intersect(state, late, dying);
+            bool is_lost = ids.empty();
+            for (const component_id id : ids) { is_lost = is_lost || id == each.id; }
+            if (!is_lost) { continue; }
+            intersect(state, late, losers);
             publish_removal(state, each.id, late.view());
             again = true;
         }
     }
 }
 
+/// Tells of those among some living, distinct entities that are about to lose components.
+TESSERA_DETAIL_NOINLINE void announce_removal(world_state& state, id_span ids,
+                                              entity_span entities) {
+    announce_arrivals(state);
+    const scoped_count removing{state.observers.departures};
+    for (const component_id id : ids) {
+        if (channel* const each = state.observers.find(id)) { each->latecomers.clear(); }
+        publish_removal(state, id, entities);
+    }
+    announce_latecomers(state, entities, ids);
+    for (const component_id id : ids) { run_hook(state, id, entities); }
+}
+
 /// Tells of the destruction of some living, distinct entities, and then of their components.
 TESSERA_DETAIL_NOINLINE void announce_destruction(world_state& state, entity_span entities) {
     announce_arrivals(state);
-    const scoped_count destroying{state.observers.destructions};
+    const scoped_count destroying{state.observers.departures};
     publish_removal(state, entity_column_id, entities);
     for (std::size_t at = 0; at < state.observers.all().size(); ++at) {
         channel& each = *state.observers.all()[at];

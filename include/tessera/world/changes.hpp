@@ -52,7 +52,7 @@ TESSERA_DETAIL_NOINLINE void change_entity(world_state& state, entity handle, co
         change_row(state, handle, wanted, values);
     } else {
         const edge& path = wanted.removed.empty() ? wanted : begin_removal(state, handle, wanted);
-        for (const component_id id : state.observers.destructions != 0 ? path.added : id_span{}) {
+        for (const component_id id : state.observers.departures != 0 ? path.added : id_span{}) {
             channel* const heard = state.observers.heard(id, event_removing);
             if (heard != nullptr && state.locate(handle).find(id) == nullptr) {
                 heard->latecomers.push_back(handle);

@@ -24,7 +24,7 @@ struct channel : pinned {
     batch_signal signals[event_count];
     /// Additions and replacements that have happened, and removals that observers have asked for.
     buffer<entity> waiting[event_count];
-    /// Entities that observers gave the component while some were being destroyed.
+    /// Entities that observers gave the component while a removal was being announced.
     buffer<entity> latecomers;
 };
 
@@ -38,8 +38,8 @@ public:
 
     /// Whether any channel may have entities waiting.
     bool has_waiting = false;
-    /// Not zero while a destruction is being announced.
-    std::uint32_t destructions = 0;
+    /// Not zero while a removal or a destruction is being announced.
+    std::uint32_t departures = 0;
 
     /// Oldest first, so that the order of calls does not depend on ids. Observers may add more.
     [[nodiscard]] const buffer<channel*>& all() const noexcept { return in_order_; }

@@ -16,7 +16,7 @@ public:
     judge(session& joined, kind bound, kind excluded)
         : run_{joined}, bound_{bound}, excluded_{excluded} {}
 
-    void compare(batch_span batches) {
+    void compare(batch_span batches, bool sorted) {
         std::map<ts::entity, history> now;
         for (const auto& batch : batches) {
             for (std::uint32_t instance = 0; instance < batch.size(); ++instance) {
@@ -26,6 +26,9 @@ public:
                        " is in the wrong batch");
                 expect(now.emplace(e, continued(e, batch.id())).second, "a mirror draws ", e,
                        " twice");
+                expect(!sorted || instance == 0 ||
+                           cell_of(batch.entity_of(instance - 1)).value <= cell_of(e).value,
+                       "a mirror draws ", e, " out of order");
                 for (const ts::shader_property& each : batch.properties()) {
                     const int found = test::shader_reads<int>(batch, each, instance);
                     expect(each.mode == update_mode::static_data ? now[e].values.contains(found)
@@ -84,17 +87,21 @@ class mirrored {
 public:
     explicit mirrored(session& joined)
         : run_{joined}, mirror_{joined.world, device_},
-          judge_{joined, kind_of<T>, kind_of<Excluded>}, period_{1 + joined.below(3)} {
+          judge_{joined, kind_of<T>, kind_of<Excluded>}, period_{1 + joined.below(3)},
+          sorted_{joined.one_in(3)} {
         bind({"reactive", 4, update_mode::reactive});
         bind({"static", 4, update_mode::static_data});
         bind({"dense", 4, update_mode::each_update});
+        if (sorted_) {
+            mirror_.follow(ts::sorted_group{joined.world, [](const T& key) { return key.value; }});
+        }
     }
 
     /// It skips some steps, so that changes pile up.
     void step() {
         if (++steps_ % period_ != 0) { return; }
         mirror_.sync();
-        judge_.compare(mirror_.batches());
+        judge_.compare(mirror_.batches(), sorted_);
         const ts::sync_report still = mirror_.sync();
         expect(still.bytes == still.each_update_bytes, "a sync with no change uploaded something");
     }
@@ -127,6 +134,7 @@ private:
     ts::mirror<ts::host_device, const T, ts::without<Excluded>> mirror_;
     judge judge_;
     std::size_t period_;
+    bool sorted_;
     std::size_t steps_ = 0;
 };
 

@@ -1,6 +1,7 @@
 // Keeps GPU buffers in step with the entities of a query.
 #pragma once
 
+#include <tessera/computed/sorted_group.hpp>
 #include <tessera/mirror/mirror_core.hpp>
 #include <tessera/mirror/render_batch.hpp>
 #include <tessera/query/query.hpp>
@@ -59,7 +60,16 @@ public:
         return effective_mode(property.mode);
     }
 
-    // FOLLOW
+    /// Draws in the group's order, and only the entities that it has. The mirror shares the group,
+    /// and each sync reads it.
+    template <class Key, class Compare>
+    void follow(const sorted_group<Key, Compare>& order) {
+        core_.follow({detail::node_ref{&detail::handle_access::node(order)},
+                      [](detail::computed_node& group) {
+                          auto& sorted = static_cast<detail::sorted_node<Key, Compare>&>(group);
+                          return sorted.prefix(sorted.size());
+                      }});
+    }
 
     /// Uploads what each property's mode calls for.
     sync_report sync() {

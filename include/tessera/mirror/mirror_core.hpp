@@ -1,6 +1,7 @@
 // A mirror with its types erased: what one sync does, and in which order.
 #pragma once
 
+#include <tessera/computed/node.hpp>
 #include <tessera/mirror/draw_order.hpp>
 #include <tessera/mirror/uploader.hpp>
 #include <tessera/query/access_runtime.hpp>
@@ -8,12 +9,11 @@
 
 namespace tessera::detail {
 
-/// A borrowed sorted group.
+/// A share in a sorted group.
 struct instance_order {
-    const void* group = nullptr;
-    std::span<const entity> (*entities)(const void* group) = nullptr;
-    std::uint64_t (*version)(const void* group) = nullptr;
-    void (*declare)(const void* group, runtime_access& access) = nullptr;
+    node_ref group;
+    /// The group is held.
+    std::span<const entity> (*entities)(computed_node& group) = nullptr;
 };
 
 class mirror_core : pinned {
@@ -51,18 +51,22 @@ public:
         start_afresh();
     }
 
-    void follow(const instance_order& order) {
+    void follow(instance_order order) {
         require_idle("follow");
+        if (&order.group->state() != &state()) {
+            fail({"a mirror was given a sorted group of another world"},
+                 "Make both in the same world.");
+        }
         if (scheduled_) {
             fail({"follow was called on a mirror whose system is in a schedule"},
                  "Call follow first, so that the schedule learns what the group reads.");
         }
-        order_ = order;
+        order_ = std::move(order);
         reorder_ = true;
     }
     /// Adds what refreshing the followed group reaches, which is then fixed.
     void declare_order(runtime_access& access) {
-        if (order_.group != nullptr) { order_.declare(order_.group, access); }
+        if (order_.group.get() != nullptr) { access.add(order_.group->reads()); }
         scheduled_ = true;
     }
 
@@ -77,10 +81,12 @@ public:
     void sync() {
         world_state& world = state();
         const scoped_count busy{syncs_};
-        if (order_.group != nullptr) { // first, since a refresh may call the user's code
-            const std::uint64_t version = order_.version(order_.group);
-            reorder_ = std::exchange(order_version_, version) != version || reorder_;
-        }
+        computed_node* const group = order_.group.get();
+        // Before the lock, since the group's subscribers may change the world.
+        if (group != nullptr) { group->hold(); }
+        const scope_guard let_go{[group] {
+            if (group != nullptr) { group->release(); }
+        }};
         const pass_lock lock{world};
         scope_guard if_interrupted{[this] { start_afresh(); }};
         static_cast<void>(query_.begin_pass()); // for its check of access
@@ -88,11 +94,13 @@ public:
         uploader_.stream.restart();
 
         const bool rearranged = rearrange(since);
-        if (order_.group == nullptr) {
+        if (group == nullptr) {
             if (rearranged) { order_by_query(batches_, layout_, properties_.need_slots()); }
-        } else if (std::exchange(reorder_, false) || rearranged) {
+        } else if (reorder_ || rearranged || order_version_ != group->version()) {
             order_by_list(batches_, layout_, properties_.need_slots(), world,
-                          order_.entities(order_.group));
+                          order_.entities(*group));
+            order_version_ = group->version();
+            reorder_ = false;
         }
         upload(since, rearranged);
         if_interrupted.dismiss();

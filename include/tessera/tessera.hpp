@@ -4,6 +4,7 @@
 #include <tessera/core.hpp>
 #include <tessera/mirror.hpp>
 #include <tessera/runtime.hpp>
+#include <tessera/scene.hpp>
 #include <tessera/schedule.hpp>
 #include <tessera/snapshot.hpp>
 #include <tessera/storage/consistency.hpp>

@@ -7,8 +7,8 @@
 namespace tessera::detail {
 
 /// A chunk's index above a row, as in an entity's record.
-using place = std::uint32_t;
-inline constexpr place no_place = 0xFFFFFFFFU;
+using packed_row = std::uint32_t;
+inline constexpr packed_row no_packed_row = 0xFFFFFFFFU;
 
 /// Rows to visit in order. It holds no address, so it survives chunks that grow or shrink.
 struct itinerary {
@@ -26,7 +26,7 @@ struct itinerary {
         rows.clear();
         parents.clear();
     }
-    void push_back(place own, place parent) {
+    void push_back(packed_row own, packed_row parent) {
         if (runs.empty() || runs.back().home != own >> row_bits) {
             runs.push_back({own >> row_bits, 0});
         }
@@ -37,7 +37,7 @@ struct itinerary {
 
     buffer<run> runs;
     buffer<std::uint16_t> rows;
-    buffer<place> parents;
+    buffer<packed_row> parents;
 };
 
 /// Nodes are visited in *sweeps*, each in the order of storage: a node is in its parent's sweep if
@@ -50,7 +50,7 @@ public:
     /// A match. Nodes are numbered in the order of storage.
     struct node {
         entity handle;
-        place at;
+        packed_row at;
         std::uint32_t parent; ///< the nearest ancestor that matches
         std::uint32_t first_child;
         std::uint32_t next_sibling;
@@ -71,7 +71,7 @@ public:
     }
 
     void append(itinerary& to, const node& visited) const {
-        to.push_back(visited.at, visited.parent != none ? nodes[visited.parent].at : no_place);
+        to.push_back(visited.at, visited.parent != none ? nodes[visited.parent].at : no_packed_row);
     }
 
     TESSERA_DETAIL_NOINLINE void rebuild(const query_core& core) {

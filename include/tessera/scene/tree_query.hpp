@@ -34,16 +34,16 @@ struct tree_loop<type_list<Data...>, std::index_sequence<Is...>> {
                           "pointer to the parent's first term, and then the terms as a query does");
         }
         const std::uint16_t* const rows = pass.route.rows.data();
-        const place* const parents = pass.route.parents.data();
+        const packed_row* const parents = pass.route.parents.data();
         void* const* const inherited = pass.inherited;
         std::size_t at = 0;
         for (const itinerary::run each : pass.route.runs) {
             const binding bound[] = {pass.bindings[each.home * sizeof...(Data) + Is]...};
             [[maybe_unused]] const entity* const entities = pass.chunks[each.home]->entities();
             for (; at < each.last; ++at) {
-                const place above = parents[at];
+                const packed_row above = parents[at];
                 const Inherited* parent = nullptr;
-                if (above != no_place) [[likely]] {
+                if (above != no_packed_row) [[likely]] {
                     parent =
                         value_at<const Inherited>(inherited[above >> row_bits], above % most_rows);
                     TESSERA_DETAIL_ASSUME(parent != nullptr);

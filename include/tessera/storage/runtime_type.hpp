@@ -31,9 +31,11 @@ inline constexpr std::size_t most_runtime_alignment = 4096;
 /// Every `component_type` with no module is one of these.
 struct runtime_type : component_type {
     component_definition definition;
+    const char* definer; ///< the binary that holds the functions
 
     /// It borrows the definition's name.
-    explicit runtime_type(const component_definition& given) noexcept : definition{given} {
+    runtime_type(const component_definition& given, const char* binary) noexcept
+        : definition{given}, definer{binary} {
         name = given.name;
         hash = hash_text(given.name);
         size = static_cast<std::uint32_t>(given.size);
@@ -80,21 +82,40 @@ private:
     return {kept, text.copy(kept, text.size())};
 }
 
-/// A copy of a run-time description, name and all, that lasts as long as `memory`.
-TESSERA_DETAIL_COLD const component_type& keep_description(arena& memory,
-                                                           const component_type& type) {
-    component_definition definition = runtime_type::of(type);
-    definition.name = keep_text(memory, definition.name);
-    return *::new (memory.allocate(sizeof(runtime_type), alignof(runtime_type)))
-        runtime_type{definition};
+/// Whether a description dies with its world or snapshot: it was made at run time, or was copied
+/// out of a plug-in. A copy counts as a binary of its own, so it matches C++ types by name.
+[[nodiscard]] inline bool is_kept(const component_type& type) noexcept {
+    return type.module == nullptr || type.module == type.name.data();
 }
 
-/// The id of another world's run-time component, which is defined here if need be.
+template <class Description>
+Description& keep_copy(arena& memory, const Description& type) {
+    auto& kept = *::new (memory.allocate(sizeof type, alignof(Description))) Description{type};
+    kept.name = keep_text(memory, type.name);
+    return kept;
+}
+
+/// A copy of a description, name and all, that lasts as long as `memory`.
+TESSERA_DETAIL_COLD const component_type& keep_description(arena& memory,
+                                                           const component_type& type) {
+    if (type.module != nullptr) {
+        component_type& kept = keep_copy(memory, type);
+        kept.module = kept.name.data();
+        return kept;
+    }
+    runtime_type& kept = keep_copy(memory, static_cast<const runtime_type&>(type));
+    kept.definition.name = kept.name;
+    return kept;
+}
+
+/// The id of a kept description from elsewhere, which is copied here if need be.
 TESSERA_DETAIL_COLD component_id define_like(store& data, const component_type& type) {
-    const component_id found = data.components.find(type.name);
+    const component_id found =
+        type.module == nullptr ? data.components.find(type.name) : data.components.find(type);
     if (found == no_component) {
         return data.components.insert(keep_description(data.components.descriptions, type));
     }
+    if (type.module != nullptr) { return found; }
     const component_type& known = *data.components[found].type;
     if (known.module != nullptr || !have_same_layout(known, type) ||
         runtime_type::of(known).move != runtime_type::of(type).move ||

@@ -42,7 +42,8 @@ namespace tessera {
 }
 
 /// Gives a world a new component, for use with its `_by_id` calls.
-inline component_id define_component(world& target, const component_definition& definition) {
+TESSERA_DETAIL_PER_MODULE inline component_id
+define_component(world& target, const component_definition& definition) {
     detail::world_state& state = detail::state_of(target);
     detail::require_unfrozen(state, "defined a component");
     if (const std::string_view error = definition_error(target, definition); !error.empty()) {
@@ -50,7 +51,7 @@ inline component_id define_component(world& target, const component_definition& 
                       " and alignment ", definition.alignment, " cannot be defined: ", error},
                      "Correct the definition. definition_error checks one without refusing.");
     }
-    return detail::define_like(state, detail::runtime_type{definition});
+    return detail::define_like(state, detail::runtime_type{definition, &detail::module_anchor});
 }
 
 /// What a world knows of a component, whether C++ or `define_component` described it.

@@ -1,0 +1,54 @@
+// What the host and the plug-in agree on.
+#pragma once
+
+#include <tessera/tessera.hpp>
+
+#include <string>
+
+namespace game {
+
+namespace ts = tessera;
+
+struct position {
+    int x = 0;
+};
+struct label {
+    std::string text;
+};
+struct poisoned {
+    int turns = 0;
+};
+struct score {
+    int points = 0;
+};
+
+/// The plug-in's one export returns this.
+struct plugin_calls {
+    void (*set_failure_handler)(ts::failure_handler);
+    void (*release)(ts::world&);
+
+    /// Uses the shared types above.
+    ts::entity (*spawn)(ts::world&, int x, const char* text);
+    void (*advance)(ts::world&);
+    void (*record_poison)(ts::commands&, ts::entity);
+    ts::subscription (*score_arrivals)(ts::world&);
+    void (*add_system)(ts::schedule&);
+    void (*use_features)(ts::world&);
+
+    /// Uses a plain type of its own. Returns the new total.
+    int (*add_mana)(ts::world&, ts::entity, int amount);
+    /// Uses types of its own that need its code, or that no other binary can name.
+    void (*equip)(ts::world&, ts::entity, int which);
+    void (*unequip)(ts::world&, ts::entity);
+    /// Uses a type whose size the two disagree on.
+    void (*misjudge)(ts::world&);
+};
+
+inline constexpr int kinds_of_equipment = 5;
+
+} // namespace game
+
+template <>
+struct tessera::component_traits<game::poisoned> {
+    static constexpr auto storage = tessera::storage::sparse;
+};

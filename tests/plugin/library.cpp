@@ -1,0 +1,102 @@
+// The plug-in.
+#include "interface.hpp"
+
+#include <array>
+#include <vector>
+
+namespace magic {
+
+struct mana {
+    int amount = 0;
+};
+struct spells {
+    std::vector<int> known{1, 2, 3};
+};
+struct curse {
+    std::vector<int> turns{4};
+};
+struct disputed {
+    std::array<int, 2> values{};
+};
+
+} // namespace magic
+
+template <>
+struct tessera::component_traits<magic::curse> {
+    static constexpr auto storage = tessera::storage::sparse;
+};
+
+namespace {
+
+using namespace game;
+
+/// The host has another of this name.
+struct secret {
+    int value = 2;
+};
+
+ts::component_id scripted(ts::world& world) {
+    const ts::component_id found = ts::find_component(world, "scripted");
+    if (found != ts::no_component) { return found; }
+    return ts::define_component(
+        world, {.name = "scripted",
+                .size = 1,
+                .move = [](void*, void* to, void* from) noexcept { std::memcpy(to, from, 1); },
+                .destroy = [](void*, void*) noexcept {}});
+}
+
+void equip(ts::world& world, ts::entity target, int which) {
+    char value = 0;
+    switch (which) {
+    case 0: world.add(target, magic::spells{}); break;
+    case 1: world.add(target, magic::curse{}); break;
+    case 2: world.add(target, secret{}); break;
+    case 3: world.set_resource(magic::spells{}); break;
+    default: world.add_by_id(target, std::array{ts::component_value{scripted(world), &value}});
+    }
+}
+
+void unequip(ts::world& world, ts::entity target) {
+    world.remove<magic::spells, magic::curse, secret>(target);
+    world.remove_resource<magic::spells>();
+    world.remove_by_id(target, std::array{scripted(world)});
+}
+
+void advance(ts::world& world) {
+    ts::query<position, const label, ts::without<poisoned>>{world}.each(
+        [](position& at, const label& name) { at.x += static_cast<int>(name.text.size()); });
+}
+
+void use_features(ts::world& /*world*/) {}
+
+constexpr plugin_calls calls{
+    .set_failure_handler = [](ts::failure_handler handler) { ts::set_failure_handler(handler); },
+    .release = [](ts::world& world) { ts::release_plugin(world); },
+    .spawn = [](ts::world& world, int x,
+                const char* text) { return world.create(label{text}, position{x}); },
+    .advance = advance,
+    .record_poison = [](ts::commands& later, ts::entity target) { later.add(target, poisoned{3}); },
+    .score_arrivals =
+        [](ts::world& world) {
+            return world.on_add<position>(
+                [&world](ts::entity) { ++world.resource<score>().points; });
+        },
+    .add_system = [](ts::schedule& frame) { frame.add("double", [](position& at) { at.x *= 2; }); },
+    .use_features = use_features,
+    .add_mana =
+        [](ts::world& world, ts::entity target, int amount) {
+            if (!world.has<magic::mana>(target)) { world.add(target, magic::mana{}); }
+            return world.get<magic::mana>(target).amount += amount;
+        },
+    .equip = equip,
+    .unequip = unequip,
+    .misjudge = [](ts::world& world) { world.create(magic::disputed{}); },
+};
+
+} // namespace
+
+#if defined(_WIN32)
+extern "C" __declspec(dllexport) const plugin_calls* open_plugin() { return &calls; }
+#else
+extern "C" [[gnu::visibility("default")]] const plugin_calls* open_plugin() { return &calls; }
+#endif

@@ -34,7 +34,8 @@ struct runtime_type : component_type {
     const char* definer; ///< the binary that holds the functions
 
     /// It borrows the definition's name.
-    runtime_type(const component_definition& given, const char* binary) noexcept
+    explicit runtime_type(const component_definition& given,
+                          const char* binary = &module_anchor) noexcept
         : definition{given}, definer{binary} {
         name = given.name;
         hash = hash_text(given.name);

@@ -51,7 +51,7 @@ define_component(world& target, const component_definition& definition) {
                       " and alignment ", definition.alignment, " cannot be defined: ", error},
                      "Correct the definition. definition_error checks one without refusing.");
     }
-    return detail::define_like(state, detail::runtime_type{definition, &detail::module_anchor});
+    return detail::define_like(state, detail::runtime_type{definition});
 }
 
 /// What a world knows of a component, whether C++ or `define_component` described it.

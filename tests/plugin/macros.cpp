@@ -15,13 +15,21 @@
 #include <chrono>
 #include <cmath>
 #include <condition_variable>
+#include <filesystem>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <functional>
 #include <limits>
+#include <list>
+#include <memory>
 #include <memory_resource>
 #include <mutex>
 #include <numeric>
+#include <optional>
 #include <ranges>
 #include <thread>
+#include <unordered_map>
+#include <vector>
 
 // What the platform lacks is defined here, so that each platform checks the macros of both. MinGW's
 // <windows.h> leaves out min and max.
@@ -51,6 +59,7 @@
 #define Complex 0
 #endif
 
+#include <tessera/inspect.hpp>
 #include <tessera/tessera.hpp>
 
 namespace {

@@ -2,13 +2,26 @@
 #pragma once
 
 #include <tessera/base/buffer.hpp>
+#include <tessera/base/entity.hpp>
 #include <tessera/base/failure.hpp>
 #include <tessera/snapshot/padding.hpp>
 
 #include <bit>
 
 namespace tessera {
+
+class byte_writer;
+
 namespace detail {
+
+static_assert(std::bit_cast<std::uint64_t>(entity{1, 2}) == 0x2'00000001U,
+              "save files have handles as their bytes, inside users' components too");
+
+[[nodiscard]] inline std::span<std::byte> patchable_bytes(byte_writer& of) noexcept;
+
+[[nodiscard]] inline std::string_view as_text(std::span<const std::byte> bytes) noexcept {
+    return {static_cast<const char*>(static_cast<const void*>(bytes.data())), bytes.size()};
+}
 
 template <class T>
 constexpr void require_plain_bytes() noexcept {
@@ -61,13 +74,19 @@ public:
     }
 
     /// All that has been written.
-    [[nodiscard]] std::span<std::byte> bytes() noexcept { return bytes_.view(); }
+    [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return bytes_.view(); }
     /// Forgets what has been written, and keeps the memory.
     void clear() noexcept { bytes_.clear(); }
 
 private:
+    friend std::span<std::byte> detail::patchable_bytes(byte_writer& of) noexcept;
+
     detail::buffer<std::byte> bytes_;
 };
+
+inline std::span<std::byte> detail::patchable_bytes(byte_writer& of) noexcept {
+    return of.bytes_.view();
+}
 
 /// Reads what a `byte_writer` wrote. A read past the end gives zeros or nothing and marks the
 /// reader as failed, so a load function need not check each one.
@@ -102,8 +121,7 @@ public:
     }
     /// The text is a view of the reader's bytes.
     [[nodiscard]] std::string_view read_string() noexcept {
-        const std::span<const std::byte> text = read_bytes(read_count());
-        return {static_cast<const char*>(static_cast<const void*>(text.data())), text.size()};
+        return detail::as_text(read_bytes(read_count()));
     }
     /// A view of the next `count` bytes.
     std::span<const std::byte> read_bytes(std::uint64_t count) noexcept {

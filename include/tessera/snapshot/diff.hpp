@@ -6,8 +6,8 @@
 namespace tessera {
 
 /// What kind of thing differs between two worlds.
-enum class mismatch : std::uint8_t {
-    none,
+enum class difference_kind : std::uint8_t {
+    none,         ///< the worlds are the same
     entity,       ///< it is alive in only one
     component,    ///< the entity has it in only one
     value,        ///< of the entity's component
@@ -19,13 +19,13 @@ enum class mismatch : std::uint8_t {
 
 /// The result of `diff`.
 struct difference {
-    mismatch kind = mismatch::none;
-    tessera::entity entity{}; ///< null if none is concerned
-    std::string component{};  ///< its name in the schema; empty if none is concerned
-    std::string message{};    ///< the same as a sentence
+    difference_kind kind = difference_kind::none; ///< what differs
+    tessera::entity entity{};                     ///< null if none is concerned
+    std::string component{}; ///< its name in the schema; empty if none is concerned
+    std::string message{};   ///< the same as a sentence
 
     /// Whether the worlds differ.
-    explicit operator bool() const noexcept { return kind != mismatch::none; }
+    explicit operator bool() const noexcept { return kind != difference_kind::none; }
 };
 
 namespace detail {
@@ -51,12 +51,12 @@ public:
             const void* const in_b = b_.resource(*type.saved);
             if ((in_a == nullptr) != (in_b == nullptr) ||
                 (in_a != nullptr && !are_equal(*type.saved, in_a, in_b))) {
-                return report(mismatch::resource, {}, type.saved, "differs as a resource");
+                return report(difference_kind::resource, {}, type.saved, "differs as a resource");
             }
         }
         if (difference found = in_order()) { return found; }
         if (slots_a != slots_b || !have_same_free_list()) {
-            return report(mismatch::next_handles, {}, nullptr, "the next handles differ");
+            return report(difference_kind::next_handles, {}, nullptr, "the next handles differ");
         }
         return {};
     }
@@ -68,7 +68,7 @@ private:
         component_id in_b;
     };
 
-    static difference report(mismatch kind, entity handle, const saved_type* saved,
+    static difference report(difference_kind kind, entity handle, const saved_type* saved,
                              const char* complaint) {
         difference found{kind, handle, saved != nullptr ? saved->name : std::string{}, {}};
         if (saved != nullptr) { found.message = '"' + saved->name + (handle ? "\" of " : "\" "); }
@@ -90,7 +90,7 @@ private:
     difference in_slot(std::uint32_t slot) {
         const entity handle = occupant(a_.state.entities, slot);
         if (const entity other = occupant(b_.state.entities, slot); other != handle) {
-            return report(mismatch::entity, handle ? handle : other, nullptr,
+            return report(difference_kind::entity, handle ? handle : other, nullptr,
                           handle ? "is only in the first world" : "is only in the second world");
         }
         if (!handle) { return {}; }
@@ -98,22 +98,22 @@ private:
         const location b = b_.state.locate(handle);
         const char* const switched = "is disabled in only one world";
         if (a.home->columns()->is_disabled(a.row) != b.home->columns()->is_disabled(b.row)) {
-            return report(mismatch::enabled, handle, nullptr, switched);
+            return report(difference_kind::enabled, handle, nullptr, switched);
         }
         for (const compared_type& type : types_) {
             const column* const in_a = a.find(type.in_a);
             const column* const in_b = b.find(type.in_b);
             if (in_a == nullptr && in_b == nullptr) { continue; }
             if (in_a == nullptr || in_b == nullptr) {
-                return report(mismatch::component, handle, type.saved,
+                return report(difference_kind::component, handle, type.saved,
                               in_b == nullptr ? "is only in the first world"
                                               : "is only in the second world");
             }
             if (!are_equal(*type.saved, in_a->value(a.row), in_b->value(b.row))) {
-                return report(mismatch::value, handle, type.saved, "has another value");
+                return report(difference_kind::value, handle, type.saved, "has another value");
             }
             if (in_a->is_disabled(a.row) != in_b->is_disabled(b.row)) {
-                return report(mismatch::enabled, handle, type.saved, switched);
+                return report(difference_kind::enabled, handle, type.saved, switched);
             }
         }
         return {};
@@ -144,7 +144,8 @@ private:
         const buffer<entity> b = order_of(b_.state);
         for (std::size_t i = 0; i < a.size(); ++i) {
             if (a[i] != b[i]) {
-                return report(mismatch::order, a[i], nullptr, "is iterated in another place");
+                return report(difference_kind::order, a[i], nullptr,
+                              "is iterated in another place");
             }
         }
         return {};

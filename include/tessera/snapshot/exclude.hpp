@@ -14,7 +14,15 @@ struct excluded_type {
 };
 
 template <class T>
+constexpr void require_no_link() noexcept {
+    static_assert(
+        !requires { component_traits<T>::annex; },
+        "tessera: links cannot be excluded, and a schema takes them by add_relation<R>");
+}
+
+template <class T>
 constexpr excluded_type exclusion_of() noexcept {
+    require_no_link<T>();
     if constexpr (std::is_default_constructible_v<T>) {
         return {&type_of<T>, [](void* place) { ::new (place) T(); }};
     } else {
@@ -47,6 +55,7 @@ TESSERA_DETAIL_PER_MODULE inline constexpr excluded_type excluded_types[] = {exc
 /// left alone altogether.
 template <class... Ts>
 struct exclude : detail::exclusions {
+    /// It converts to the last parameter of `capture`, `copy_world` and `snapshot_ring`.
     constexpr exclude() noexcept {
         if constexpr (sizeof...(Ts) != 0) { types = detail::excluded_types<Ts...>; }
     }

@@ -10,7 +10,7 @@ namespace tessera {
 
 /// Why a file could not be written or loaded.
 enum class file_error : std::uint8_t {
-    none,
+    none,              ///< it succeeded
     io,                ///< the system could not open, read, write or rename it
     not_a_save,        ///< it does not begin as a save file does
     truncated,         ///< it is shorter than its header says
@@ -25,9 +25,9 @@ enum class file_error : std::uint8_t {
 
 /// The outcome of a load, or of a save to a path.
 struct [[nodiscard]] file_result {
-    file_error error = file_error::none;
-    std::string message{};              ///< the cause as a sentence; empty on success
-    std::vector<std::string> unknown{}; ///< the names that the schema lacks, skipped or not
+    file_error error = file_error::none; ///< the cause
+    std::string message{};               ///< the cause as a sentence; empty on success
+    std::vector<std::string> unknown{};  ///< the names that the schema lacks, skipped or not
 
     /// Whether it succeeded.
     explicit operator bool() const noexcept { return error == file_error::none; }

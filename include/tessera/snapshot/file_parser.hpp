@@ -84,7 +84,9 @@ private:
 
     bool read_types() {
         for (std::size_t count = in_.read_count(12); count != 0; --count) {
-            file_type type{in_.read_string(), in_.read<std::uint32_t>(), in_.read<std::uint32_t>()};
+            file_type type{.name = in_.read_string(),
+                           .version = in_.read<std::uint32_t>(),
+                           .size = in_.read<std::uint32_t>()};
             if (!expect(types_.empty() || types_.back().name < type.name,
                         "its types are not in order of name")) {
                 return false;
@@ -233,8 +235,8 @@ private:
                 return reject_unreadable(type, bytes.size());
             }
             ids_.push_back(type.id);
-            values_.push_back(
-                const_cast<std::byte*>(bytes.data())); // moving plain bytes reads them
+            // Moving plain bytes only reads them.
+            values_.push_back(const_cast<std::byte*>(bytes.data()));
             return true;
         }
         if (type.cell == nullptr) {
@@ -266,7 +268,7 @@ private:
         return reject(file_error::bad_value, type,
                       "has " + std::to_string(size) + " bytes in the file and " +
                           std::to_string(saved.type->size) +
-                          " in this build, with no change of version");
+                          " in this build; raise its version and give it a migration");
     }
 
     void drop_values() noexcept {

@@ -3,6 +3,7 @@
 
 #include <tessera/snapshot/file_parser.hpp>
 #include <tessera/snapshot/hash.hpp>
+#include <tessera/snapshot/link_check.hpp>
 #include <tessera/snapshot/replace.hpp>
 #include <tessera/snapshot/schema.hpp>
 
@@ -62,6 +63,14 @@ inline file_result read_image(const world_state& target, const schema_contents& 
         result.message = "the file has types that the schema lacks:";
         for (const std::string& each : result.unknown) {
             result.message.append(" \"").append(each).append("\"");
+        }
+        result.message += "; add them, or load with skip_unknown";
+    }
+    for (const saved_relation& each : types.relations) {
+        if (result && !link_check{data, *each.type}.passes()) {
+            result.error = file_error::damaged;
+            result.message = "the file is damaged: the links of \"" + each.name +
+                             "\" contradict each other, or the relation's traits have changed";
         }
     }
     if (result) { fill_image(data, resources, baseline{target.memory}, out); }

@@ -1,6 +1,7 @@
 // Writes a world in the save format.
 #pragma once
 
+#include <tessera/snapshot/between_changes.hpp>
 #include <tessera/snapshot/file_format.hpp>
 #include <tessera/snapshot/hash.hpp>
 #include <tessera/snapshot/saved_form.hpp>
@@ -14,6 +15,7 @@ public:
     explicit world_saver(const schema_pass& pass)
         : pass_{pass}, state_{pass.state}, out_{&state_.memory}, encoder_{state_.memory},
           archetypes_{state_.memory}, types_{state_.memory} {
+        require_between_changes(state_, "saved");
         choose_archetypes();
         choose_types();
         out_.write(save_format::magic);
@@ -27,11 +29,12 @@ public:
         write_resources();
 
         const std::uint64_t length = out_.bytes().size() + save_format::trailer_size;
-        std::memcpy(out_.bytes().data() + save_format::length_offset, &length, sizeof length);
+        std::memcpy(patchable_bytes(out_).data() + save_format::length_offset, &length,
+                    sizeof length);
         out_.write(hash_bytes(out_.bytes()));
     }
 
-    [[nodiscard]] std::span<const std::byte> bytes() noexcept { return out_.bytes(); }
+    [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return out_.bytes(); }
 
 private:
     struct used_type {
@@ -78,7 +81,7 @@ private:
         for (const used_type& each : types_) {
             out_.write_string(each.saved->name);
             out_.write(each.saved->version);
-            out_.write(each.saved->save ? save_format::counted_size : each.saved->type->size);
+            out_.write(each.saved->size);
         }
     }
 
@@ -125,7 +128,7 @@ private:
             for (row_index row = 0; row < home->size; ++row, ++position) {
                 if (position % 8 == 0) { out_.write(std::byte{}); }
                 if (values != nullptr && (values->*is_set)(row)) {
-                    out_.bytes().back() |= std::byte{1} << position % 8;
+                    patchable_bytes(out_).back() |= std::byte{1} << position % 8;
                 }
             }
         }

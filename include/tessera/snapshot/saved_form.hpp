@@ -35,6 +35,10 @@ public:
             bool used = state.resources.reach(record->id, false) != nullptr;
             for_each_filled_column(state, record->id,
                                    [&](const chunk&, const column&) { used = true; });
+            if (const relation_type* const relation = used ? relation_behind(type) : nullptr) {
+                fail({"the world holds links of ", relation->name, ", which are not in the schema"},
+                     "Give the relation a name with schema.add_relation<R>.");
+            }
             if (used) {
                 fail({"the world holds ", type.name, ", which is not in the schema"},
                      "Give it a name with schema.add<T>, or leave it out with schema.exclude<T>.");
@@ -59,7 +63,7 @@ private:
 };
 
 /// Appends values in the form that a file has: a plain one with zeros for its padding, and any
-/// other as a count of bytes and what its save function wrote.
+/// other as its save function writes it, after a count of bytes unless that is fixed.
 class value_encoder {
 public:
     explicit value_encoder(memory_resource& memory) : value_{&memory} {}
@@ -67,6 +71,10 @@ public:
     void write(const saved_type& saved, const void* value, byte_writer& out) {
         if (!saved.save) {
             write_plain(saved, value, 1, out);
+            return;
+        }
+        if (saved.size != save_format::counted_size) {
+            saved.save(value, out);
             return;
         }
         value_.clear();
@@ -91,7 +99,7 @@ private:
                             byte_writer& out) {
         const std::size_t size = count * saved.type->size;
         out.write_bytes({static_cast<const std::byte*>(first), size});
-        clear_padding(out.bytes().last(size), saved.value_bits);
+        clear_padding(patchable_bytes(out).last(size), saved.value_bits);
     }
 
     byte_writer value_;

@@ -3,6 +3,7 @@
 
 #include <tessera/snapshot/bytes.hpp>
 #include <tessera/snapshot/exclude.hpp>
+#include <tessera/snapshot/file_format.hpp>
 #include <tessera/storage/runtime_type.hpp>
 
 #include <functional>
@@ -24,8 +25,9 @@ struct saved_type {
     std::string name{};
     const component_type* type = nullptr;
     std::uint32_t version = 1;
-    std::span<const std::byte> value_bits{}; ///< empty if there is no padding
-    bool has_unused_bytes = false;           ///< equal values may differ in bytes that are saved
+    std::uint32_t size = save_format::counted_size; ///< of a value in a file
+    std::span<const std::byte> value_bits{};        ///< empty if there is no padding
+    bool has_unused_bytes = false; ///< equal values may differ in bytes that are saved
     std::function<void(const void*, byte_writer&)> save{}; ///< empty if the bytes will do
     std::vector<versioned_loader> loaders{};
 
@@ -47,8 +49,16 @@ struct owned_definition : pinned {
     runtime_type type;
 };
 
+struct relation_type;
+
+struct saved_relation {
+    std::string name;
+    const relation_type* type;
+};
+
 struct schema_contents {
-    std::vector<saved_type> types; ///< in ascending order of name
+    std::vector<saved_type> types;         ///< in ascending order of name
+    std::vector<saved_relation> relations; ///< whose parts are among `types`
     std::vector<excluded_type> excluded;
     std::vector<std::shared_ptr<const owned_definition>> definitions;
 
@@ -69,7 +79,9 @@ struct schema_contents {
 
     void require_new(const component_type& type) const {
         if (find(type) != nullptr || left_out().find(type) != nullptr) {
-            fail({"a schema was given ", type.name, " twice"}, "Add or exclude each type once.");
+            fail({"a schema was given ", type.name, " twice"},
+                 "Add or exclude each type once. Every schema has prefab, name and child_of "
+                 "already.");
         }
     }
 

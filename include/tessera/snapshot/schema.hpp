@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tessera/scene/link.hpp>
-#include <tessera/scene/name.hpp>
 #include <tessera/snapshot/saved_types.hpp>
+#include <tessera/snapshot/scene_forms.hpp>
 #include <tessera/world/runtime_components.hpp>
 
 namespace tessera {
@@ -19,10 +19,11 @@ namespace detail {
 /// `prefab`, `name` and the hierarchy from the start. It belongs to no world.
 class schema {
 public:
+    /// Has only the library's own types.
     schema() {
         add_plain<prefab>("tessera.prefab", 1);
-        add_plain<name>("tessera.name", 1);
-        add_parts<child_of>("tessera.child_of");
+        add_form<detail::name_form>("tessera.name", detail::type_of<name>);
+        add_parts("tessera.child_of", detail::relation_of<child_of>());
     }
 
     /// A trivially copyable type that holds no address, saved as its bytes.
@@ -37,6 +38,7 @@ public:
     schema& add(std::string_view stable_name, std::uint32_t version, Save save, Load load) {
         static_assert(std::is_invocable_v<const Save&, const T&, byte_writer&>,
                       "tessera: a save function takes (const T&, tessera::byte_writer&)");
+        detail::require_no_link<T>();
         detail::saved_type added{
             .name = checked(stable_name), .type = &detail::type_of<T>, .version = version};
         added.save = [call = std::move(save)](const void* value, byte_writer& out) {
@@ -50,7 +52,7 @@ public:
     /// The links of a relation. If `R` has data, that is a component: `add` it too.
     template <class R>
     schema& add_relation(std::string_view stable_name) {
-        add_parts<R>(checked(stable_name));
+        add_parts(checked(stable_name), detail::relation_of<R>());
         return *this;
     }
 
@@ -64,6 +66,7 @@ public:
     /// A type that is not saved, hashed or compared. A load keeps such a resource.
     template <class T>
     schema& exclude() {
+        detail::require_no_link<T>();
         contents_.exclude(detail::type_of<T>);
         return *this;
     }
@@ -78,13 +81,17 @@ public:
             detail::fail({"the component ", definition.name, " is not plain bytes"},
                          "Give the schema a save and a load function for it.");
         }
-        contents_.insert({checked(definition.name), &keep(definition), version});
+        contents_.insert({.name = checked(definition.name),
+                          .type = &keep(definition),
+                          .version = version,
+                          .size = static_cast<std::uint32_t>(definition.size)});
         return *this;
     }
     /// Any other.
     schema& add(const component_definition& definition, std::uint32_t version,
                 std::function<void(const void*, byte_writer&)> save,
                 std::function<void(byte_reader&, void*)> load) {
+        require_function(definition, save && load);
         contents_.insert({.name = checked(definition.name),
                           .type = &keep(definition),
                           .version = version,
@@ -95,6 +102,7 @@ public:
     /// As `migrate<T>`.
     schema& migrate(const component_definition& definition, std::uint32_t old_version,
                     std::function<void(byte_reader&, void*)> load) {
+        require_function(definition, static_cast<bool>(load));
         add_migration(detail::runtime_type{definition}, {old_version, std::move(load)});
         return *this;
     }
@@ -115,6 +123,13 @@ private:
         return std::string{stable_name};
     }
 
+    static void require_function(const component_definition& definition, bool given) {
+        if (!given) {
+            detail::fail({"a schema was given an empty function for ", definition.name},
+                         "Pass one that can be called.");
+        }
+    }
+
     const detail::component_type& keep(const component_definition& definition) {
         if (const std::string_view error = definition_error(world{}, definition); !error.empty()) {
             detail::fail({"a schema cannot take the component \"", definition.name, "\": ", error},
@@ -127,8 +142,11 @@ private:
     template <class T>
     void add_plain(std::string stable_name, std::uint32_t version) {
         detail::require_plain_bytes<T>();
-        detail::saved_type added{
-            .name = std::move(stable_name), .type = &detail::type_of<T>, .version = version};
+        detail::require_no_link<T>();
+        detail::saved_type added{.name = std::move(stable_name),
+                                 .type = &detail::type_of<T>,
+                                 .version = version,
+                                 .size = detail::type_of<T>.size};
         if constexpr (std::is_trivially_copyable_v<T> && !detail::is_tag<T>) {
             added.value_bits = detail::value_bits<T>();
             added.has_unused_bytes = detail::has_inside<detail::is_choice, T>();
@@ -136,11 +154,24 @@ private:
         contents_.insert(std::move(added));
     }
 
-    template <class R>
-    void add_parts(const std::string& stable_name) {
-        detail::for_each_relation_part<R>([&]<class Part>(std::string_view suffix) {
-            add_plain<Part>(stable_name + std::string{suffix}, 1);
-        });
+    template <class Form>
+    void add_form(std::string stable_name, const detail::component_type& type) {
+        contents_.insert({.name = std::move(stable_name),
+                          .type = &type,
+                          .size = Form::size,
+                          .save = Form::save,
+                          .loaders = {{1, Form::load}}});
+    }
+
+    void add_parts(const std::string& stable_name, const detail::relation_type& relation) {
+        add_form<detail::link_form>(stable_name + ".link", *relation.link);
+        add_form<detail::list_form>(stable_name + ".incoming",
+                                    *relation.lists[detail::side_target]);
+        if (relation.has_link_entities()) {
+            add_form<detail::list_form>(stable_name + ".outgoing",
+                                        *relation.lists[detail::side_source]);
+        }
+        contents_.relations.push_back({stable_name, &relation});
     }
 
     template <class T, class Load>

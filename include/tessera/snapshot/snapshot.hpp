@@ -1,6 +1,7 @@
 // A world as it was at one moment.
 #pragma once
 
+#include <tessera/snapshot/between_changes.hpp>
 #include <tessera/snapshot/replace.hpp>
 
 namespace tessera {
@@ -22,6 +23,7 @@ class snapshot {
 public:
     /// Holds nothing, and cannot be restored.
     snapshot() = default;
+    /// Shares the body, and copies no value.
     snapshot(const snapshot& other) noexcept : body_{other.body_} {
         if (body_ != nullptr) { body_->owners.fetch_add(1, std::memory_order_relaxed); }
     }
@@ -60,6 +62,7 @@ private:
 inline snapshot capture(const world& source, detail::exclusions excluded) {
     const detail::world_state& state = detail::state_of(source);
     detail::require_unfrozen(state, "captured the world");
+    detail::require_between_changes(state, "captured");
     const detail::pass_lock lock{state};
     detail::memory_resource& memory = detail::lasting_memory(state);
     snapshot made;

@@ -24,6 +24,7 @@ public:
 
     /// Each pair is an old handle and its new one.
     [[nodiscard]] auto begin() const noexcept { return moves_.begin(); }
+    /// Past the last pair.
     [[nodiscard]] auto end() const noexcept { return moves_.end(); }
     /// How many entities moved.
     [[nodiscard]] std::size_t size() const noexcept { return moves_.size(); }

@@ -1,0 +1,37 @@
+#include <tessera/snapshot/schema.hpp>
+
+#include <string>
+
+namespace ts = tessera;
+
+struct plain {
+    int value;
+};
+struct label {
+    std::string text;
+};
+struct follower {
+    int speed;
+    const plain* leader;
+};
+struct nested_view {
+    plain first;
+    struct {
+        std::string_view texts[2];
+    } inner;
+};
+
+void describe(ts::schema& types) {
+    types.add<plain>("plain");
+#if CASE == 1 // expect 1: give this one a save and a load function
+    types.add<label>("label");
+#elif CASE == 2 // expect 2: holds an address
+    types.add<follower>("follower");
+#elif CASE == 3 // expect 3: holds an address
+    types.add<nested_view>("nested_view");
+#elif CASE == 4 // expect 4: a load function takes
+    types.migrate<plain>(0, [](ts::byte_reader&, plain&) {});
+#elif CASE == 5 // expect 5: links cannot be excluded
+    types.exclude<ts::link<plain>>();
+#endif
+}

@@ -5,6 +5,9 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
 
+#include <array>
+#include <optional>
+
 namespace magic {
 struct disputed {
     int value = 0;
@@ -101,7 +104,6 @@ TEST_CASE_METHOD(host, "plain values outlive a plug-in, and are there when it is
             for (int i = 0; i < kinds_of_equipment; ++i) { loaded->equip(world, wizard, i); }
             loaded->record_poison(later, wizard);
             loaded->add_system(frame);
-            loaded->use_features(world);
             later.apply();
             frame.run();
 
@@ -121,6 +123,50 @@ TEST_CASE_METHOD(host, "plain values outlive a plug-in, and are there when it is
         CHECK(ts::find_component(world, "magic::spells") == ts::no_component);
         CHECK(ts::find_component(world, "scripted") == ts::no_component);
     }
+}
+
+TEST_CASE_METHOD(host, "what only a plug-in kept with the world goes when it is released") {
+    const ts::entity original = world.create(position{});
+    for (int load = 0; load < 2; ++load) {
+        const plugin loaded;
+        CHECK(loaded->use_features(world, original) == 2);
+        loaded->release(world);
+    }
+    CHECK(world.has<position>(ts::clone(world, original)));
+}
+
+TEST_CASE_METHOD(host, "a host keeps the hierarchy and computeds that it shared with a plug-in") {
+    ts::set_parent(world, world.create(), world.create()); // the host meets the relation first
+    world.clear();
+    const ts::entity parent = world.create(position{});
+    const ts::entity child = world.create(position{});
+
+    std::optional<plugin> loaded{std::in_place};
+    (*loaded)->set_parent(world, child, parent);
+    CHECK((*loaded)->use_features(world, parent) == 4);
+    ts::computed placed{world, [](ts::query<const position>& all) { return all.count(); }};
+    (*loaded)->release(world);
+    loaded.reset();
+
+    CHECK(ts::hierarchy{world}.parent(child) == parent);
+    CHECK(placed.value() == 2);
+    world.destroy(parent);
+    CHECK(placed.value() == 0);
+}
+
+TEST_CASE_METHOD(host, "the id of a forgotten component runs none of the plug-in's code") {
+    const ts::entity target = world.create();
+    ts::component_id ward{};
+    {
+        const plugin loaded;
+        loaded->unequip(world, target);
+        ward = ts::find_component(world, "magic::ward");
+        loaded->release(world);
+    }
+    const ts::subscription unrelated = world.on_add<score>([](ts::entity) {});
+    world.add_by_id(target, std::array{ts::component_value{ward}});
+    CHECK(ts::info_of(world, ward).name.starts_with("unloaded component"));
+    CHECK(world.destroy(target));
 }
 
 TEST_CASE_METHOD(host, "a plug-in is not released while a value needs its code") {

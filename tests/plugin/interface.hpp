@@ -1,6 +1,7 @@
 // What the host and the plug-in agree on.
 #pragma once
 
+#include <tessera/computed.hpp>
 #include <tessera/tessera.hpp>
 
 #include <string>
@@ -33,7 +34,9 @@ struct plugin_calls {
     void (*record_poison)(ts::commands&, ts::entity);
     ts::subscription (*score_arrivals)(ts::world&);
     void (*add_system)(ts::schedule&);
-    void (*use_features)(ts::world&);
+    /// Sends a `score` as an event, clones the entity, and counts positions with a computed.
+    std::size_t (*use_features)(ts::world&, ts::entity);
+    void (*set_parent)(ts::world&, ts::entity child, ts::entity parent);
 
     /// Uses a plain type of its own. Returns the new total.
     int (*add_mana)(ts::world&, ts::entity, int amount);
@@ -44,7 +47,7 @@ struct plugin_calls {
     void (*misjudge)(ts::world&);
 };
 
-inline constexpr int kinds_of_equipment = 5;
+inline constexpr int kinds_of_equipment = 6;
 
 } // namespace game
 

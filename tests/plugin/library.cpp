@@ -15,6 +15,7 @@ struct spells {
 struct curse {
     std::vector<int> turns{4};
 };
+struct ward {};
 struct disputed {
     std::array<int, 2> values{};
 };
@@ -24,6 +25,10 @@ struct disputed {
 template <>
 struct tessera::component_traits<magic::curse> {
     static constexpr auto storage = tessera::storage::sparse;
+};
+template <>
+struct tessera::component_traits<magic::ward> {
+    static void on_remove(world& /*owner*/, std::span<const entity> /*warded*/) {}
 };
 
 namespace {
@@ -52,12 +57,13 @@ void equip(ts::world& world, ts::entity target, int which) {
     case 1: world.add(target, magic::curse{}); break;
     case 2: world.add(target, secret{}); break;
     case 3: world.set_resource(magic::spells{}); break;
+    case 4: world.add(target, magic::ward{}); break;
     default: world.add_by_id(target, std::array{ts::component_value{scripted(world), &value}});
     }
 }
 
 void unequip(ts::world& world, ts::entity target) {
-    world.remove<magic::spells, magic::curse, secret>(target);
+    world.remove<magic::spells, magic::curse, magic::ward, secret>(target);
     world.remove_resource<magic::spells>();
     world.remove_by_id(target, std::array{scripted(world)});
 }
@@ -67,7 +73,14 @@ void advance(ts::world& world) {
         [](position& at, const label& name) { at.x += static_cast<int>(name.text.size()); });
 }
 
-void use_features(ts::world& /*world*/) {}
+std::size_t use_features(ts::world& world, ts::entity original) {
+    ts::send_event(world, score{4});
+    const ts::entity copy = ts::clone(world, original);
+    ts::computed placed{world, [](ts::query<const position>& all) { return all.count(); }};
+    const std::size_t count = placed.value();
+    world.destroy(copy);
+    return count;
+}
 
 constexpr plugin_calls calls{
     .set_failure_handler = [](ts::failure_handler handler) { ts::set_failure_handler(handler); },
@@ -83,6 +96,8 @@ constexpr plugin_calls calls{
         },
     .add_system = [](ts::schedule& frame) { frame.add("double", [](position& at) { at.x *= 2; }); },
     .use_features = use_features,
+    .set_parent = [](ts::world& world, ts::entity child,
+                     ts::entity parent) { ts::set_parent(world, child, parent); },
     .add_mana =
         [](ts::world& world, ts::entity target, int amount) {
             if (!world.has<magic::mana>(target)) { world.add(target, magic::mana{}); }

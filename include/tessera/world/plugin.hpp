@@ -60,6 +60,7 @@ TESSERA_DETAIL_COLD void release_binary(world_state& state, const char* binary) 
         }
     }
     state.archetypes.drop_empty(); // and with them the shortcuts, whose keys are addresses
+    state.attachments.release(binary);
     for (component_record* record : state.components.all()) {
         if (!depends_on(*record->type, binary)) { continue; }
         arena& memory = state.components.descriptions;
@@ -67,6 +68,9 @@ TESSERA_DETAIL_COLD void release_binary(world_state& state, const char* binary) 
                                                          : &keep_husk(memory, *record);
         for_each_column_of(state, record->id,
                            [&](chunk& /*home*/, column& values) { values.type = record->type; });
+        if (state.observers.find(record->id) == nullptr) { // it may have had an `on_remove`
+            state.observers.set_observed(record->id, false);
+        }
     }
 }
 

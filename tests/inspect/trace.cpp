@@ -1,3 +1,5 @@
+#include "support/refusal.hpp"
+
 #include <tessera/inspect.hpp>
 #include <tessera/schedule.hpp>
 
@@ -128,6 +130,11 @@ TEST_CASE("a full trace keeps the spans that ended, and says that it is full") {
     recorded.end("begun before the clear");
     mark(recorded, "again");
     CHECK(spans_of(recorded).at(0).name == "again");
+}
+
+TEST_CASE("a trace too large to allocate is refused") {
+    CHECK_REFUSED(ts::trace{1'000'000'001}, "1000000001 spans", "limit is 1000000000");
+    CHECK_REFUSED(ts::trace{SIZE_MAX / 2 + 1}, "limit is"); // twice this is zero
 }
 
 } // namespace trace_tests

@@ -1,6 +1,7 @@
 // A recording of frames that Perfetto opens.
 #pragma once
 
+#include <tessera/base/failure.hpp>
 #include <tessera/inspect/json_string.hpp>
 #include <tessera/schedule/profiler.hpp>
 
@@ -17,7 +18,7 @@ namespace tessera {
 class trace final : public profiler {
 public:
     /// It has room for `most_spans` pieces of work, and for 64 KiB of different names.
-    explicit trace(std::size_t most_spans = 100'000) : most_events_{most_spans * 2} {
+    explicit trace(std::size_t most_spans = 100'000) : most_events_{checked(most_spans) * 2} {
         events_.reserve(most_events_);
         names_.reserve(most_name_bytes);
     }
@@ -74,6 +75,16 @@ private:
         const event* closing;
         std::size_t thread_number;
     };
+
+    static std::size_t checked(std::size_t most_spans) {
+        constexpr std::size_t limit = 1'000'000'000;
+        if (most_spans > limit) {
+            detail::fail(
+                {"a trace was asked to hold ", most_spans, " spans, and its limit is ", limit},
+                "It allocates them all at once: ask for fewer, and call clear when it is full.");
+        }
+        return most_spans;
+    }
 
     void record(std::string_view name, bool opens) noexcept {
         const std::lock_guard lock{mutex_};

@@ -23,7 +23,7 @@ namespace tessera::detail {
 
 /// The store's id for the type, which is given out now if need be.
 inline component_id adopt_type(store& data, const component_type& type) {
-    if (type.module == nullptr) { return define_like(data, type); }
+    if (is_kept(type)) { return define_like(data, type); }
     const component_id known = data.components.find(type);
     return known != no_component ? known : data.components.insert(type);
 }

@@ -51,7 +51,7 @@ struct image_store : pinned {
     void learn(const component_registry& components) {
         for (const component_record* record : components.all().subspan(types.size())) {
             const component_type& type = *record->type;
-            types.push_back({type.module != nullptr ? &type : &keep_description(descriptions, type),
+            types.push_back({is_kept(type) ? &keep_description(descriptions, type) : &type,
                              excluded.find(type)});
         }
     }

@@ -7,7 +7,11 @@
 #define TESSERA_DETAIL_NOINLINE [[gnu::noinline]] inline
 #define TESSERA_DETAIL_COLD [[gnu::noinline, gnu::cold]] inline
 #define TESSERA_DETAIL_ASSUME(...) ((__VA_ARGS__) ? static_cast<void>(0) : __builtin_unreachable())
+#define TESSERA_DETAIL_PURE [[gnu::pure]]
+#define TESSERA_DETAIL_PREFETCH(address) __builtin_prefetch(address)
 #else
+#define TESSERA_DETAIL_PURE
+#define TESSERA_DETAIL_PREFETCH(address) static_cast<void>(address)
 #define TESSERA_DETAIL_ASSUME(...) static_cast<void>(0)
 #define TESSERA_DETAIL_INLINE inline
 #define TESSERA_DETAIL_NOINLINE inline

@@ -29,7 +29,9 @@ public:
     }
 
     /// The handle as one number, for scripts and messages.
-    [[nodiscard]] constexpr std::uint64_t bits() const noexcept { return bits_; }
+    [[nodiscard]] TESSERA_DETAIL_INLINE constexpr std::uint64_t bits() const noexcept {
+        return bits_;
+    }
     /// The inverse of `bits`.
     [[nodiscard]] static constexpr entity from_bits(std::uint64_t bits) noexcept {
         return {static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(bits >> 32U)};

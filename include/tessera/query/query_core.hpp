@@ -137,10 +137,13 @@ public:
             const stamp when = begin_pass();
             bool completed = false;
             const scope_guard done{[&] { end_pass(when, completed); }};
-            for (const masked_chunk& each :
-                 masked_chunk_range{chunk_range{archetypes()}, wanted_}) {
+            chunk_range chunks{archetypes()};
+            auto ahead = chunks.begin();
+            for (const masked_chunk& each : masked_chunk_range{chunks, wanted_}) {
                 const chunk& home = view_access::raw(each.chunk());
                 bind(home, view_access::selection(each), when, bindings);
+                while (&view_access::raw(*ahead) != &home) { ++ahead; }
+                if (++ahead != chunks.end()) { prefetch(view_access::raw(*ahead)); }
                 visit(home, view_access::selection(each));
             }
             completed = true;
@@ -272,6 +275,15 @@ private:
         undo.dismiss();
         epoch_ = data.listed.epoch();
         known_ = data.listed.all().size();
+    }
+
+    void prefetch(const chunk& next) const noexcept {
+        for (const data_term& each : data_) {
+            const column* const values = next.find(each.id);
+            for (std::size_t line = 0; values != nullptr && line < 8; ++line) {
+                TESSERA_DETAIL_PREFETCH(values->data + line * cache_line);
+            }
+        }
     }
 
     TESSERA_DETAIL_NOINLINE void bind_marks(const data_term& bound, const column& values,

@@ -7,10 +7,18 @@ namespace tessera::detail {
 
 inline constexpr column_index no_column = 0xFFFFFFFFU;
 
+/// One column with values, on a row's way out of its archetype.
+struct column_step {
+    column_index from;
+    column_index to; ///< `no_column` if the value is dropped
+    std::uint32_t stride;
+};
+
 /// Rows are dense: the first `used` chunks hold them, and all but the last of those are full. The
 /// chunks after them are spare.
 struct archetype : pinned {
-    explicit archetype(memory_resource& memory) noexcept : chunks{memory}, ids{memory} {}
+    explicit archetype(memory_resource& memory) noexcept
+        : chunks{memory}, ids{memory}, steps{memory} {}
 
     chunk* tail = nullptr; ///< the last chunk in use; null when empty
     std::uint32_t used = 0;
@@ -19,7 +27,9 @@ struct archetype : pinned {
     bool listed = false;   ///< queries can see it
     bool hidden = false;   ///< it holds prefabs
     buffer<chunk*> chunks;
-    buffer<component_id> ids; ///< ascending, from `entity_column_id`
+    buffer<component_id> ids;  ///< ascending, from `entity_column_id`
+    buffer<column_step> steps; ///< for destroying a row
+    bool bytewise = true;      ///< no column has a move or a destructor to call
     row_index full_rows = 0;
     std::uint64_t signature = 0;
     std::uint64_t hash = 0;

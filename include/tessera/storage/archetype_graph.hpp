@@ -19,6 +19,8 @@ struct edge {
     const column_index* added_columns;
     /// For each source column, its column in the target, or `no_column`.
     const column_index* destinations;
+    /// The same for the columns that have values, as many as the source has `steps`.
+    const column_step* steps;
     bool has_sparse;
     bool replaces; ///< the source has one of the added table components already
 };
@@ -111,8 +113,14 @@ private:
         by_ids_.make_room();
         buffer<component_id> own_ids{archetypes_.memory()};
         own_ids.append(ids);
+        buffer<column_step> steps{archetypes_.memory()};
+        for (column_index i = 1; i < ids.size(); ++i) {
+            const std::uint32_t stride = components_[ids[i]].type->size;
+            if (stride != 0) { steps.push_back({i, no_column, stride}); }
+        }
         archetype& added = *make<archetype>(archetypes_.memory(), archetypes_.memory());
         added.ids.swap(own_ids);
+        added.steps.swap(steps);
         added.hash = hash;
         added.serial = next_serial_++;
         std::size_t row_bytes = 0;
@@ -120,6 +128,8 @@ private:
             const component_record& record = components_[id];
             row_bytes += record.type->size;
             added.signature |= signature_bit(id);
+            added.bytewise = added.bytewise && record.type->relocate == nullptr &&
+                             record.type->destroy == nullptr;
             added.hidden = added.hidden || record.type->hides_entity;
             added.observed = added.observed || record.observed;
         }
@@ -165,6 +175,11 @@ private:
         for (std::size_t i = 0; i < source.ids.size(); ++i) {
             columns[added.size() + i] = target.column_of(source.ids[i]);
         }
+        auto* steps = edge_array<column_step>(source.steps.size());
+        for (std::size_t i = 0; i < source.steps.size(); ++i) {
+            steps[i] = source.steps[i];
+            steps[i].to = columns[added.size() + steps[i].from];
+        }
         edge& made =
             *::new (edge_array<edge>(1)) edge{.source = &source,
                                               .target = &target,
@@ -173,6 +188,7 @@ private:
                                               .removed = {own_ids + added.size(), removed.size()},
                                               .added_columns = columns,
                                               .destinations = columns + added.size(),
+                                              .steps = steps,
                                               .has_sparse = has_sparse,
                                               .replaces = replaces};
         edges_.insert(made);

@@ -12,6 +12,7 @@ using chunk_index = std::uint32_t;
 /// its array, so a bulk change can hand arrays to another archetype without copying them.
 struct chunk : pinned {
     static constexpr std::size_t hint_count = 128;
+    static constexpr std::size_t hint_unit = 8;
 
     chunk(memory_resource& memory, archetype& of, column_index width) noexcept
         : owner{&of}, column_count{width}, guests{memory} {}
@@ -22,7 +23,8 @@ struct chunk : pinned {
     chunk_index index = 0; ///< in the directory
     column_index column_count;
     buffer<column> guests;
-    /// By a type's hash, the column that probably holds it. Zero means that none does.
+    /// By a type's hash, the column that probably holds it. Zero means that none does. A hint
+    /// counts in `hint_unit`s, which an address can be scaled by for nothing.
     std::uint8_t hints[hint_count] = {};
 
     [[nodiscard]] TESSERA_DETAIL_INLINE column* columns() const noexcept {
@@ -34,6 +36,12 @@ struct chunk : pinned {
     }
     [[nodiscard]] TESSERA_DETAIL_INLINE row_range rows() const noexcept { return {0, size}; }
 
+    void set_hint(column_index at) noexcept {
+        constexpr std::size_t units = sizeof(column) / hint_unit;
+        hints[columns()[at].type->hash % hint_count] =
+            static_cast<std::uint8_t>(smaller<std::size_t>(at, 255 / units) * units);
+    }
+
     /// The table column or guest of `T`, or null.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
@@ -44,8 +52,11 @@ struct chunk : pinned {
             return guests.empty() ? nullptr : search(guests.view(), type_of<T>);
         } else {
             const std::size_t hint = hints[type_hash<T> % hint_count];
-            if (columns()[hint].type == &type_of<T>) [[likely]] { return columns() + hint; }
-            return hint == 0 ? nullptr : search(table(), type_of<T>);
+            auto* const hinted = reinterpret_cast<column*>(reinterpret_cast<std::byte*>(columns()) +
+                                                           hint * hint_unit);
+            if (hinted->type == &type_of<T>) [[likely]] { return hinted; }
+            if (hint == 0) { return nullptr; }
+            return search(table(), type_of<T>);
         }
     }
 
@@ -76,7 +87,7 @@ struct chunk : pinned {
     }
 
 private:
-    [[nodiscard]] TESSERA_DETAIL_NOINLINE static column*
+    [[nodiscard]] TESSERA_DETAIL_PURE TESSERA_DETAIL_NOINLINE static column*
     search(std::span<column> among, const component_type& type) noexcept {
         for (column& each : among) {
             if (is_same_type(*each.type, type)) { return &each; }

@@ -40,10 +40,7 @@ public:
             const component_type& type = *components_[owner.ids[i]].type;
             ::new (added.columns() + i) column{&type, type.size == 0 ? tag_bytes_ : nullptr,
                                                nullptr, type.size, owner.ids[i]};
-            if (i != 0) {
-                added.hints[type.hash % chunk::hint_count] =
-                    static_cast<std::uint8_t>(smaller(i, 255U));
-            }
+            if (i != 0) { added.set_hint(i); }
         }
         enrol(added);
         scope_guard undo{[&] { release(added); }};

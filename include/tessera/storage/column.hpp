@@ -69,15 +69,6 @@ struct column {
         }
     }
 
-    /// Moves a value between two cells of this column's type.
-    TESSERA_DETAIL_INLINE void relocate(std::byte* to, std::byte* from) const noexcept {
-        if (type->relocate == nullptr) [[likely]] {
-            copy_bytes(to, from, stride);
-        } else {
-            type->relocate(*type, to, from, 1);
-        }
-    }
-
     /// Destroys a guest's value in a row that has one.
     TESSERA_DETAIL_INLINE void evict(row_index row) const noexcept {
         marks->present->set(row, false);

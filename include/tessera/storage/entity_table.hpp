@@ -37,9 +37,11 @@ struct entity_table {
     [[nodiscard]] TESSERA_DETAIL_INLINE const entity_record* find(entity handle) const noexcept {
         if (handle.index() >= records.size()) [[unlikely]] { return nullptr; }
         const entity_record& record = records[handle.index()];
-        const bool alive =
-            record.generation == handle.generation() && record.place < entity_record::vacant;
-        return alive ? &record : nullptr;
+        // An index never has the bit that marks a slot as vacant, so one test covers both.
+        const std::uint64_t bits = std::uint64_t{record.generation} << 32U | record.place;
+        if (((bits ^ handle.bits()) >> 31U) != 0) [[unlikely]] { return nullptr; }
+        TESSERA_DETAIL_ASSUME(records.data() != nullptr);
+        return &record;
     }
 
     /// After this, `count` handles can be issued without failing.

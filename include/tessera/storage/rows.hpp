@@ -9,35 +9,67 @@ namespace tessera::detail {
     return {of.tail, of.tail->size - 1};
 }
 
-/// Takes a row out of its archetype. Values go to `to` along `destinations`, or are destroyed where
-/// there is none. Marks are the caller's business.
+/// Sends a value to `arrival`, unless that is null, and puts `filler`, which may be the same, in
+/// its place. The value's size is from one to two `Piece`s.
+template <std::size_t Piece>
+TESSERA_DETAIL_INLINE void shift_pieces(std::byte* arrival, std::byte* cell,
+                                        const std::byte* filler, std::size_t size) noexcept {
+    const auto copy = [size](std::byte* to, const std::byte* from) {
+        std::byte head[Piece];
+        std::byte tail[Piece];
+        std::memcpy(head, from, Piece);
+        std::memcpy(tail, from + size - Piece, Piece);
+        std::memcpy(to, head, Piece);
+        std::memcpy(to + size - Piece, tail, Piece);
+    };
+    if (arrival != nullptr) { copy(arrival, cell); }
+    copy(cell, filler);
+}
+
+TESSERA_DETAIL_NOINLINE void shift_value(const component_type& type, std::byte* arrival,
+                                         std::byte* cell, std::byte* filler) noexcept {
+    const auto relocate = [&](std::byte* to, std::byte* from) {
+        if (type.relocate != nullptr) {
+            type.relocate(type, to, from, 1);
+        } else {
+            copy_bytes(to, from, type.size);
+        }
+    };
+    if (arrival != nullptr) {
+        relocate(arrival, cell);
+    } else {
+        destroy_values(type, cell);
+    }
+    if (filler != cell) { relocate(cell, filler); }
+}
+
+/// Takes a row out of its archetype. Values go to `to` along `steps`, or are destroyed. Marks are
+/// the caller's business.
 template <bool Moves>
 TESSERA_DETAIL_INLINE void vacate_row(store& data, location from, location to,
-                                      const column_index* destinations) noexcept {
+                                      const column_step* steps) noexcept {
     archetype& source = *from.home->owner;
     const location last = last_row(source);
-    const bool leaves_gap = last.home != from.home || last.row != from.row;
-    const column_index width = from.home->column_count;
-    for (column_index i = 1; i < width; ++i) {
-        const column values = from.home->columns()[i];
-        if (values.stride == 0) { continue; }
-        std::byte* const cell = values.cell(from.row);
-        if (Moves && destinations[i] != no_column) {
-            values.relocate(to.home->columns()[destinations[i]].data +
-                                std::size_t{to.row} * values.stride,
-                            cell);
+    const entity moved = last.home->entities()[last.row];
+    from.home->entities()[from.row] = moved;
+    data.entities.move(moved, *from.home, from.row);
+    const bool bytewise = source.bytewise;
+    for (const column_step* const end = steps + source.steps.size(); steps != end; ++steps) {
+        const std::size_t size = steps->stride;
+        std::byte* const cell = from.home->columns()[steps->from].data + from.row * size;
+        std::byte* const filler = last.home->columns()[steps->from].data + last.row * size;
+        std::byte* arrival = nullptr;
+        if (Moves && steps->to != no_column) {
+            arrival = to.home->columns()[steps->to].data + to.row * size;
+            TESSERA_DETAIL_ASSUME(arrival != nullptr);
+        }
+        if (bytewise && size - 8 <= 8) [[likely]] {
+            shift_pieces<8>(arrival, cell, filler, size);
+        } else if (bytewise && size - 4 < 4) {
+            shift_pieces<4>(arrival, cell, filler, size);
         } else {
-            destroy_values(*values.type, cell);
+            shift_value(*from.home->columns()[steps->from].type, arrival, cell, filler);
         }
-        if (leaves_gap) {
-            values.relocate(cell,
-                            last.home->columns()[i].data + std::size_t{last.row} * values.stride);
-        }
-    }
-    if (leaves_gap) {
-        const entity filler = last.home->entities()[last.row];
-        from.home->entities()[from.row] = filler;
-        data.entities.move(filler, *from.home, from.row);
     }
     data.pop_row(source);
 }
@@ -47,15 +79,15 @@ TESSERA_DETAIL_INLINE row_index move_values(store& data, entity handle, location
                                             const edge& path) noexcept {
     const row_index row = data.push_rows(open);
     open.entities()[row] = handle;
+    vacate_row<true>(data, from, {&open, row}, path.steps);
     data.entities.move(handle, open, row);
-    vacate_row<true>(data, from, {&open, row}, path.destinations);
     return row;
 }
 
 /// Destroys an entity and its table values.
 TESSERA_DETAIL_INLINE void erase_values(store& data, entity handle, location from) noexcept {
+    vacate_row<false>(data, from, {}, from.home->owner->steps.data());
     data.entities.retire(handle);
-    vacate_row<false>(data, from, {}, nullptr);
 }
 
 /// Gives `to` the guests and enable bits that the row at `from` would bring with it.

@@ -83,6 +83,15 @@ private:
     T* value_;
 };
 
+struct no_barrier {
+    TESSERA_DETAIL_INLINE no_barrier(world_state& /*state*/, barrier /*which*/) noexcept {}
+};
+
+/// A barrier, unless moving and destroying `Ts` runs none of the user's code.
+template <class... Ts>
+using barrier_for =
+    std::conditional_t<(std::is_trivially_copyable_v<Ts> && ...), no_barrier, scoped_barrier>;
+
 /// `std::addressof`, without <memory>.
 template <class T>
 TESSERA_DETAIL_INLINE void* address_of(T& value) noexcept {
@@ -126,7 +135,7 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
             const edge& path = edge_for(state, state.archetypes.root(), adding<Ts...>);
             entity created;
             {
-                const scoped_barrier changing{state, barrier_changing};
+                const barrier_for<Ts...> changing{state, barrier_changing};
                 state.entities.make_room(1);
                 chunk& open = state.open_chunk(*path.target);
                 if (path.target->is_plain()) [[likely]] {
@@ -145,18 +154,25 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
     return create_keyed(state, adding<Ts...>, list);
 }
 
-/// Moves a row between two archetypes with no marks or observers, or returns false.
-template <class... Ts>
-TESSERA_DETAIL_INLINE bool move_plainly(world_state& state, entity handle, location from,
-                                        const change_key& key, Ts&... values) {
+/// Where `move_plainly` has put a row; `home` is null if it has done nothing.
+struct plain_move {
+    location to;
+    const edge* path = nullptr;
+};
+
+/// Moves a living entity between two archetypes that have no marks or observers.
+TESSERA_DETAIL_NOINLINE plain_move move_plainly(world_state& state, entity handle,
+                                                const change_key& key) {
+    const entity_record* const record = state.entities.find(handle);
+    if (record == nullptr || !state.is_free()) [[unlikely]] { return {}; }
+    const location from = state.locate(*record);
     archetype& source = *from.home->owner;
     const edge& path = edge_for(state, source, key);
-    if (path.replaces || path.target == &source || !source.is_plain()) { return false; }
+    if (path.replaces || path.target == &source || !source.is_plain()) [[unlikely]] { return {}; }
     const scoped_barrier changing{state, barrier_changing};
     chunk& open = state.open_chunk(*path.target);
-    if (!path.target->is_plain()) { return false; }
-    place_values(open, move_values(state, handle, from, open, path), path, values...);
-    return true;
+    if (!path.target->is_plain()) [[unlikely]] { return {}; }
+    return {{&open, move_values(state, handle, from, open, path)}, &path};
 }
 
 /// Gives a row a sparse component that it lacks and nobody observes, or returns false.
@@ -167,7 +183,7 @@ TESSERA_DETAIL_INLINE bool add_guest_plainly(world_state& state, location at, T&
     const column_marks& marks = *guest->marks;
     if (marks.component->observed || marks.present->mask.test(at.row)) { return false; }
     if constexpr (!is_tag<T>) {
-        const scoped_barrier changing{state, barrier_changing};
+        const barrier_for<T> changing{state, barrier_changing};
         guest->pointer(at.row) = ::new (marks.component->pool.take()) T(static_cast<T&&>(value));
     }
     marks.present->set(at.row, true);
@@ -184,7 +200,7 @@ TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at)
     const column* const guest = at.find<T>();
     if (guest == nullptr) { return true; }
     if (guest->marks->component->observed) { return false; }
-    const scoped_barrier changing{state, barrier_changing};
+    const barrier_for<T> changing{state, barrier_changing};
     guest->evict(at.row);
     state.note_membership(*at.home, {at.row, at.row + 1});
     return true;
@@ -193,40 +209,40 @@ TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at)
 /// Moves from `values`, which do not live in the world.
 template <class... Ts>
 TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... values) {
-    const entity_record* const record = state.entities.find(handle);
-    bool done = false;
-    if (record != nullptr && state.is_free()) [[likely]] {
-        if constexpr (!(is_sparse<Ts> || ...)) {
-            done = move_plainly(state, handle, state.locate(*record), adding<Ts...>, values...);
-        } else if constexpr (sizeof...(Ts) == 1 &&
-                             (std::is_nothrow_move_constructible_v<Ts> && ...)) {
-            done = add_guest_plainly(state, state.locate(*record), values...);
+    if constexpr (!(is_sparse<Ts> || ...)) {
+        const plain_move moved = move_plainly(state, handle, adding<Ts...>);
+        if (moved.path != nullptr) [[likely]] {
+            {
+                const barrier_for<Ts...> changing{state, barrier_changing};
+                place_values(*moved.to.home, moved.to.row, *moved.path, values...);
+            }
+            return settle(state);
+        }
+    } else if constexpr (sizeof...(Ts) == 1 && (std::is_nothrow_move_constructible_v<Ts> && ...)) {
+        const entity_record* const record = state.entities.find(handle);
+        if (record != nullptr && state.is_free() &&
+            add_guest_plainly(state, state.locate(*record), values...)) [[likely]] {
+            return settle(state);
         }
     }
-    if (done) [[likely]] {
-        settle(state);
-    } else {
-        void* const list[] = {address_of(values)..., nullptr};
-        change_keyed(state, handle, adding<Ts...>, list);
-    }
+    void* const list[] = {address_of(values)..., nullptr};
+    change_keyed(state, handle, adding<Ts...>, list);
 }
 
 template <class... Ts>
 TESSERA_DETAIL_INLINE void remove_typed(world_state& state, entity handle) {
-    const entity_record* const record = state.entities.find(handle);
-    bool done = false;
-    if (record != nullptr && state.is_free()) [[likely]] {
-        if constexpr (!(is_sparse<Ts> || ...)) {
-            done = move_plainly(state, handle, state.locate(*record), removing<Ts...>);
-        } else if constexpr (sizeof...(Ts) == 1) {
-            done = remove_guest_plainly<Ts...>(state, state.locate(*record));
+    if constexpr (!(is_sparse<Ts> || ...)) {
+        if (move_plainly(state, handle, removing<Ts...>).path != nullptr) [[likely]] {
+            return settle(state);
+        }
+    } else if constexpr (sizeof...(Ts) == 1) {
+        const entity_record* const record = state.entities.find(handle);
+        if (record != nullptr && state.is_free() &&
+            remove_guest_plainly<Ts...>(state, state.locate(*record))) [[likely]] {
+            return settle(state);
         }
     }
-    if (done) [[likely]] {
-        settle(state);
-    } else {
-        change_keyed(state, handle, removing<Ts...>, nullptr);
-    }
+    change_keyed(state, handle, removing<Ts...>, nullptr);
 }
 
 inline bool destroy_quickly(world_state& state, entity handle) {

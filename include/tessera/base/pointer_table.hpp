@@ -12,10 +12,12 @@ public:
     explicit pointer_table(memory_resource& memory) noexcept : cells_{memory} {}
 
     template <class Predicate>
-    [[nodiscard]] T* find(std::uint64_t hash, Predicate is_wanted) const {
-        if (cells_.empty()) { return nullptr; }
+    [[nodiscard]] TESSERA_DETAIL_INLINE T* find(std::uint64_t hash, Predicate is_wanted) const {
+        if (cells_.empty()) [[unlikely]] { return nullptr; }
         for (std::size_t at = home(hash); cells_[at] != nullptr; at = home(at + 1)) {
-            if (cells_[at]->hash == hash && is_wanted(*cells_[at])) { return cells_[at]; }
+            if (cells_[at]->hash == hash && is_wanted(*cells_[at])) [[likely]] {
+                return cells_[at];
+            }
         }
         return nullptr;
     }
@@ -48,7 +50,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::size_t home(std::uint64_t hash) const noexcept {
+    [[nodiscard]] TESSERA_DETAIL_INLINE std::size_t home(std::uint64_t hash) const noexcept {
         return static_cast<std::size_t>(hash & (cells_.size() - 1));
     }
 

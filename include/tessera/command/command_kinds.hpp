@@ -11,6 +11,8 @@ enum class action : std::uint8_t { create, add, remove, other };
 /// A value is null where a component is removed.
 using component_visitor = function_ref<void(const component_type&, void* value)>;
 
+struct command;
+
 struct command_kind {
     action does;
     /// Returns false if the command was skipped. A `create` gets its pending handle; the others
@@ -20,6 +22,10 @@ struct command_kind {
     void (*list)(void* payload, component_visitor);
     /// Null if the payload needs no destructor.
     void (*dispose)(void* payload) noexcept;
+    /// Set if neighbouring commands of this kind can move their entities together.
+    const change_key* run_key = nullptr;
+    /// Gives the rows of such a run their commands' values. Null if there are none.
+    void (*place)(const command*, const edge&, const chunk&, row_range) noexcept = nullptr;
 };
 
 struct command {
@@ -42,6 +48,10 @@ template <class Kind>
 TESSERA_DETAIL_PER_MODULE inline constexpr command_kind kind_of = [] {
     command_kind made{Kind::does, &Kind::apply, nullptr, disposer_of<typename Kind::payload>()};
     if constexpr (Kind::does != action::other) { made.list = &Kind::list; }
+    if constexpr (requires { requires Kind::can_run; }) {
+        made.run_key = &Kind::key;
+        if constexpr (Kind::does == action::add) { made.place = &Kind::place; }
+    }
     return made;
 }();
 
@@ -64,6 +74,9 @@ struct boxed {
 template <action Does, class... Ts>
 struct values_command {
     static constexpr action does = Does;
+    static constexpr const change_key& key = adding<Ts...>;
+    static constexpr bool can_run =
+        Does == action::add && ((!is_sparse<Ts> && type_of<Ts>.references == nullptr) && ...);
     struct payload : boxed<Ts>... {
         template <class... From>
         TESSERA_DETAIL_INLINE explicit payload(From&&... from)
@@ -76,6 +89,12 @@ struct values_command {
     }
     static void list([[maybe_unused]] void* from, [[maybe_unused]] component_visitor visit) {
         (visit(type_of<Ts>, address_of(value<Ts>(from))), ...);
+    }
+    static void place([[maybe_unused]] const command* run, const edge& path, const chunk& home,
+                      row_range rows) noexcept {
+        for (row_index row = rows.first; row < rows.last; ++row, ++run) {
+            place_values(home, row, path, value<Ts>(run->payload)...);
+        }
     }
     static bool apply(world_state& state, pending_entities& pending, entity target,
                       [[maybe_unused]] void* from) {
@@ -97,6 +116,8 @@ struct no_payload {};
 template <class... Ts>
 struct remove_command {
     static constexpr action does = action::remove;
+    static constexpr const change_key& key = removing<Ts...>;
+    static constexpr bool can_run = !(is_sparse<Ts> || ...);
     using payload = no_payload;
 
     static void list(void* /*from*/, component_visitor visit) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/command/folding.hpp>
+#include <tessera/command/runs.hpp>
 
 namespace tessera::detail {
 
@@ -47,7 +48,9 @@ public:
                    : payloads_.allocate(sizeof(Payload), alignof(Payload));
     }
     TESSERA_DETAIL_INLINE void push(const command_kind& kind, entity target, void* payload) {
-        commands_.push_back({&kind, target, payload});
+        const std::size_t at = commands_.size();
+        commands_[at] = {&kind, target, payload};
+        commands_.set_size(at + 1);
     }
 
     [[nodiscard]] entity issue() { return pending_.issue(state()); }
@@ -171,11 +174,28 @@ private:
             const std::size_t count = foldable(commands_.view().subspan(next_));
             if (count > 1 || first.kind->apply == nullptr) { return apply_group(data, count); }
         }
+        if (first.kind->run_key != nullptr && next_ + 2 < commands_.size() &&
+            commands_[next_ + 1].kind == first.kind && apply_run(data)) {
+            return 0;
+        }
         ++next_;
         const scope_guard done{[&] { dispose(first); }};
         const entity target =
             first.kind->does == action::create ? first.target : pending_.real(first.target);
         return first.kind->apply(data, pending_, target, first.payload) ? 0 : 1;
+    }
+
+    /// Returns false if the next command has to be applied by itself.
+    TESSERA_DETAIL_NOINLINE bool apply_run(world_state& data) {
+        const std::size_t first = next_++;
+        const command_kind& kind = *commands_[first].kind;
+        const scope_guard done{[&] {
+            for (std::size_t i = first; kind.dispose != nullptr && i < next_; ++i) {
+                dispose(commands_[i]);
+            }
+        }};
+        next_ = first + move_together(data, commands_.view().subspan(first));
+        return next_ != first;
     }
 
     TESSERA_DETAIL_NOINLINE std::size_t apply_group(world_state& data, std::size_t count) {

@@ -82,7 +82,7 @@ public:
     query_iterator(const query_iterator&) = default;
     query_iterator& operator=(const query_iterator&) = default;
     TESSERA_DETAIL_INLINE ~query_iterator() {
-        if (at_.match != nullptr) { core_->end_pass(when_, false); }
+        if (!done_) { core_->end_pass(when_, false); }
     }
 
     TESSERA_DETAIL_INLINE value_type operator*() const noexcept {
@@ -101,7 +101,7 @@ public:
 
     TESSERA_DETAIL_INLINE friend bool operator==(const query_iterator& at,
                                                  range_end /*end*/) noexcept {
-        return at.row_ == at.last_;
+        return at.done_;
     }
     friend bool operator==(const query_iterator& a, const query_iterator& b) noexcept {
         return a.entities_ == b.entities_ && a.row_ == b.row_;
@@ -122,7 +122,11 @@ private:
         at_ = at;
         row_ = at.run.first;
         last_ = at.run.last;
-        if (at.match != nullptr) { return; }
+        if (at.match != nullptr) {
+            done_ = false;
+            return;
+        }
+        done_ = true;
         entities_ = nullptr;
         core_->end_pass(when_, true);
         lock_.unlock();
@@ -131,6 +135,9 @@ private:
 
     std::size_t row_ = 0;
     std::size_t last_ = 0;
+    /// Given a flag that only constants are assigned to, g++ turns range-for into a loop over runs
+    /// around a loop over rows, and can vectorise that.
+    bool done_ = true;
     const entity* entities_ = nullptr;
     bindings bound_;
     pass_position at_;

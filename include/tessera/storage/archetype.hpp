@@ -7,11 +7,13 @@ namespace tessera::detail {
 
 inline constexpr column_index no_column = 0xFFFFFFFFU;
 
-/// One column with values, on a row's way out of its archetype.
+/// One column with values, on a row's way out of its archetype. In a list of them those that are
+/// dropped come last, and a default one ends it.
 struct column_step {
-    column_index from;
-    column_index to; ///< `no_column` if the value is dropped
-    std::uint32_t stride;
+    column_index from = 0;
+    column_index to = no_column; ///< `no_column` if the value is dropped
+    std::uint32_t stride = 0;
+    std::uint32_t piece = 0; ///< a plain value that two copies of this size cover; or zero
 };
 
 /// Rows are dense: the first `used` chunks hold them, and all but the last of those are full. The
@@ -29,7 +31,6 @@ struct archetype : pinned {
     buffer<chunk*> chunks;
     buffer<component_id> ids;  ///< ascending, from `entity_column_id`
     buffer<column_step> steps; ///< for destroying a row
-    bool bytewise = true;      ///< no column has a move or a destructor to call
     row_index full_rows = 0;
     std::uint64_t signature = 0;
     std::uint64_t hash = 0;
@@ -45,7 +46,7 @@ struct archetype : pinned {
 
     /// Whether a row can come or go with no bit, stamp or observer to think of.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool is_plain() const noexcept {
-        return !marked && !observed;
+        return (static_cast<unsigned>(marked) | static_cast<unsigned>(observed)) == 0;
     }
 
     [[nodiscard]] column_index column_of(component_id id) const noexcept {

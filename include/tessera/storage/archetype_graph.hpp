@@ -13,23 +13,26 @@ struct edge {
     archetype* source;
     archetype* target;
     std::uint64_t hash;
-    id_span added;
-    id_span removed;
+    const void* key; ///< names the typed call that it serves, if it serves one
+    const column_step* steps;
     /// For each added component, its column in the target, or `no_column` if it is sparse.
     const column_index* added_columns;
+    bool has_sparse;
+    bool replaces;   ///< the source has one of the added table components already
+    bool only_moves; ///< it leads to another archetype, and neither of the two above holds
+    id_span added;
+    id_span removed;
     /// For each source column, its column in the target, or `no_column`.
     const column_index* destinations;
-    /// The same for the columns that have values, as many as the source has `steps`.
-    const column_step* steps;
-    bool has_sparse;
-    bool replaces; ///< the source has one of the added table components already
 };
 
 class archetype_graph : pinned {
 public:
     archetype_graph(memory_resource& memory, const component_registry& components) noexcept
         : archetypes_{memory}, by_ids_{memory}, edges_{memory}, edge_memory_{memory},
-          spare_ids_{memory}, components_{components} {}
+          spare_ids_{memory}, components_{components} {
+        forget_recent();
+    }
     ~archetype_graph() {
         for (archetype*& each : archetypes_) { unmake(archetypes_.memory(), each); }
     }
@@ -54,19 +57,27 @@ public:
             return each.source == &source && equal(each.added, added) &&
                    equal(each.removed, removed);
         });
-        return found != nullptr ? *found : add_edge(source, added, removed, hash);
+        if (found != nullptr) { return *found; }
+        return add_edge(source, added, removed, hash);
     }
 
     /// A typed call has a constant address and hash to name its change, and with them finds its
-    /// last edge without looking up an id. A null `key` means that nothing is remembered.
-    struct shortcut {
-        const void* key = nullptr;
-        const archetype* source = nullptr;
-        const edge* path = nullptr;
-    };
-    [[nodiscard]] TESSERA_DETAIL_INLINE shortcut& shortcut_for(const archetype& source,
-                                                               std::uint64_t hash) noexcept {
-        return shortcuts_[(source.serial + hash) % shortcut_count];
+    /// edge without looking up an id. Null until `add_keyed_edge`.
+    [[nodiscard]] TESSERA_DETAIL_INLINE const edge*
+    keyed_edge(const archetype& source, const void* key, std::uint64_t key_hash) noexcept {
+        // The call's last edge is a guess that the processor can act on before it knows `source`.
+        const edge*& recent = recent_[key_hash % recent_count];
+        const is_keyed is_wanted{&source, key};
+        if (is_wanted(*recent)) [[likely]] { return recent; }
+        const edge* const found = edges_.find(source.hash ^ key_hash, is_wanted);
+        if (found != nullptr) { recent = found; }
+        return found;
+    }
+    const edge& add_keyed_edge(archetype& source, id_span added, id_span removed, const void* key,
+                               std::uint64_t key_hash) {
+        edge& made = add_edge(source, added, removed, source.hash ^ key_hash);
+        made.key = key;
+        return made;
     }
 
     /// Forgets every edge, and the archetypes that are unlisted and have no chunks.
@@ -81,7 +92,8 @@ public:
             kept.insert(*each);
         }
         by_ids_ = std::move(kept);
-        for (shortcut& each : shortcuts_) { each = {}; }
+
+        forget_recent();
         edges_.reset();
         edge_memory_.reset();
         archetypes_.erase_if([&](archetype* each) {
@@ -96,7 +108,19 @@ public:
     std::size_t most_chunk_bytes = std::size_t{8} << 20U;
 
 private:
-    static constexpr std::size_t shortcut_count = 256;
+    static constexpr std::size_t recent_count = 32;
+
+    void forget_recent() noexcept {
+        for (const edge*& each : recent_) { each = &no_edge_; }
+    }
+
+    struct is_keyed {
+        const archetype* source;
+        const void* key;
+        TESSERA_DETAIL_INLINE bool operator()(const edge& each) const noexcept {
+            return each.key == key && each.source == source;
+        }
+    };
 
     static std::uint64_t hash_of(std::uint64_t seed, id_span ids) noexcept {
         for (const component_id id : ids) { seed = hash_mix(seed, index_of(id) + 1); }
@@ -108,6 +132,12 @@ private:
         return same;
     }
 
+    static std::uint32_t piece_of(const component_type& type) noexcept {
+        const bool is_plain = type.relocate == nullptr && type.destroy == nullptr;
+        if (!is_plain || type.size < 4 || type.size > 16) { return 0; }
+        return type.size < 8 ? 4 : 8;
+    }
+
     archetype& add_archetype(id_span ids, std::uint64_t hash) {
         archetypes_.make_room(1);
         by_ids_.make_room();
@@ -115,9 +145,10 @@ private:
         own_ids.append(ids);
         buffer<column_step> steps{archetypes_.memory()};
         for (column_index i = 1; i < ids.size(); ++i) {
-            const std::uint32_t stride = components_[ids[i]].type->size;
-            if (stride != 0) { steps.push_back({i, no_column, stride}); }
+            const component_type& type = *components_[ids[i]].type;
+            if (type.size != 0) { steps.push_back({i, no_column, type.size, piece_of(type)}); }
         }
+        steps.push_back({});
         archetype& added = *make<archetype>(archetypes_.memory(), archetypes_.memory());
         added.ids.swap(own_ids);
         added.steps.swap(steps);
@@ -128,8 +159,7 @@ private:
             const component_record& record = components_[id];
             row_bytes += record.type->size;
             added.signature |= signature_bit(id);
-            added.bytewise = added.bytewise && record.type->relocate == nullptr &&
-                             record.type->destroy == nullptr;
+
             added.hidden = added.hidden || record.type->hides_entity;
             added.observed = added.observed || record.observed;
         }
@@ -142,8 +172,8 @@ private:
         return added;
     }
 
-    TESSERA_DETAIL_COLD const edge& add_edge(archetype& source, id_span added, id_span removed,
-                                             std::uint64_t hash) {
+    TESSERA_DETAIL_COLD edge& add_edge(archetype& source, id_span added, id_span removed,
+                                       std::uint64_t hash) {
         bool has_sparse = false;
         bool replaces = false;
         lease<component_id> ids{spare_ids_};
@@ -176,21 +206,26 @@ private:
             columns[added.size() + i] = target.column_of(source.ids[i]);
         }
         auto* steps = edge_array<column_step>(source.steps.size());
-        for (std::size_t i = 0; i < source.steps.size(); ++i) {
-            steps[i] = source.steps[i];
-            steps[i].to = columns[added.size() + steps[i].from];
+        column_step* next = steps;
+        for (const bool kept : {true, false}) {
+            for (column_step step : source.steps) {
+                if (step.stride != 0) { step.to = columns[added.size() + step.from]; }
+                if ((step.to != no_column) == kept) { *next++ = step; }
+            }
         }
-        edge& made =
-            *::new (edge_array<edge>(1)) edge{.source = &source,
-                                              .target = &target,
-                                              .hash = hash,
-                                              .added = {own_ids, added.size()},
-                                              .removed = {own_ids + added.size(), removed.size()},
-                                              .added_columns = columns,
-                                              .destinations = columns + added.size(),
-                                              .steps = steps,
-                                              .has_sparse = has_sparse,
-                                              .replaces = replaces};
+        edge& made = *::new (edge_array<edge>(1))
+                         edge{.source = &source,
+                              .target = &target,
+                              .hash = hash,
+                              .key = nullptr,
+                              .steps = steps,
+                              .added_columns = columns,
+                              .has_sparse = has_sparse,
+                              .replaces = replaces,
+                              .only_moves = &target != &source && !has_sparse && !replaces,
+                              .added = {own_ids, added.size()},
+                              .removed = {own_ids + added.size(), removed.size()},
+                              .destinations = columns + added.size()};
         edges_.insert(made);
         return made;
     }
@@ -208,7 +243,8 @@ private:
     buffer<component_id> spare_ids_;
     const component_registry& components_;
     std::uint64_t next_serial_ = 0;
-    shortcut shortcuts_[shortcut_count];
+    edge no_edge_{};
+    const edge* recent_[recent_count];
 };
 
 } // namespace tessera::detail

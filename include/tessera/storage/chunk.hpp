@@ -46,10 +46,9 @@ struct chunk : pinned {
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
         if constexpr (is_sparse<T>) {
-            for (column& guest : guests) {
-                if (guest.type == &type_of<T>) { return &guest; }
-            }
-            return guests.empty() ? nullptr : search(guests.view(), type_of<T>);
+            if (guests.empty()) { return nullptr; }
+            if (guests[0].type == &type_of<T>) [[likely]] { return guests.data(); }
+            return search(guests.view(), type_of<T>);
         } else {
             const std::size_t hint = hints[type_hash<T> % hint_count];
             auto* const hinted = reinterpret_cast<column*>(reinterpret_cast<std::byte*>(columns()) +
@@ -89,6 +88,9 @@ struct chunk : pinned {
 private:
     [[nodiscard]] TESSERA_DETAIL_PURE TESSERA_DETAIL_NOINLINE static column*
     search(std::span<column> among, const component_type& type) noexcept {
+        for (column& each : among) {
+            if (each.type == &type) { return &each; }
+        }
         for (column& each : among) {
             if (is_same_type(*each.type, type)) { return &each; }
         }

@@ -69,10 +69,14 @@ struct column {
         }
     }
 
+    /// Clears a guest's bits in a row that has a value.
+    TESSERA_DETAIL_INLINE void mark_absent(row_index row) const noexcept {
+        marks->present->flip(row, false);
+        if (marks->disabled != nullptr) [[unlikely]] { marks->disabled->set(row, false); }
+    }
     /// Destroys a guest's value in a row that has one.
-    TESSERA_DETAIL_INLINE void evict(row_index row) const noexcept {
-        marks->present->set(row, false);
-        if (marks->disabled != nullptr) { marks->disabled->set(row, false); }
+    void evict(row_index row) const noexcept {
+        mark_absent(row);
         if (stride != 0) {
             destroy_values(*type, pointer(row));
             marks->component->pool.give_back(pointer(row));

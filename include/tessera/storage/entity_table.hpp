@@ -8,10 +8,16 @@ namespace tessera::detail {
 struct entity_record {
     static constexpr std::uint32_t vacant = 1U << 31U;
 
-    /// The occupant's generation or, in a vacant slot, the next occupant's. Never zero.
-    std::uint32_t generation;
+    entity_record() = default;
+    TESSERA_DETAIL_INLINE entity_record(std::uint32_t its_generation,
+                                        std::uint32_t its_place) noexcept
+        : place{its_place}, generation{its_generation} {}
+
+    // They lie as in a handle, so that one load checks both.
     /// The chunk's index above the row; or `vacant` and the index of the next free slot.
     std::uint32_t place;
+    /// The occupant's generation or, in a vacant slot, the next occupant's. Never zero.
+    std::uint32_t generation;
 
     [[nodiscard]] TESSERA_DETAIL_INLINE chunk_index home() const noexcept {
         return place >> row_bits;

@@ -47,7 +47,7 @@ struct row_mask {
     std::uint64_t words[most_blocks];
 
     [[nodiscard]] TESSERA_DETAIL_INLINE bool test(row_index row) const noexcept {
-        return (words[row / block_rows] & bit_of(row)) != 0;
+        return (words[row / block_rows] >> (row % block_rows) & 1U) != 0;
     }
 
     /// The first of `rows` whose bit equals `wanted`, or `rows.last`.
@@ -84,9 +84,13 @@ struct row_flags {
     /// Returns whether that changed the bit.
     TESSERA_DETAIL_INLINE bool set(row_index row, bool value) noexcept {
         if (mask.test(row) == value) { return false; }
+        flip(row, value);
+        return true;
+    }
+    /// For a bit that is known to differ.
+    TESSERA_DETAIL_INLINE void flip(row_index row, bool value) noexcept {
         mask.words[row / block_rows] ^= bit_of(row);
         count = value ? count + 1 : count - 1;
-        return true;
     }
 };
 

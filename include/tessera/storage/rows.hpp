@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/storage/store.hpp>
+#include <tessera/storage/value_moves.hpp>
 
 namespace tessera::detail {
 
@@ -9,85 +10,69 @@ namespace tessera::detail {
     return {of.tail, of.tail->size - 1};
 }
 
-/// Sends a value to `arrival`, unless that is null, and puts `filler`, which may be the same, in
-/// its place. The value's size is from one to two `Piece`s.
-template <std::size_t Piece>
-TESSERA_DETAIL_INLINE void shift_pieces(std::byte* arrival, std::byte* cell,
-                                        const std::byte* filler, std::size_t size) noexcept {
-    const auto copy = [size](std::byte* to, const std::byte* from) {
-        std::byte head[Piece];
-        std::byte tail[Piece];
-        std::memcpy(head, from, Piece);
-        std::memcpy(tail, from + size - Piece, Piece);
-        std::memcpy(to, head, Piece);
-        std::memcpy(to + size - Piece, tail, Piece);
-    };
-    if (arrival != nullptr) { copy(arrival, cell); }
-    copy(cell, filler);
+/// Puts the entity at `last` in the gap that `leaver` makes, which may be that same row.
+TESSERA_DETAIL_INLINE void fill_gap(const store& data, entity leaver, location left,
+                                    location last) noexcept {
+    const entity filler = last.home->entities()[last.row];
+    left.home->entities()[left.row] = filler;
+    data.entities.records[filler.index()].place = data.entities.records[leaver.index()].place;
 }
 
-TESSERA_DETAIL_NOINLINE void shift_value(const component_type& type, std::byte* arrival,
-                                         std::byte* cell, std::byte* filler) noexcept {
-    const auto relocate = [&](std::byte* to, std::byte* from) {
-        if (type.relocate != nullptr) {
-            type.relocate(type, to, from, 1);
-        } else {
-            copy_bytes(to, from, type.size);
-        }
-    };
-    if (arrival != nullptr) {
-        relocate(arrival, cell);
-    } else {
-        destroy_values(type, cell);
-    }
-    if (filler != cell) { relocate(cell, filler); }
-}
-
-/// Takes a row out of its archetype. Values go to `to` along `steps`, or are destroyed. Marks are
+/// Moves an entity's values to a new row of `open`. The added columns are left unset, and marks are
 /// the caller's business.
-template <bool Moves>
-TESSERA_DETAIL_INLINE void vacate_row(store& data, location from, location to,
-                                      const column_step* steps) noexcept {
-    archetype& source = *from.home->owner;
-    const location last = last_row(source);
-    const entity moved = last.home->entities()[last.row];
-    from.home->entities()[from.row] = moved;
-    data.entities.move(moved, *from.home, from.row);
-    const bool bytewise = source.bytewise;
-    for (const column_step* const end = steps + source.steps.size(); steps != end; ++steps) {
-        const std::size_t size = steps->stride;
-        std::byte* const cell = from.home->columns()[steps->from].data + from.row * size;
-        std::byte* const filler = last.home->columns()[steps->from].data + last.row * size;
-        std::byte* arrival = nullptr;
-        if (Moves && steps->to != no_column) {
-            arrival = to.home->columns()[steps->to].data + to.row * size;
-            TESSERA_DETAIL_ASSUME(arrival != nullptr);
-        }
-        if (bytewise && size - 8 <= 8) [[likely]] {
-            shift_pieces<8>(arrival, cell, filler, size);
-        } else if (bytewise && size - 4 < 4) {
-            shift_pieces<4>(arrival, cell, filler, size);
-        } else {
-            shift_value(*from.home->columns()[steps->from].type, arrival, cell, filler);
-        }
-    }
-    data.pop_row(source);
-}
-
-/// Moves an entity's values to a new row of `open`. The added columns are left unset.
 TESSERA_DETAIL_INLINE row_index move_values(store& data, entity handle, location from, chunk& open,
                                             const edge& path) noexcept {
+    const location last = last_row(*path.source);
     const row_index row = data.push_rows(open);
+    data.pop_rows(*last.home);
+    fill_gap(data, handle, from, last);
     open.entities()[row] = handle;
-    vacate_row<true>(data, from, {&open, row}, path.steps);
     data.entities.move(handle, open, row);
+    const gap left{from.home, from.row};
+    take_steps(path.steps, &left, 1, last, {&open, row});
     return row;
+}
+
+/// As `move_values` for `next(0)`, `next(1)` and so on, but a column at a time. It stops at an
+/// entity that is not in the edge's source, or where a chunk ends, and returns the new rows.
+template <class Next>
+row_range move_run(store& data, const edge& path, chunk& open, std::size_t wanted,
+                   Next next) noexcept {
+    const archetype* const source = path.source;
+    const location last = last_row(*source);
+    const row_index first = open.size;
+    const std::size_t most = smaller<std::size_t>(smaller<std::size_t>(wanted, block_rows),
+                                                  smaller(last.row + 1, open.capacity - first));
+    gap gaps[block_rows];
+    row_index count = 0;
+    for (; count < most; ++count) {
+        const entity handle = next(count);
+        const location from = data.locate(handle);
+        if (from.home == nullptr || from.home->owner != source) { break; }
+        gaps[count] = {from.home, from.row};
+        fill_gap(data, handle, from, {last.home, last.row - count});
+        open.entities()[first + count] = handle;
+        data.entities.move(handle, open, first + count);
+    }
+    if (count != 0) {
+        data.push_rows(open, count);
+        data.pop_rows(*last.home, count);
+        take_steps(path.steps, gaps, count, last, {&open, first});
+    }
+    return {first, first + count};
 }
 
 /// Destroys an entity and its table values.
 TESSERA_DETAIL_INLINE void erase_values(store& data, entity handle, location from) noexcept {
-    vacate_row<false>(data, from, {}, from.home->owner->steps.data());
+    const archetype& source = *from.home->owner;
+    const location last = last_row(source);
+    data.pop_rows(*last.home);
+    fill_gap(data, handle, from, last);
     data.entities.retire(handle);
+    const gap left{from.home, from.row};
+    for (const column_step* step = source.steps.data(); step->stride != 0; ++step) {
+        take_step<false>(*step, &left, 1, last, {});
+    }
 }
 
 /// Gives `to` the guests and enable bits that the row at `from` would bring with it.
@@ -186,7 +171,8 @@ TESSERA_DETAIL_INLINE void set_enabled(store& data, location at, column& switche
         data.chunks.allow_disabling(*at.home, switched);
     }
     if (!switched.marks->disabled->set(at.row, !enabled)) { return; }
-    if (switched.marks->stamps[fact_written] != nullptr || at.home->columns()->marks != nullptr) {
+    if (switched.marks->stamps[fact_written] != nullptr || at.home->columns()->marks != nullptr)
+        [[unlikely]] {
         note_switched(data, at, switched, enabled);
     }
 }

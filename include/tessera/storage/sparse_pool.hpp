@@ -15,10 +15,10 @@ public:
 
     [[nodiscard]] TESSERA_DETAIL_INLINE void* take() {
         void* cell = first_free_;
-        if (cell != nullptr) {
+        if (cell != nullptr) [[likely]] {
             std::memcpy(static_cast<void*>(&first_free_), cell, sizeof(void*));
         } else {
-            cell = cells_.allocate(cell_size_, alignment_);
+            cell = new_cell();
         }
         ++taken_;
         return cell;
@@ -42,6 +42,8 @@ public:
     }
 
 private:
+    TESSERA_DETAIL_NOINLINE void* new_cell() { return cells_.allocate(cell_size_, alignment_); }
+
     void* first_free_ = nullptr;
     std::size_t taken_ = 0;
     std::size_t cell_size_;

@@ -35,7 +35,9 @@ struct store : pinned {
     }
     [[nodiscard]] TESSERA_DETAIL_INLINE location
     locate(const entity_record& record) const noexcept {
-        return {chunks[record.home()], record.row()};
+        chunk* const home = chunks[record.home()];
+        TESSERA_DETAIL_ASSUME(home != nullptr);
+        return {home, record.row()};
     }
 
     /// The chunk that has room for the archetype's next row.
@@ -56,9 +58,10 @@ struct store : pinned {
         return first;
     }
 
-    /// Gives up the last row of an archetype, whose values have gone.
-    TESSERA_DETAIL_INLINE void pop_row(archetype& from) noexcept {
-        if (--from.tail->size == 0) [[unlikely]] { set_used(from, from.used - 1); }
+    /// Gives up the last `count` rows of an archetype's tail, whose values have gone.
+    TESSERA_DETAIL_INLINE void pop_rows(chunk& tail, row_index count = 1) noexcept {
+        tail.size -= count;
+        if (tail.size == 0) [[unlikely]] { set_used(*tail.owner, tail.owner->used - 1); }
     }
 
     /// Says how many chunks of a listed archetype hold rows.
@@ -92,7 +95,9 @@ struct store : pinned {
 
     /// Stamps rows as having changed their occupant or their visibility, if anyone watches that.
     TESSERA_DETAIL_INLINE void note_membership(const chunk& home, row_range rows) const noexcept {
-        if (home.columns()->stamps(fact_written) != nullptr) { stamp_membership(home, rows); }
+        if (home.columns()->stamps(fact_written) != nullptr) [[unlikely]] {
+            stamp_membership(home, rows);
+        }
     }
 
     /// Destroys every value and frees every chunk, without keeping the entity table in step.

@@ -37,21 +37,20 @@ TESSERA_DETAIL_PER_MODULE inline constexpr change_key adding = make_key<true, Ts
 template <class... Ts>
 TESSERA_DETAIL_PER_MODULE inline constexpr change_key removing = make_key<false, Ts...>();
 
-TESSERA_DETAIL_NOINLINE const edge& find_edge(world_state& state, archetype& source,
-                                              const change_key& key) {
+TESSERA_DETAIL_COLD const edge& add_edge(world_state& state, archetype& source,
+                                         const change_key& key) {
     lease<component_id> ids{state.spare_ids};
     for (std::size_t i = 0; i < key.count; ++i) { ids.push_back(id_of(state, *key.types[i])); }
-    const edge& path = key.adds ? state.archetypes.edge_from(source, ids.view(), {})
-                                : state.archetypes.edge_from(source, {}, ids.view());
-    state.archetypes.shortcut_for(source, key.hash) = {&key, &source, &path};
-    return path;
+    const id_span all = ids.view();
+    return state.archetypes.add_keyed_edge(source, key.adds ? all : id_span{},
+                                           key.adds ? id_span{} : all, &key, key.hash);
 }
 
 TESSERA_DETAIL_INLINE const edge& edge_for(world_state& state, archetype& source,
                                            const change_key& key) {
-    const archetype_graph::shortcut& known = state.archetypes.shortcut_for(source, key.hash);
-    if (known.key == &key && known.source == &source) [[likely]] { return *known.path; }
-    return find_edge(state, source, key);
+    const edge* const known = state.archetypes.keyed_edge(source, &key, key.hash);
+    if (known != nullptr) [[likely]] { return *known; }
+    return add_edge(state, source, key);
 }
 
 /// A copy of an argument, which may live in a row that is about to move.
@@ -154,43 +153,43 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
     return create_keyed(state, adding<Ts...>, list);
 }
 
-/// Where `move_plainly` has put a row; `home` is null if it has done nothing.
-struct plain_move {
-    location to;
-    const edge* path = nullptr;
-};
-
-/// Moves a living entity between two archetypes that have no marks or observers.
-TESSERA_DETAIL_NOINLINE plain_move move_plainly(world_state& state, entity handle,
-                                                const change_key& key) {
-    const entity_record* const record = state.entities.find(handle);
-    if (record == nullptr || !state.is_free()) [[unlikely]] { return {}; }
-    const location from = state.locate(*record);
-    archetype& source = *from.home->owner;
-    const edge& path = edge_for(state, source, key);
-    if (path.replaces || path.target == &source || !source.is_plain()) [[unlikely]] { return {}; }
+/// Moves a living entity between two archetypes that have no marks or observers, to the target's
+/// last row. Returns null if it has done nothing.
+TESSERA_DETAIL_NOINLINE const edge* move_plainly(world_state& state, entity handle,
+                                                 const change_key& key) {
+    const location from = state.locate(handle);
+    if (from.home == nullptr || !state.is_free()) [[unlikely]] { return nullptr; }
+    const edge& path = edge_for(state, *from.home->owner, key);
+    if (!path.only_moves || !path.source->is_plain()) [[unlikely]] { return nullptr; }
     const scoped_barrier changing{state, barrier_changing};
     chunk& open = state.open_chunk(*path.target);
-    if (!path.target->is_plain()) [[unlikely]] { return {}; }
-    return {{&open, move_values(state, handle, from, open, path)}, &path};
+    if (!path.target->is_plain()) [[unlikely]] { return nullptr; }
+    move_values(state, handle, from, open, path);
+    return &path;
+}
+
+TESSERA_DETAIL_NOINLINE void note_guest_added(const world_state& state, const column& guest,
+                                              row_index row) noexcept {
+    guest.note(fact_written, row, state.clock.now());
+    guest.note(fact_added, row, state.clock.now());
 }
 
 /// Gives a row a sparse component that it lacks and nobody observes, or returns false.
 template <class T>
 TESSERA_DETAIL_INLINE bool add_guest_plainly(world_state& state, location at, T& value) {
     const column* const guest = at.home->find<T>();
-    if (guest == nullptr) { return false; }
+    if (guest == nullptr) [[unlikely]] { return false; }
     const column_marks& marks = *guest->marks;
-    if (marks.component->observed || marks.present->mask.test(at.row)) { return false; }
+    row_flags& present = *marks.present;
+    if (marks.component->observed || present.mask.test(at.row)) [[unlikely]] { return false; }
     if constexpr (!is_tag<T>) {
         const barrier_for<T> changing{state, barrier_changing};
         guest->pointer(at.row) = ::new (marks.component->pool.take()) T(static_cast<T&&>(value));
     }
-    marks.present->set(at.row, true);
+    present.flip(at.row, true);
     state.note_membership(*at.home, {at.row, at.row + 1});
-    if (marks.stamps[fact_written] != nullptr || marks.stamps[fact_added] != nullptr) {
-        guest->note(fact_written, at.row, state.clock.now());
-        guest->note(fact_added, at.row, state.clock.now());
+    if (marks.stamps[fact_written] != nullptr || marks.stamps[fact_added] != nullptr) [[unlikely]] {
+        note_guest_added(state, *guest, at.row);
     }
     return true;
 }
@@ -199,9 +198,16 @@ template <class T>
 TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at) {
     const column* const guest = at.find<T>();
     if (guest == nullptr) { return true; }
-    if (guest->marks->component->observed) { return false; }
+    if (guest->marks->component->observed) [[unlikely]] { return false; }
     const barrier_for<T> changing{state, barrier_changing};
-    guest->evict(at.row);
+    if constexpr (!is_tag<T>) {
+        T* const value = value_at<T>(guest->data, at.row);
+        guest->mark_absent(at.row);
+        value->~T();
+        guest->marks->component->pool.give_back(value);
+    } else {
+        guest->mark_absent(at.row);
+    }
     state.note_membership(*at.home, {at.row, at.row + 1});
     return true;
 }
@@ -210,11 +216,11 @@ TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at)
 template <class... Ts>
 TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... values) {
     if constexpr (!(is_sparse<Ts> || ...)) {
-        const plain_move moved = move_plainly(state, handle, adding<Ts...>);
-        if (moved.path != nullptr) [[likely]] {
+        if (const edge* const path = move_plainly(state, handle, adding<Ts...>)) [[likely]] {
             {
                 const barrier_for<Ts...> changing{state, barrier_changing};
-                place_values(*moved.to.home, moved.to.row, *moved.path, values...);
+                const location to = last_row(*path->target);
+                place_values(*to.home, to.row, *path, values...);
             }
             return settle(state);
         }
@@ -232,7 +238,7 @@ TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... v
 template <class... Ts>
 TESSERA_DETAIL_INLINE void remove_typed(world_state& state, entity handle) {
     if constexpr (!(is_sparse<Ts> || ...)) {
-        if (move_plainly(state, handle, removing<Ts...>).path != nullptr) [[likely]] {
+        if (move_plainly(state, handle, removing<Ts...>) != nullptr) [[likely]] {
             return settle(state);
         }
     } else if constexpr (sizeof...(Ts) == 1) {

@@ -2,6 +2,9 @@
 
 #include <catch2/generators/catch_generators.hpp>
 
+#include <algorithm>
+#include <array>
+
 namespace test::snapshots::whole {
 
 using ts::detail::state_of;
@@ -54,6 +57,20 @@ TEST_CASE_METHOD(world_fixture, "a snapshot outlives its world, and restores int
         play(*each, 5, 300);
         CHECK(contents(*each) == later);
     }
+}
+
+struct bulky {
+    std::array<char, 4099> letters;
+};
+
+TEST_CASE_METHOD(world_fixture, "a world too large for the cache comes back to the byte") {
+    const ts::schema types = full_schema().add<bulky>("bulky");
+    bulky value{};
+    std::ranges::generate(value.letters,
+                          [n = 0]() mutable { return static_cast<char>(++n % 127); });
+    world.create_many(ts::detail::page_copier::streamed_bytes / sizeof value + 7, value, health{1});
+    const std::uint64_t checksum = ts::checksum(world, types);
+    CHECK(ts::checksum(ts::copy_world(world), types) == checksum);
 }
 
 TEST_CASE_METHOD(world_fixture, "an archetype that was empty keeps its place in the order") {

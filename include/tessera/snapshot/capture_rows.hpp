@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/snapshot/baseline.hpp>
+#include <tessera/snapshot/page_copier.hpp>
 #include <tessera/snapshot/vacant_slots.hpp>
 
 namespace tessera::detail {
@@ -13,11 +14,22 @@ inline void require_copyable(const image_store& shared, const component_type& ty
          "Make it copyable, or leave it out by passing tessera::exclude<T>{}.");
 }
 
+[[nodiscard]] inline std::size_t table_bytes_of(const store& data) noexcept {
+    std::size_t total = 0;
+    for (const archetype_entry& entry : data.listed.all()) {
+        for (const component_id id : entry.type->ids) {
+            total += entry.type->size() * data.components[id].type->size;
+        }
+    }
+    return total;
+}
+
 /// The image is valid to clear at every step, so a failure needs no other undoing.
 class row_capture : pinned {
 public:
     row_capture(const store& data, const baseline& base, image& out) noexcept
-        : data_{data}, base_{base}, out_{out}, shared_{out.shared}, pool_{out.shared.pages} {}
+        : data_{data}, base_{base}, out_{out}, shared_{out.shared}, pool_{out.shared.pages},
+          copier_{out.table_bytes = table_bytes_of(data)} {}
 
     /// The image is empty.
     void run() {
@@ -88,7 +100,7 @@ private:
         if (count == 0) { return; }
         filled = &pool_.take_page(type, count);
         if (is_plain_table(type)) {
-            std::memcpy(filled->data, values.cell(rows.first), std::size_t{count} * type.size);
+            copier_.copy(filled->data, values.cell(rows.first), std::size_t{count} * type.size);
             filled->count = count;
             return;
         }
@@ -142,6 +154,7 @@ private:
     image& out_;
     image_store& shared_;
     page_pool& pool_;
+    page_copier copier_;
 };
 
 } // namespace tessera::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/snapshot/baseline.hpp>
+#include <tessera/snapshot/page_copier.hpp>
 #include <tessera/snapshot/vacant_slots.hpp>
 
 namespace tessera::detail {
@@ -86,12 +87,12 @@ public:
     }
 
     /// The chunk still has its old size.
-    void commit(store& data) const noexcept {
+    void commit(store& data, const page_copier& copier) const noexcept {
         const column* const target = home_->find(id_);
         if (target == nullptr) { return; }
         if (!unchanged_) {
             target->clear(home_->size);
-            place_values(data, *target);
+            place_values(data, *target, copier);
             if (present_ != nullptr) { *target->marks->present = *present_; }
             if (disabled_ != nullptr) { *target->marks->disabled = *disabled_; }
         }
@@ -181,7 +182,7 @@ private:
         }
     }
 
-    void place_values(store& data, const column& target) const noexcept {
+    void place_values(store& data, const column& target, const page_copier& copier) const noexcept {
         if (target.stride == 0) { return; }
         if (target.type->sparse) {
             for (row_index row = 0, next = 0; next < present_->count; ++row) {
@@ -189,7 +190,7 @@ private:
             }
         } else if (staged_ == nullptr) {
             for (std::uint32_t i = 0; i < pages_for(rows_); ++i) {
-                if ((kept_pages_ >> i & 1U) == 0) { place_page(data, target, i); }
+                if ((kept_pages_ >> i & 1U) == 0) { place_page(data, target, i, copier); }
             }
         } else if (target.type->relocate != nullptr) {
             target.type->relocate(*target.type, target.data, staged_, rows_);
@@ -198,7 +199,8 @@ private:
         }
     }
 
-    void place_page(store& data, const column& target, std::uint32_t number) const noexcept {
+    void place_page(store& data, const column& target, std::uint32_t number,
+                    const page_copier& copier) const noexcept {
         const row_range rows = rows_of_page(number, rows_);
         const page& values = *source_->pages[number];
         const std::size_t size = std::size_t{rows.size()} * target.stride;
@@ -212,10 +214,13 @@ private:
             const entity* const handles = handles_in(values);
             const std::uint32_t place = home_->index << row_bits | rows.first;
             for (row_index i = 0; i < rows.size(); ++i) {
+                prefetch_for_writing(records + handles[i].index());
+            }
+            for (row_index i = 0; i < rows.size(); ++i) {
                 records[handles[i].index()] = record_of(handles[i].generation(), place + i);
             }
         }
-        std::memcpy(target.cell(rows.first), values.data, size);
+        copier.copy(target.cell(rows.first), values.data, size);
     }
 
     chunk* home_;

@@ -103,6 +103,7 @@ struct image : pinned {
     buffer<captured_resource> resources;
     std::size_t slots = 0;
     std::size_t living = 0;
+    std::size_t table_bytes = 0; ///< of the handles and the table components
     std::uint32_t free_count = 0;
 
     [[nodiscard]] id_span ids_of(const captured_archetype& type) const noexcept {

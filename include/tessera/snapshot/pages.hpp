@@ -34,7 +34,8 @@ public:
 
     /// An empty page with room for `count` values.
     [[nodiscard]] page& take_page(const component_type& type, std::size_t count) {
-        const std::size_t alignment = larger<std::size_t>(type.alignment, block_alignment);
+        const std::size_t alignment =
+            larger<std::size_t>(type.alignment, count == page_rows ? cache_line : block_alignment);
         const std::size_t size = round_up(sizeof(page), block_alignment) +
                                  (alignment - block_alignment) + count * type.size;
         page& taken = *::new (take(size)) page{.block_size = size};

@@ -73,7 +73,10 @@ public:
     void commit() noexcept {
         for (const column_restore& each : scratch_.columns) { each.rescue(data_); }
         empty_surplus_chunks();
-        for (const restore_scratch::target_chunk& each : scratch_.chunks) { commit_chunk(each); }
+        const page_copier copier{source_.table_bytes};
+        for (const restore_scratch::target_chunk& each : scratch_.chunks) {
+            commit_chunk(each, copier);
+        }
         scratch_.columns.clear();
         commit_list();
         commit_slots();
@@ -153,7 +156,8 @@ private:
         }
     }
 
-    void commit_chunk(const restore_scratch::target_chunk& target) noexcept {
+    void commit_chunk(const restore_scratch::target_chunk& target,
+                      const page_copier& copier) noexcept {
         chunk& home = *target.home;
         const auto columns =
             scratch_.columns.view().subspan(target.first_column, target.column_count);
@@ -162,7 +166,7 @@ private:
             for (const column_restore& each : columns) { restored |= each.id() == guest.id; }
             if (!restored) { guest.clear(home.size); }
         }
-        for (const column_restore& each : columns) { each.commit(data_); }
+        for (const column_restore& each : columns) { each.commit(data_, copier); }
         data_.note_membership(home, {0, larger(home.size, target.rows)});
         home.size = target.rows;
     }

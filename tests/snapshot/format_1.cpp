@@ -33,7 +33,7 @@ TEST_CASE_METHOD(test::world_fixture, "a file of format 1 opens, and goes on as 
     CHECK_FALSE(world.enabled(rat));
     CHECK_FALSE(world.enabled<place>(sword));
     CHECK(world.resource<turn>().number == 42);
-    CHECK(ts::relation<likes>{world}.find(rat, hero)->amount == -4);
+    CHECK(world.get<const likes>(ts::relation<likes>{world}.holder(rat, hero)).amount == -4);
     CHECK(ts::hierarchy{world}.find("hero/sword") == sword);
     CHECK(*ts::hierarchy{world}.children(hero).begin() == shield);
 

@@ -46,7 +46,7 @@ TEST_CASE_METHOD(world_fixture, "a restored or loaded world has its tree and rel
         REQUIRE(ts::load(other, types, ts::save(world, types)));
     }
     CHECK(children_of(other, made[0]) == entities{made[2], made[1]});
-    CHECK(ts::relation<owes>{other}.find(made[3], made[1])->amount == 5);
+    CHECK(other.get<const owes>(ts::relation<owes>{other}.holder(made[3], made[1])).amount == 5);
     world.destroy(made[0]);
     other.destroy(made[0]);
     CHECK(in_order(other) == entities{made[3]});

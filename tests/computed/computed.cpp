@@ -244,6 +244,20 @@ TEST_CASE_METHOD(fixture, "a cycle is refused, and can be broken") {
     CHECK(second->value() == 2);
 }
 
+TEST_CASE_METHOD(fixture, "a chain may be a thousand deep, and no more") {
+    const ts::entity e = world.create(health{1});
+    ts::computed top = make_total();
+    const auto next = [](int x) { return x + 1; };
+    for (int depth = 1; depth < 1000; ++depth) { top = derive(top, calls, next); }
+    CHECK(top.value() == 1000);
+    CHECK_REFUSED(derive(top, calls, next), "more than 1000 deep");
+
+    set(e, 2);
+    const ts::computed capturing = from([&] { return top.value(); });
+    CHECK_REFUSED(capturing.value(), "more than 1000 deep");
+    CHECK(top.value() == 1001);
+}
+
 TEST_CASE_METHOD(fixture, "a change during a refresh leaves it dirty") {
     const ts::entity e = world.create(health{1});
     const ts::computed total = make_total();

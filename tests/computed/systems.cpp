@@ -127,6 +127,21 @@ TEST_CASE_METHOD(scheduled, "systems and multiplexed jobs run over either kind o
     CHECK(low.empty());
 }
 
+TEST_CASE_METHOD(scheduled, "a system that moves rows still finds the members of its group") {
+    const entities all = create_numbered(4);
+    entities visited;
+    frame.add(
+        "shuffle",
+        [&](ts::world& whole, const ts::component_group<const health>& low) {
+            whole.destroy(all[0]); // the last row, which is no member, takes its place
+            whole.add(all[1], frozen{});
+            low.each([&](ts::entity e, const health&) { visited.push_back(e); });
+        },
+        ts::component_group<const health>{world, below(2)});
+    frame.run();
+    CHECK(visited == entities{all[1]});
+}
+
 TEST_CASE_METHOD(scheduled, "nobody hears of a member that joins and dies within a frame") {
     ts::entity_group low{world, below(2)};
     int events = 0;

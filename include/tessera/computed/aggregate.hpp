@@ -10,8 +10,8 @@ namespace tessera {
 /// come in the order in which a query visits them, after `start`.
 template <class T, class Combine>
 struct fold {
-    T start;
-    Combine combine;
+    T start;         ///< the result for no entities
+    Combine combine; ///< joins two values, the earlier first
 };
 template <class T, class Combine>
 fold(T, Combine) -> fold<T, Combine>;

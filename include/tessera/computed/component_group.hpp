@@ -13,9 +13,10 @@ class component_group : public entity_group {
     using loops = detail::row_loops<detail::data_terms<Terms...>>;
 
 public:
-    /// The arguments are those of an `entity_group`.
+    /// All the entities of `source` that match. It is as for an `entity_group`.
     explicit component_group(const detail::group_source& source)
         : component_group{source, detail::every_entity} {}
+    /// Those of them that pass `predicate`.
     template <class Predicate, class... Inputs>
     component_group(const detail::group_source& source, Predicate predicate, Inputs&&... inputs)
         : entity_group{build(source, std::move(predicate), inputs...)} {}

@@ -46,12 +46,13 @@ public:
         {
             const scope_guard done{[this] { release(); }};
             const pass_lock lock{state()};
+            const bool by_handle = !state().is(barrier_frozen) && sweeping_node::rows_changed();
             const stamp when = handed_out_->begin_pass();
             const scope_guard stamp_again{[&] { // a consumer has looked in the middle of the pass
                 if (state().clock.now() == when || state().is(barrier_frozen)) { return; }
-                bind_members(state().clock.now(), nullptr, [](auto&, auto&) {});
+                bind_members(by_handle, state().clock.now(), nullptr, [](auto&, auto&) {});
             }};
-            bind_members(when, bindings, visit);
+            bind_members(by_handle, when, bindings, visit);
         }
         handed_out_->settle_writes();
     }
@@ -133,7 +134,23 @@ private:
         return written;
     }
 
-    void bind_members(stamp when, binding* bindings, chunk_visitor visit) const {
+    /// `by_handle` is for a group whose rows may have moved while a reader held it.
+    void bind_members(bool by_handle, stamp when, binding* bindings, chunk_visitor visit) const {
+        if (by_handle) {
+            return handed_out_->peek([&](const chunk& home, row_selection chosen) {
+                chosen.keep([&](block_index block, std::uint64_t bits) {
+                    for_each_bit(bits, [&](row_index bit) {
+                        if (!contains(home.entities()[block * block_rows + bit])) {
+                            bits &= ~bit_of(bit);
+                        }
+                    });
+                    return bits;
+                });
+                if (chosen.empty()) { return; }
+                handed_out_->bind(home, chosen, when, bindings);
+                visit(home, chosen);
+            });
+        }
         for (const chunk_index index : order()) {
             // A chunk that has no members can go, or change hands, while the group stays clean.
             const chunk* const home = state().chunks[index];
@@ -190,6 +207,7 @@ public:
 
     /// How many members it has.
     [[nodiscard]] std::size_t size() const { return members().size(); }
+    /// Whether it has none.
     [[nodiscard]] bool empty() const { return size() == 0; }
     /// Whether the entity is a member. On a clean group it takes constant time.
     [[nodiscard]] bool contains(entity handle) const {
@@ -207,7 +225,8 @@ public:
         return subscribe(detail::group_events::added, std::move(observer));
     }
     /// Calls `observer` while a member that leaves still has its components: at once if it is being
-    /// destroyed or losing one that the group needs, and else with the refresh.
+    /// destroyed or losing one that the group needs, and else with the refresh. It is not called
+    /// for one that has lost them in a restore.
     template <class Observer>
     subscription on_removing(Observer observer) {
         return subscribe(detail::group_events::removing, std::move(observer));

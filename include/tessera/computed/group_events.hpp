@@ -118,6 +118,14 @@ private:
         publish(removing, batch);
     }
 
+    /// A restore takes components away, and entities, with no warning.
+    [[nodiscard]] bool is_readable(entity member) const noexcept {
+        const location at = state_.locate(member);
+        return at.home != nullptr &&
+               std::ranges::all_of(matches_.wanted().all,
+                                   [&](component_id id) { return at.find(id) != nullptr; });
+    }
+
     void deliver_leavers() {
         lease<entity> batch{batch_};
         batch.make_room(suspects_.size() + gone_.size());
@@ -125,7 +133,7 @@ private:
         for (const entity each : suspects_) {
             if (members_.contains(each) || !told_.erase(each)) { continue; }
             gone_.push_back(each);
-            if (state_.entities.find(each) != nullptr) { batch.push_back(each); }
+            if (is_readable(each)) { batch.push_back(each); }
         }
         announce_leaving(batch.view());
         batch.clear();

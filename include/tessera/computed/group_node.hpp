@@ -110,8 +110,8 @@ protected:
     sweeping_node(world_state& state, const group_source& source, std::span<const term_entry> terms)
         : Base{state}, rows_{state, source.joined_with(terms).view(), source.options},
           parent_rows_{source.parent_rows}, known_{state.memory}, order_{state.memory},
-          earlier_{state.memory} {
-        this->keep_captures();
+          earlier_{state.memory}, to_visit_{state.memory} {
+        this->set_incremental();
         this->add_reads(terms);
         if (source.parent != nullptr) { this->depend_on(*source.parent, dependency::parent); }
     }
@@ -130,6 +130,7 @@ protected:
         ++sweeps_;
         earlier_.swap(order_);
         order_.clear();
+        to_visit_.clear();
         if (request.failed) { // the list was left half made
             earlier_.clear();
             for (chunk_index at = 0; at < known_.size(); ++at) { earlier_.push_back(at); }
@@ -138,9 +139,10 @@ protected:
         for (const cached_match& each : core().refresh()) {
             if (!filter::admits(each.found, *each.type)) { continue; }
             for (const chunk* home : each.type->used_chunks()) {
-                sweep_chunk(*home, request.everything, visit);
+                find_stale(*home, request.everything);
             }
         }
+        for (const stale_chunk& each : to_visit_) { revisit(*each.home, each.blocks, visit); }
         for (const chunk_index index : earlier_) {
             known_chunk& gone = known_[index];
             if (gone.sweep == sweeps_ || gone.size == 0) { continue; }
@@ -155,32 +157,43 @@ private:
         std::uint64_t sweep = 0;
         row_index size = 0;
     };
+    struct stale_chunk {
+        const chunk* home;
+        std::uint64_t blocks;
+    };
 
     [[nodiscard]] static std::uint64_t blocks_of(row_range rows) noexcept {
         return rows.empty() ? 0 : row_range{rows.first_block(), rows.last_block()}.bits_in(0);
     }
 
-    void sweep_chunk(const chunk& home, bool everything,
-                     function_ref<void(const stale_blocks&)> visit) {
+    /// All are found before any is visited, so that their cache misses overlap.
+    void find_stale(const chunk& home, bool everything) {
         order_.push_back(home.index);
         known_chunk& known = known_[home.index];
         known.sweep = sweeps_;
         const row_range resized{everything ? 0 : smaller(known.size, home.size),
                                 larger(known.size, home.size)};
-        stale_blocks stale{home.index, blocks_of(resized) | rows_.newer_blocks(home, swept_)};
+        std::uint64_t blocks = rows_.newer_blocks(home, swept_);
         if (const auto* above =
                 parent_rows_ != nullptr ? parent_rows_->find(home.index) : nullptr) {
-            stale.blocks |= newer_blocks(&above->changes, home.rows().last_block(), swept_);
+            blocks |= newer_blocks(&above->changes, home.rows().last_block(), swept_);
         }
-        if (stale.blocks == 0) { return; }
+        if (blocks != 0) { rows_.prefetch(home, blocks); }
+        blocks |= blocks_of(resized);
+        if (blocks != 0) { to_visit_.push_back({&home, blocks}); }
+    }
 
+    void revisit(const chunk& home, std::uint64_t blocks,
+                 function_ref<void(const stale_blocks&)> visit) {
+        stale_blocks stale{home.index, blocks};
+        known_chunk& known = known_[home.index];
         row_selection chosen;
         if (core().wanted().select(home, home.rows(), chosen) &&
             (parent_rows_ == nullptr || parent_rows_->keep(home, chosen))) {
             stale.offered = &chosen;
             stale.home = &home;
         }
-        known.size = resized.last; // in case `visit` throws
+        known.size = larger(known.size, home.size); // in case `visit` throws
         visit(stale);
         known.size = home.size;
     }
@@ -190,6 +203,7 @@ private:
     buffer<known_chunk> known_;
     buffer<chunk_index> order_;
     buffer<chunk_index> earlier_;
+    buffer<stale_chunk> to_visit_;
     std::uint64_t sweeps_ = 0;
     stamp swept_ = 0;
 };

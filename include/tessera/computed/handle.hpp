@@ -14,8 +14,8 @@ namespace detail {
 struct handle_access;
 } // namespace detail
 
-/// The base of `computed` and of every group. Each starts dirty and lazy. Copies share one value,
-/// which lives for as long as a copy, a system or another computed uses it.
+/// What `computed` and every group have; it is not for deriving from. Each starts dirty and lazy.
+/// Copies share one value, which lives for as long as a copy, a system or another computed uses it.
 class computed_base {
 public:
     /// Whether a change is waiting. It computes nothing.

@@ -11,12 +11,17 @@ namespace tessera::detail {
 /// The blocks among a track's first `count` that were stamped after `since`, one bit each.
 [[nodiscard]] inline std::uint64_t newer_blocks(const stamp_track* track, block_index count,
                                                 stamp since) noexcept {
+    if (track == nullptr || track->latest.get() <= since) { return 0; }
+    static_assert(most_blocks % 8 == 0);
     std::uint64_t found = 0;
-    if (track == nullptr || track->latest.get() <= since) { return found; }
-    for (block_index block = count; block-- != 0;) {
-        found = found * 2 + (track->blocks[block].get() > since ? 1 : 0);
+    for (block_index first = 0; first < count; first += 8) {
+        // Written out, since compilers do not unroll a loop of atomic loads.
+        const stamp_cell* const cells = track->blocks + first;
+        const auto sign = [&](unsigned at) { return (since - cells[at].get()) >> 63U << at; };
+        found |= (sign(0) | sign(1) | sign(2) | sign(3) | sign(4) | sign(5) | sign(6) | sign(7))
+                 << first;
     }
-    return found;
+    return count == 0 ? 0 : found & row_range{0, count}.bits_in(0);
 }
 
 /// Visits the position of each set bit, from the lowest.
@@ -64,6 +69,25 @@ public:
             }
         }
         return found;
+    }
+
+    /// Asks for the start of each block's values, if the blocks are too few to stream.
+    TESSERA_DETAIL_INLINE void prefetch(const chunk& home, std::uint64_t blocks) const noexcept {
+        constexpr int most_prefetched = 4;
+        constexpr std::size_t line = 64;
+        if (std::popcount(blocks) > most_prefetched) { return; }
+        for (const component_id id : values_) {
+            const column* const values = home.find(id);
+            if (values == nullptr || values->stride == 0) { continue; }
+            for (std::uint64_t rest = blocks; rest != 0; rest &= rest - 1) {
+                const row_index first = static_cast<row_index>(std::countr_zero(rest)) * block_rows;
+                const std::size_t size =
+                    std::size_t{smaller(home.size - first, block_rows)} * values->stride;
+                for (std::size_t at = 0; at < smaller(size, 4 * line); at += line) {
+                    TESSERA_DETAIL_PREFETCH(values->cell(first) + at);
+                }
+            }
+        }
     }
 
     /// It takes constant time unless a watched type, or any entity's structure, has changed.
@@ -165,6 +189,8 @@ public:
             }
         }
     }
+
+    [[nodiscard]] bool empty() const noexcept { return queries_.empty() && resources_.empty(); }
 
     [[nodiscard]] bool has_changed() {
         for (const resource_slot* each : resources_) {

@@ -46,10 +46,28 @@ struct refresh_request {
     bool failed;     ///< the last refresh threw
 };
 
+/// One more than `depth`, which counts the nodes in a chain. Walks along one recurse.
+[[nodiscard]] inline std::uint32_t deeper(std::uint32_t depth) {
+    constexpr std::uint32_t deepest_chain = 1000;
+    if (depth == deepest_chain) [[unlikely]] {
+        fail({"a chain of computeds or groups is more than ", deepest_chain, " deep"},
+             "Do several steps in one function.");
+    }
+    return depth + 1;
+}
+
+/// A walk from one node to all those upstream, which enters each of them once.
+struct node_walk {
+    std::uint64_t round;
+    std::uint32_t depth = 1;
+
+    [[nodiscard]] node_walk upstream() const { return {round, deeper(depth)}; }
+};
+
 /// The innermost refresh on this thread.
 struct refresh_frame {
     computed_node* node;
-    std::uint64_t round;
+    node_walk walk;
 };
 TESSERA_DETAIL_PER_PROCESS inline constinit thread_local const refresh_frame* current_refresh =
     nullptr;
@@ -58,9 +76,8 @@ TESSERA_DETAIL_PER_PROCESS inline constinit thread_local const refresh_frame* cu
 struct node_commons {
     explicit node_commons(memory_resource& /*memory*/) noexcept {}
 
-    /// Numbers the walks over the nodes, so that a walk enters each of them once.
-    std::atomic<std::uint64_t> rounds{0};
-    std::mutex marking; ///< for `mark_dirty` in parallel systems
+    std::atomic<std::uint64_t> rounds{0}; ///< numbers the walks
+    std::mutex marking;                   ///< for `mark_dirty` in parallel systems
 };
 
 class computed_node : pinned {
@@ -87,13 +104,13 @@ public:
     void read() {
         const world_state& data = state();
         const refresh_frame* const outer = current_refresh;
-        if (outer != nullptr) { return outer->node->read_upstream(*this, outer->round); }
+        if (outer != nullptr) { return outer->node->read_upstream(*this, outer->walk); }
         if (holds_ != 0) { return; }
         refuse_if_frozen("read");
-        if (!poll(next_round())) { return; }
+        if (!poll(new_walk())) { return; }
         const node_ref alive{this};
         if (data.barriers == 0) { notify_noticed(); }
-        update(next_round());
+        update(new_walk());
         if (data.barriers == 0) { notify_noticed(); }
         settle_if_owed();
     }
@@ -104,7 +121,7 @@ public:
             read();
         } else if (current_refresh == nullptr) {
             const std::scoped_lock lock{mutex_};
-            refresh(next_round());
+            refresh(new_walk());
             ++holds_;
             return;
         }
@@ -115,7 +132,7 @@ public:
     [[nodiscard]] bool is_dirty() {
         if (holds_ != 0 && state().is(barrier_frozen)) { return false; }
         refuse_if_frozen("looked at");
-        const bool dirty = poll(next_round());
+        const bool dirty = poll(new_walk());
         if (dirty && state().barriers == 0 && current_refresh == nullptr) {
             node_ref { this } -> notify_noticed();
         }
@@ -157,7 +174,7 @@ public:
     template <class Function>
     subscription on_dirty(Function function) {
         listen();
-        poll(next_round()); // a change that is waiting already is no news
+        poll(new_walk()); // a change that is waiting already is no news
         if (turned_dirty_.empty()) { owes_dirty_ = false; }
         return turned_dirty_.subscribe(std::move(function));
     }
@@ -176,7 +193,8 @@ protected:
         : link_{state}, inputs_{state}, reads_{*state.owner}, upstream_{&state.memory},
           kept_{&state.memory}, turned_dirty_{&state.memory}, changed_{&state.memory},
           commons_{state.attachments.get<node_commons>()} {
-        keep(state.restored.subscribe([this] { outdated_ = true; }));
+        keep(state.restored.subscribe(
+            [this] { outdated_ = outdated_ || incremental_ || !inputs_.empty(); }));
     }
     ~computed_node() = default;
 
@@ -190,8 +208,8 @@ protected:
 
     [[nodiscard]] input_list& inputs() noexcept { return inputs_; }
     [[nodiscard]] std::mutex& mutex() const noexcept { return mutex_; }
-    /// A refresh that revisits only some rows cannot tell that a capture is no longer read.
-    void keep_captures() noexcept { keeps_captures_ = true; }
+    /// For a node that revisits only some rows. It cannot tell that a capture is no longer read.
+    void set_incremental() noexcept { incremental_ = true; }
 
     /// Stamps are shared by rows that filters keep apart, so it drops the filters.
     void add_reads(access_span entries) {
@@ -216,6 +234,7 @@ protected:
             fail({"a computed or group was given one of another world as an input"},
                  "Publish a tessera::signal from its on_dirty, and pass that to depends_on.");
         }
+        if (how != dependency::capture) { depth_ = larger(depth_, deeper(other.depth_)); }
         upstream_.push_back({node_ref{&other}, other.version_, how});
         if (how != dependency::capture) { add_reads(other.reads_.entries()); }
     }
@@ -236,8 +255,8 @@ private:
         dependency how;
     };
 
-    [[nodiscard]] std::uint64_t next_round() noexcept {
-        return commons_.rounds.fetch_add(1, std::memory_order_relaxed) + 1;
+    [[nodiscard]] node_walk new_walk() noexcept {
+        return {commons_.rounds.fetch_add(1, std::memory_order_relaxed) + 1};
     }
 
     void subscribe_to_settled() {
@@ -257,14 +276,14 @@ private:
     }
 
     /// This node's function reads another.
-    void read_upstream(computed_node& other, std::uint64_t round) {
+    void read_upstream(computed_node& other, node_walk walk) {
         upstream_node* known = nullptr;
         for (upstream_node& each : upstream_) {
             if (each.node.get() == &other) { known = &each; }
         }
         if (known != nullptr && known->how != dependency::capture) { return; }
         other.refuse_if_frozen("reached, through a capture,");
-        if (&other.state() == &state()) { other.update(round); }
+        if (&other.state() == &state()) { other.update(walk.upstream()); }
         if (known == nullptr) { depend_on(other, dependency::capture); }
     }
 
@@ -281,12 +300,13 @@ private:
     }
 
     /// Whether a change is waiting. It evaluates nothing.
-    bool poll(std::uint64_t round) {
-        if (!dirty_ && !refreshing_ && std::exchange(polled_, round) != round) {
+    bool poll(node_walk walk) {
+        if (!dirty_ && !refreshing_ && std::exchange(polled_, walk.round) != walk.round) {
             look_at_inputs();
             bool found = outdated_ || (stale_ = rows_changed());
             for (const upstream_node& each : upstream_) {
-                found = found || each.node->version_ != each.version || each.node->poll(round);
+                found = found || each.node->version_ != each.version ||
+                        each.node->poll(walk.upstream());
             }
             if (found) { note_dirty(); }
         }
@@ -295,19 +315,19 @@ private:
     }
 
     /// Returns the version, as it is under the lock.
-    std::uint64_t update(std::uint64_t round) {
+    std::uint64_t update(node_walk walk) {
         std::unique_lock lock{mutex_, std::defer_lock};
         if (state().is(barrier_frozen)) { lock.lock(); }
-        refresh(round);
+        refresh(walk);
         return version_;
     }
 
-    void refresh(std::uint64_t round) {
+    void refresh(node_walk walk) {
         if (refreshing_) {
             fail({"a computed or group depends on itself"},
                  "Break the cycle: keep the earlier value in a resource, and read that.");
         }
-        if (holds_ != 0 || updated_ >= round) { return; }
+        if (holds_ != 0 || updated_ >= walk.round) { return; }
         refreshing_ = true;
         const scope_guard done{[this] { refreshing_ = false; }};
         look_at_inputs();
@@ -315,29 +335,29 @@ private:
         for (upstream_node& each : upstream_) {
             if (each.how == dependency::capture) {
                 refuse_if_frozen("reached, through a capture,");
-                if (stale_ && !keeps_captures_) { continue; }
+                if (stale_ && !incremental_) { continue; }
             }
-            const std::uint64_t found = each.node->update(round);
+            const std::uint64_t found = each.node->update(walk.upstream());
             if (std::exchange(each.version, found) == found) { continue; }
             stale_ = true;
             outdated_ = outdated_ || each.how != dependency::parent;
         }
-        if (stale_) { evaluate(round); }
+        if (stale_) { evaluate(walk); }
         dirty_ = false;
         noticed_ = true;
-        updated_ = round;
+        updated_ = walk.round;
     }
 
-    void evaluate(std::uint64_t round) {
+    void evaluate(node_walk walk) {
         world_state& data = state();
         note_dirty();
-        if (!keeps_captures_) {
+        if (!incremental_) {
             std::erase_if(upstream_, [](auto& each) { return each.how == dependency::capture; });
         }
         const bool frozen = data.is(barrier_frozen);
         std::uint32_t unused = 0;
         const scoped_count hush{frozen ? unused : data.hushes};
-        const refresh_frame frame{this, round};
+        const refresh_frame frame{this, walk};
         const scope_guard leave{
             [outer = std::exchange(current_refresh, &frame)] { current_refresh = outer; }};
 
@@ -383,8 +403,8 @@ private:
         if (!eager_ && turned_dirty_.empty()) { return; }
         const bool dirty = is_dirty();
         if (!dirty || !eager_ || holds_ != 0) { return; }
-        update(next_round());
-        restless_ = poll(next_round()) ? restless_ + 1 : 0;
+        update(new_walk());
+        restless_ = poll(new_walk()) ? restless_ + 1 : 0;
         if (restless_ == most_restless_refreshes) {
             restless_ = 0;
             fail({"an eager computed keeps changing its own inputs"},
@@ -411,9 +431,10 @@ private:
     std::uint64_t polled_ = 0;
     std::uint64_t updated_ = 0;
     std::uint32_t restless_ = 0;
-    bool dirty_ = true;    ///< a change is known to be waiting, here or upstream
-    bool stale_ = true;    ///< the next refresh has to evaluate
-    bool outdated_ = true; ///< and to trust nothing that it worked out before
+    std::uint32_t depth_ = 1; ///< of the longest chain that ends here, captures aside
+    bool dirty_ = true;       ///< a change is known to be waiting, here or upstream
+    bool stale_ = true;       ///< the next refresh has to evaluate
+    bool outdated_ = true;    ///< and to trust nothing that it worked out before
     bool marked_in_frame_ = false;
     bool failed_ = false;
     bool refreshing_ = false;
@@ -421,7 +442,7 @@ private:
     bool owes_dirty_ = false;
     bool owes_changed_ = false;
     bool eager_ = false;
-    bool keeps_captures_ = false;
+    bool incremental_ = false;
 };
 
 inline node_ref::node_ref(computed_node* node) noexcept : node_{node} {

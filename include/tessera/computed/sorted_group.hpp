@@ -64,6 +64,7 @@ public:
 
     /// How many entities it has.
     [[nodiscard]] std::size_t size() const { return fresh<node_type>().size(); }
+    /// Whether it has none.
     [[nodiscard]] bool empty() const { return size() == 0; }
 
     /// The first `count`, or all if there are fewer. The span lasts until the group has changed and

@@ -95,8 +95,6 @@ struct gl_api {
 /// binding, and leaves `glGetError` to the application.
 class gl_buffer : detail::pinned {
 public:
-    /// Only a `gl_device` has one of these.
-    explicit gl_buffer(const detail::gl_api& api) noexcept : api_{api} {}
     ~gl_buffer() {
         if (name_ != 0 && context_ == api_.context) { api_.delete_buffers(1, &name_); }
     }
@@ -116,6 +114,7 @@ public:
         return granted >= 0 && static_cast<std::uint64_t>(granted) == size;
     }
 
+    /// False if the context has been replaced since `allocate`.
     [[nodiscard]] bool write(std::size_t offset, std::span<const std::byte> bytes) {
         if (context_ != api_.context) { return false; }
         api_.buffer_sub_data(name_, static_cast<std::ptrdiff_t>(offset),
@@ -132,6 +131,10 @@ public:
     [[nodiscard]] std::uint32_t name() const noexcept { return name_; }
 
 private:
+    friend class gl_device;
+
+    explicit gl_buffer(const detail::gl_api& api) noexcept : api_{api} {}
+
     const detail::gl_api& api_;
     std::uint32_t name_ = 0;
     std::uint64_t context_ = 0;

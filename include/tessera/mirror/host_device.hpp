@@ -14,7 +14,6 @@ class host_device;
 /// A `mirror_buffer` of plain bytes. It must not outlive its device.
 class host_buffer : detail::pinned {
 public:
-    explicit host_buffer(host_device& device) noexcept : device_{device} {}
     ~host_buffer() { release(); }
 
     /// False if the device's mapping has no room.
@@ -34,6 +33,9 @@ public:
     [[nodiscard]] std::size_t offset() const noexcept { return offset_; }
 
 private:
+    friend host_device;
+
+    explicit host_buffer(host_device& device) noexcept : device_{device} {}
     void release() noexcept;
 
     host_device& device_;

@@ -31,8 +31,10 @@ class mirror : detail::pinned {
                   "tessera: a mirror takes no maybe, changed or added term");
 
 public:
+    /// What `batches` lists.
     using batch = render_batch<detail::buffer_of<Device>>;
 
+    /// It has no property until `bind`, and no buffer until `sync`.
     mirror(world& source, Device& device)
         : core_{detail::state_of(source), detail::table_of<with<render_id>, Terms...>.view(),
                 detail::erase_device(device)},

@@ -14,6 +14,7 @@ struct shader_property {
     std::string_view name{};
     /// The bytes from one element to the next in the shader. The value must have that size.
     std::size_t stride = 0;
+    /// When it is uploaded, and so how the shader indexes it.
     update_mode mode = update_mode::reactive;
 };
 

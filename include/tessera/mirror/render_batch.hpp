@@ -6,16 +6,15 @@
 
 namespace tessera {
 
+template <mirror_device Device, class... Terms>
+class mirror;
+
 /// The entities of one render id, and the buffers that hold their properties. It is valid until its
 /// mirror next syncs, binds or shrinks.
 template <mirror_buffer Buffer>
 class render_batch {
 public:
-    /// Only a mirror has these.
-    render_batch(const detail::batch_state& state,
-                 const detail::property_table& properties) noexcept
-        : state_{&state}, properties_{&properties} {}
-
+    /// The id that its entities share.
     [[nodiscard]] render_id id() const noexcept { return state_->id; }
     /// How many instances to draw. Never zero.
     [[nodiscard]] std::uint32_t size() const noexcept { return state_->instances; }
@@ -43,7 +42,13 @@ public:
     }
 
 private:
+    template <mirror_device, class...>
+    friend class mirror;
     using held = detail::held_buffer<Buffer>;
+
+    render_batch(const detail::batch_state& state,
+                 const detail::property_table& properties) noexcept
+        : state_{&state}, properties_{&properties} {}
 
     const detail::batch_state* state_;
     const detail::property_table* properties_;

@@ -9,7 +9,7 @@ namespace tessera {
 /// Entities with equal ids are one instanced draw. Any number is an id, with no registration.
 /// Writing it moves the entity to another batch, and disabling it hides the entity.
 struct render_id {
-    std::uint32_t value = 0;
+    std::uint32_t value = 0; ///< batches are listed in ascending order of it
 
     friend constexpr std::strong_ordering operator<=>(render_id, render_id) noexcept = default;
 };

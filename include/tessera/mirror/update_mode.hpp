@@ -17,8 +17,8 @@ enum class update_mode : std::uint8_t {
     each_update, ///< everything at every sync; read by instance number
 };
 
-/// False if `TESSERA_NO_REACTIVE_MODE`, `TESSERA_NO_STATIC_MODE` or `TESSERA_NO_EACH_UPDATE_MODE`
-/// has removed the mode. Define them alike in every translation unit.
+namespace detail {
+
 [[nodiscard]] constexpr bool is_compiled_in([[maybe_unused]] update_mode mode) noexcept {
 #if defined(TESSERA_NO_REACTIVE_MODE)
     if (mode == update_mode::reactive) { return false; }
@@ -32,20 +32,21 @@ enum class update_mode : std::uint8_t {
     return true;
 }
 
-/// The mode that a property gets in this build when it asks for `wanted`.
-[[nodiscard]] constexpr update_mode effective_mode(update_mode wanted) noexcept {
-    if (is_compiled_in(wanted)) { return wanted; }
-    if (is_compiled_in(update_mode::reactive)) { return update_mode::reactive; }
-    return is_compiled_in(update_mode::each_update) ? update_mode::each_update
-                                                    : update_mode::static_data;
-}
-
-namespace detail {
-
 inline constexpr bool has_reactive_mode = is_compiled_in(update_mode::reactive);
 inline constexpr bool has_dense_layout = is_compiled_in(update_mode::each_update);
 inline constexpr bool has_chunk_layout =
     has_reactive_mode || is_compiled_in(update_mode::static_data);
 
 } // namespace detail
+
+/// The mode that a property gets in this build when it asks for `wanted`.
+/// `TESSERA_NO_REACTIVE_MODE`, `TESSERA_NO_STATIC_MODE` and `TESSERA_NO_EACH_UPDATE_MODE` each
+/// remove one. Define them alike in every translation unit.
+[[nodiscard]] constexpr update_mode effective_mode(update_mode wanted) noexcept {
+    if (detail::is_compiled_in(wanted)) { return wanted; }
+    if (detail::is_compiled_in(update_mode::reactive)) { return update_mode::reactive; }
+    return detail::is_compiled_in(update_mode::each_update) ? update_mode::each_update
+                                                            : update_mode::static_data;
+}
+
 } // namespace tessera

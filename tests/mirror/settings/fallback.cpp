@@ -24,7 +24,7 @@ void check(bool holds, const char* what) {
 
 void check_fallback(ts::update_mode asked, ts::update_mode mode) {
     check(ts::effective_mode(asked) == mode, "effective_mode gives the fallback");
-    check(ts::is_compiled_in(asked) == (asked == mode), "only a missing mode falls back");
+    check(ts::detail::is_compiled_in(asked) == (asked == mode), "only a missing mode falls back");
 
     ts::world world;
     ts::host_device device;

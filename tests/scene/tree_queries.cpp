@@ -122,6 +122,35 @@ TEST_CASE_METHOD(sums_fixture, "a pass that is refused leaves the world free and
     CHECK(update().size() == 5);
 }
 
+TEST_CASE_METHOD(sums_fixture, "a cycle made by assigning a link is refused, and does not hang") {
+    using parent_link = ts::link<ts::child_of>;
+    const parent_link proper =
+        std::exchange(world.get<parent_link>(a), world.get<parent_link>(leaf));
+    CHECK_REFUSED(update(), "child_of", "assign a tessera::link");
+    world.get<parent_link>(a) = proper;
+    CHECK(update().size() == 5);
+}
+
+TEST_CASE_METHOD(scene_fixture, "wide values are inherited in any order of storage") {
+    struct wide {
+        std::size_t depth[8];
+    };
+    entities all(several_chunks);
+    world.create_many(all, wide{}, selected{});
+    const auto at = [&](std::size_t i) { return all[i * 37 % all.size()]; };
+    for (std::size_t i = 1; i < all.size(); ++i) { ts::set_parent(world, at(i), at((i - 1) / 2)); }
+    ts::tree_query<wide, const selected, ts::maybe<const health>>{world}.each(
+        [](const wide* parent, wide& own, const selected&, const health*) {
+            own.depth[7] = parent != nullptr ? parent->depth[7] + 1 : 1;
+        });
+
+    std::size_t wrong = 0;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        wrong += (i + 1) >> (world.get<const wide>(at(i)).depth[7] - 1) != 1;
+    }
+    CHECK(wrong == 0);
+}
+
 TEST_CASE_METHOD(scene_fixture, "parents come first across chunks, archetypes and sparse pools") {
     const entities all = create_numbered(several_chunks);
     const auto at = [&](std::size_t i) { return all[i * 37 % all.size()]; };

@@ -64,6 +64,7 @@ inline void set_parent(commands& later, entity child, entity parent, entity befo
 
 /// Makes an entity a root, with its subtree. Returns false if it had no parent.
 inline bool detach(world& in, entity child) { return unrelate<child_of>(in, child) != 0; }
+/// Skipped if the child has died by then.
 inline void detach(commands& later, entity child) { unrelate<child_of>(later, child); }
 
 /// Makes each child of an entity a root, so that it outlives its parent. Returns how many there
@@ -73,6 +74,7 @@ inline std::size_t detach_children(world& in, entity parent) {
     return detail::break_links(state, {state, detail::relation_of<child_of>()}, parent,
                                detail::side_target);
 }
+/// Skipped if the parent has died by then.
 inline void detach_children(commands& later, entity parent) {
     later.call([](world& in, entity real) { detach_children(in, real); }, parent);
 }
@@ -81,6 +83,7 @@ inline void detach_children(commands& later, entity parent) {
 /// and can be a parameter of a system. A dead entity has no parent and no children.
 class hierarchy {
 public:
+    /// It keeps no copy, so it sees every later change.
     explicit hierarchy(const world& over) : world_{detail::borrow(over)} {}
 
     /// Null for a root.
@@ -156,10 +159,11 @@ template <>
 struct system_parameter<hierarchy> {
     using access = access_set<const link<child_of>, const name>;
 
-    explicit system_parameter(world& over) : reader{over} {}
-    hierarchy& get() noexcept { return reader; }
+    explicit system_parameter(world& over) : reader_{over} {}
+    hierarchy& get() noexcept { return reader_; }
 
-    hierarchy reader;
+private:
+    hierarchy reader_;
 };
 
 } // namespace tessera

@@ -77,6 +77,7 @@ inline void make_prefab(world& in, entity root) {
     detail::mark_prefab(state, root);
     detail::settle(state);
 }
+/// Skipped if the root has died by then.
 inline void make_prefab(commands& later, entity root) {
     later.call([](world& in, entity real) { make_prefab(in, real); }, root);
 }

@@ -76,6 +76,7 @@ bool unrelate(world& in, entity source, entity target) {
     detail::world_state& state = detail::state_of(in);
     return detail::break_link(state, {state, detail::relation_of<Relation>()}, source, target);
 }
+/// Skipped if the source has died by then.
 template <class Relation>
 void unrelate(commands& later, entity source, entity target) {
     detail::unrelate_later(later, detail::relation_of<Relation>(), source, target, false);
@@ -87,6 +88,7 @@ std::size_t unrelate(world& in, entity source) {
     detail::world_state& state = detail::state_of(in);
     return detail::break_links(state, {state, detail::relation_of<Relation>()}, source);
 }
+/// Skipped if the source has died by then.
 template <class Relation>
 void unrelate(commands& later, entity source) {
     detail::unrelate_later(later, detail::relation_of<Relation>(), source, {}, true);
@@ -97,6 +99,7 @@ void unrelate(commands& later, entity source) {
 template <class Relation>
 class relation {
 public:
+    /// It keeps no copy, so it sees every later change.
     explicit relation(const world& over) : world_{detail::borrow(over)} {}
 
     /// A range of the entities that a source is linked to, oldest link first.
@@ -138,10 +141,11 @@ template <class Relation>
 struct system_parameter<relation<Relation>> {
     using access = access_set<const link<Relation>, const Relation>;
 
-    explicit system_parameter(world& over) : reader{over} {}
-    relation<Relation>& get() noexcept { return reader; }
+    explicit system_parameter(world& over) : reader_{over} {}
+    relation<Relation>& get() noexcept { return reader_; }
 
-    relation<Relation> reader;
+private:
+    relation<Relation> reader_;
 };
 
 } // namespace tessera

@@ -40,9 +40,10 @@ struct itinerary {
     buffer<packed_row> parents;
 };
 
-/// Nodes are visited in *sweeps*, each in the order of storage: a node is in its parent's sweep if
-/// it is stored after that, and otherwise in the next. A tree whose parents were created first thus
-/// takes one sweep, and reads memory as a plain array would.
+/// Nodes are visited in *sweeps*, each in the order of storage, so a parent that is stored after
+/// its child needs an earlier sweep. A tree whose parents were created first takes one, and reads
+/// memory as a plain array would. Each node goes as late as it can: most are leaves, so the last
+/// sweep is dense and the others are short.
 class tree_order : pinned {
 public:
     static constexpr std::uint32_t none = 0xFFFFFFFFU;
@@ -54,7 +55,7 @@ public:
         std::uint32_t parent; ///< the nearest ancestor that matches
         std::uint32_t first_child;
         std::uint32_t next_sibling;
-        std::uint32_t sweep;
+        std::uint32_t sweeps_after;
         std::uint32_t turn; ///< its position in the itinerary
     };
 
@@ -104,8 +105,7 @@ private:
                 for (row_index row = run.first; row < run.last; ++row) {
                     const entity handle = home.entities()[row];
                     slots_[handle.index()] = {build_, static_cast<std::uint32_t>(nodes.size())};
-                    nodes.push_back(
-                        {handle, home.index << row_bits | row, none, none, none, none, 0});
+                    nodes.push_back({handle, home.index << row_bits | row, none, none, none, 0, 0});
                 }
             }
         });
@@ -126,23 +126,29 @@ private:
         return found;
     }
 
-    /// Returns how many there are.
+    /// Works up from the leaves, and returns how many sweeps there are.
     std::uint32_t number_sweeps(const link_lists& links) {
+        buffer<std::uint32_t>& children_left = stack_;
+        children_left.clear();
+        children_left.pad_to(nodes.size(), 0);
+        for (const node& each : nodes) {
+            if (each.parent != none) { ++children_left[each.parent]; }
+        }
         std::uint32_t count = 0;
-        stack_.clear();
         for (std::uint32_t i = 0; i < nodes.size(); ++i) {
-            for (std::uint32_t at = i; at != none && nodes[at].sweep == none;
-                 at = nodes[at].parent) {
-                if (stack_.size() > nodes.size()) { links.refuse_damage(nodes[at].handle); }
-                stack_.push_back(at);
+            for (std::uint32_t at = i; children_left[at] == 0;) {
+                children_left[at] = none;
+                const node& done = nodes[at];
+                count = larger(count, done.sweeps_after + 1);
+                if (done.parent == none) { break; }
+                std::uint32_t& above = nodes[done.parent].sweeps_after;
+                above = larger(above, done.sweeps_after + (done.parent > at ? 1U : 0U));
+                at = done.parent;
+                --children_left[at];
             }
-            for (; !stack_.empty(); stack_.pop_back()) {
-                node& each = nodes[stack_.back()];
-                each.sweep = each.parent == none
-                                 ? 0
-                                 : nodes[each.parent].sweep + (each.parent > stack_.back() ? 1 : 0);
-                count = larger(count, each.sweep + 1);
-            }
+        }
+        for (std::uint32_t i = 0; i < nodes.size(); ++i) {
+            if (children_left[i] != none) { links.refuse_damage(nodes[i].handle); } // a cycle
         }
         return count;
     }
@@ -150,13 +156,14 @@ private:
     /// A counting sort by sweep.
     void take_turns(std::uint32_t sweeps) {
         buffer<std::uint32_t>& next_turn = stack_;
+        next_turn.clear();
         next_turn.pad_to(std::size_t{sweeps} + 1, 0);
-        for (const node& each : nodes) { ++next_turn[each.sweep + 1]; }
+        for (const node& each : nodes) { ++next_turn[sweeps - each.sweeps_after]; }
         for (std::uint32_t i = 0; i < sweeps; ++i) { next_turn[i + 1] += next_turn[i]; }
         by_turn.clear();
         by_turn.extend(nodes.size());
         for (std::uint32_t i = 0; i < nodes.size(); ++i) {
-            nodes[i].turn = next_turn[nodes[i].sweep]++;
+            nodes[i].turn = next_turn[sweeps - 1 - nodes[i].sweeps_after]++;
             by_turn[nodes[i].turn] = i;
         }
         whole.clear();

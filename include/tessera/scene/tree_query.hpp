@@ -8,6 +8,18 @@
 namespace tessera {
 namespace detail {
 
+/// Starts to load a row of a table column, and does nothing for other terms.
+template <class Term>
+TESSERA_DETAIL_INLINE void prefetch_row([[maybe_unused]] void* data,
+                                        [[maybe_unused]] std::size_t row) noexcept {
+#if defined(__GNUC__)
+    using plain = std::remove_const_t<component_of<Term>>;
+    if constexpr (!is_optional<Term> && !is_sparse<plain> && !is_tag<plain>) {
+        __builtin_prefetch(value_at<plain>(data, row));
+    }
+#endif
+}
+
 template <class List, class Indexes = void>
 struct tree_loop;
 
@@ -36,11 +48,20 @@ struct tree_loop<type_list<Data...>, std::index_sequence<Is...>> {
         const std::uint16_t* const rows = pass.route.rows.data();
         const packed_row* const parents = pass.route.parents.data();
         void* const* const inherited = pass.inherited;
+        // With small values the extra instructions cost more than the misses that they hide.
+        constexpr bool prefetches = sizeof(Inherited) >= cache_line / 2;
+        constexpr std::size_t lookahead = 8;
         std::size_t at = 0;
         for (const itinerary::run each : pass.route.runs) {
             const binding bound[] = {pass.bindings[each.home * sizeof...(Data) + Is]...};
             [[maybe_unused]] const entity* const entities = pass.chunks[each.home]->entities();
             for (; at < each.last; ++at) {
+                if (prefetches && at + lookahead < each.last) {
+                    (prefetch_row<Data>(bound[Is].data, rows[at + lookahead]), ...);
+                    if (const packed_row soon = parents[at + lookahead]; soon != no_packed_row) {
+                        prefetch_row<Inherited>(inherited[soon >> row_bits], soon % most_rows);
+                    }
+                }
                 const packed_row above = parents[at];
                 const Inherited* parent = nullptr;
                 if (above != no_packed_row) [[likely]] {
@@ -77,6 +98,7 @@ class tree_query {
                   "tessera: a tree_query takes no changed or added term; call each_changed");
 
 public:
+    /// The options are those of a `query`.
     explicit tree_query(world& over, query_options options = {})
         : world_{detail::state_of(over)},
           core_{detail::make<detail::tree_core>(
@@ -127,10 +149,11 @@ template <class... Terms>
 struct system_parameter<tree_query<Terms...>> {
     using access = typename detail::tree_loop_of<Terms...>::access;
 
-    explicit system_parameter(world& over) : matches{over} {}
-    tree_query<Terms...>& get() noexcept { return matches; }
+    explicit system_parameter(world& over) : matches_{over} {}
+    tree_query<Terms...>& get() noexcept { return matches_; }
 
-    tree_query<Terms...> matches;
+private:
+    tree_query<Terms...> matches_;
 };
 
 } // namespace tessera

@@ -45,6 +45,7 @@ struct data_term {
     component_id id;
     bool writes;
     bool optional;
+    std::uint8_t hint_slot;
 };
 
 /// Where one chunk keeps the values of one `data_term`.
@@ -84,7 +85,8 @@ public:
                 ids_.push_back(id);
                 groups_.back() = {groups_.back().data(), groups_.back().size() + 1};
             } else if (each.kind == role::data || each.kind == role::optional) {
-                data_.push_back({id, each.writes, each.kind == role::optional});
+                data_.push_back(
+                    {id, each.writes, each.kind == role::optional, chunk::hint_slot(*each.type)});
                 writes_ = writes_ || each.writes;
             }
         }
@@ -138,13 +140,14 @@ public:
             bool completed = false;
             const scope_guard done{[&] { end_pass(when, completed); }};
             chunk_range chunks{archetypes()};
-            auto ahead = chunks.begin();
-            for (const masked_chunk& each : masked_chunk_range{chunks, wanted_}) {
-                const chunk& home = view_access::raw(each.chunk());
-                bind(home, view_access::selection(each), when, bindings);
-                while (&view_access::raw(*ahead) != &home) { ++ahead; }
-                if (++ahead != chunks.end()) { prefetch(view_access::raw(*ahead)); }
-                visit(home, view_access::selection(each));
+            row_selection chosen;
+            for (auto next = chunks.begin(); !next.done();) {
+                const chunk& home = view_access::raw(*next);
+                ++next;
+                if (!wanted_.select(home, home.rows(), chosen)) { continue; }
+                bind(home, chosen, when, bindings);
+                if (!next.done() && !tracks_changes()) { prefetch(view_access::raw(*next)); }
+                visit(home, chosen);
             }
             completed = true;
         }
@@ -164,7 +167,7 @@ public:
     void bind(const chunk& home, const row_selection& chosen, stamp when,
               binding* out) const noexcept {
         for (const data_term& each : data_) {
-            const column* const values = home.find(each.id);
+            const column* const values = home.find(each.id, each.hint_slot);
             binding found;
             if (values != nullptr) {
                 found.data = values->data;
@@ -277,11 +280,14 @@ private:
         known_ = data.listed.all().size();
     }
 
+    /// The processor's own prefetcher needs a few misses to find each new column.
     void prefetch(const chunk& next) const noexcept {
+        constexpr std::size_t lines = 8;
         for (const data_term& each : data_) {
-            const column* const values = next.find(each.id);
-            for (std::size_t line = 0; values != nullptr && line < 8; ++line) {
-                TESSERA_DETAIL_PREFETCH(values->data + line * cache_line);
+            const column& values = next.hinted(each.hint_slot);
+            const bool is_long = std::size_t{next.size} * values.stride >= lines * cache_line;
+            for (std::size_t line = 0; is_long && line < lines; ++line) {
+                TESSERA_DETAIL_PREFETCH(values.data + line * cache_line);
             }
         }
     }

@@ -36,9 +36,16 @@ struct chunk : pinned {
     }
     [[nodiscard]] TESSERA_DETAIL_INLINE row_range rows() const noexcept { return {0, size}; }
 
+    [[nodiscard]] static std::uint8_t hint_slot(const component_type& type) noexcept {
+        return static_cast<std::uint8_t>(type.hash % hint_count);
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE column& hinted(std::size_t slot) const noexcept {
+        return *reinterpret_cast<column*>(reinterpret_cast<std::byte*>(columns()) +
+                                          hints[slot] * hint_unit);
+    }
     void set_hint(column_index at) noexcept {
         constexpr std::size_t units = sizeof(column) / hint_unit;
-        hints[columns()[at].type->hash % hint_count] =
+        hints[hint_slot(*columns()[at].type)] =
             static_cast<std::uint8_t>(smaller<std::size_t>(at, 255 / units) * units);
     }
 
@@ -50,11 +57,10 @@ struct chunk : pinned {
             if (guests[0].type == &type_of<T>) [[likely]] { return guests.data(); }
             return search(guests.view(), type_of<T>);
         } else {
-            const std::size_t hint = hints[type_hash<T> % hint_count];
-            auto* const hinted = reinterpret_cast<column*>(reinterpret_cast<std::byte*>(columns()) +
-                                                           hint * hint_unit);
-            if (hinted->type == &type_of<T>) [[likely]] { return hinted; }
-            if (hint == 0) { return nullptr; }
+            constexpr std::size_t slot = type_hash<T> % hint_count;
+            column& likely = hinted(slot);
+            if (likely.type == &type_of<T>) [[likely]] { return &likely; }
+            if (hints[slot] == 0) { return nullptr; }
             return search(table(), type_of<T>);
         }
     }
@@ -68,6 +74,14 @@ struct chunk : pinned {
             width -= half;
         }
         return found->id == id ? found : find_guest(id);
+    }
+
+    /// The same, and sooner, given the `hint_slot` of its type.
+    [[nodiscard]] TESSERA_DETAIL_INLINE column* find(component_id id,
+                                                     std::size_t slot) const noexcept {
+        column& likely = hinted(slot);
+        if (likely.id == id) [[likely]] { return &likely; }
+        return find(id);
     }
 
     [[nodiscard]] column* find_guest(component_id id) const noexcept {

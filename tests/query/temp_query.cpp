@@ -33,6 +33,8 @@ struct fixture : world_fixture {
         const entities found = listed(ts::temp_query{world, wanted}.entities());
         const ts::runtime_query cached{world, wanted};
         CHECK(listed(cached.entities()) == found);
+        CHECK(cached.empty() == found.empty());
+        CHECK(ts::temp_query{world, wanted}.empty() == found.empty());
         return sorted(found);
     }
     ids define_tags(std::size_t count, std::size_t sparse_every = 1000) {

@@ -13,9 +13,7 @@ namespace ts = tessera;
 using namespace test;
 using ids = std::vector<ts::component_id>;
 
-static_assert(std::ranges::forward_range<ts::component_list>);
-
-ids listed(const ts::component_list& list) { return {list.begin(), list.end()}; }
+ids listed(const std::ranges::forward_range auto& list) { return {list.begin(), list.end()}; }
 
 /// Keeps `counted` values through functions alone, and counts its destructions in the context.
 ts::component_definition counted_definition(ts::storage storage, int& destructions) {

@@ -10,6 +10,8 @@ namespace tessera {
 template <class... Ts>
 struct type_pack {};
 
+class component_set;
+
 namespace detail {
 
 inline constexpr std::size_t most_kept_ids = 64;
@@ -72,6 +74,8 @@ private:
     component_id kept_[most_kept_ids];
 };
 
+[[nodiscard]] inline const set_members& members_of(const component_set& set) noexcept;
+
 } // namespace detail
 
 /// Components in any order, repeats allowed. It copies up to 64 ids, and borrows a longer list.
@@ -95,25 +99,29 @@ public:
         requires std::is_convertible_v<Ids&, std::span<const component_id>>
     component_set(Ids&& ids) // NOLINT(bugprone-forwarding-reference-overload)
         : members_{detail::id_span{ids}, !std::is_lvalue_reference_v<Ids> && !is_span<Ids>} {}
+    /// From ids in braces.
     component_set(std::initializer_list<component_id> ids)
         : members_{detail::id_span{ids.begin(), ids.size()}, true} {}
 
-    /// Not for users.
-    [[nodiscard]] const detail::set_members& members() const noexcept { return members_; }
-
 private:
+    friend const detail::set_members& detail::members_of(const component_set& set) noexcept;
+
     template <class Ids>
     static constexpr bool is_span = requires { Ids::extent; };
 
     detail::set_members members_;
 };
 
+inline const detail::set_members& detail::members_of(const component_set& set) noexcept {
+    return set.members_;
+}
+
 /// What a `temp_query` or a `runtime_query` matches. An empty set asks for nothing.
 struct query_description {
-    component_set all{};  ///< the entity has every one of these
-    component_set any{};  ///< at least one of these
-    component_set none{}; ///< and none of these
-    query_options options{};
+    component_set all{};     ///< the entity has every one of these
+    component_set any{};     ///< at least one of these
+    component_set none{};    ///< and none of these
+    query_options options{}; ///< as for a typed query
 };
 
 } // namespace tessera

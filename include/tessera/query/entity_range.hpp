@@ -10,8 +10,10 @@ namespace tessera {
 template <class Source>
 class entity_range {
 public:
+    /// Keeps a source that is a temporary, and borrows any other.
     explicit entity_range(Source&& chunks) : source_{std::forward<Source>(chunks)} {}
 
+    /// An input iterator.
     class iterator : public detail::layer_iterator<iterator, entity> {
     public:
         explicit iterator(Source& source) : from_{source.begin(), source.end()} { enter(); }
@@ -59,7 +61,9 @@ public:
         detail::row_selection chosen_;
     };
 
+    /// Starts a walk over the source.
     [[nodiscard]] iterator begin() { return iterator{source_.get()}; }
+    /// A sentinel.
     [[nodiscard]] detail::range_end end() const noexcept { return {}; }
 
 private:

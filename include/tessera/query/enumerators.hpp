@@ -59,8 +59,10 @@ struct layer_iterator {
 template <class Source>
 class chunk_range {
 public:
+    /// Keeps a source that is a temporary, and borrows any other.
     explicit chunk_range(Source&& archetypes) : source_{std::forward<Source>(archetypes)} {}
 
+    /// An input iterator.
     class iterator : public detail::layer_iterator<iterator, chunk_view> {
     public:
         explicit iterator(Source& source) : from_{source.begin(), source.end()} { enter(); }
@@ -89,7 +91,9 @@ public:
         std::uint32_t position_ = 0;
     };
 
+    /// Starts a walk over the source.
     [[nodiscard]] iterator begin() { return iterator{source_.get()}; }
+    /// A sentinel.
     [[nodiscard]] detail::range_end end() const noexcept { return {}; }
 
 private:

@@ -109,6 +109,8 @@ public:
         for (const masked_chunk& each : masked_chunks()) { total += each.count(); }
         return total;
     }
+    /// Whether none does. It stops at the first.
+    [[nodiscard]] bool empty() const { return masked_chunks().begin().done(); }
 
     /// Whether `archetypes()` would yield it: it has entities, and its types let them match.
     [[nodiscard]] bool matches(archetype_view candidate) const {

@@ -48,7 +48,7 @@ private:
 
 inline void append_terms(const world_state& state, const component_set& set, role kind,
                          buffer<term_entry>& out) {
-    set_members members = set.members();
+    set_members members = members_of(set);
     members.resolve(state);
     for (std::size_t i = 0; i < members.ids().size(); ++i) {
         const component_id id = members.ids()[i];

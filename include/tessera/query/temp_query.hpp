@@ -12,8 +12,8 @@ namespace detail {
 class indexed_archetypes {
 public:
     indexed_archetypes(const world_state& state, const query_description& wanted)
-        : link_{const_cast<world_state&>(state)}, all_{wanted.all.members()},
-          any_{wanted.any.members()}, none_{wanted.none.members()}, options_{wanted.options} {
+        : link_{const_cast<world_state&>(state)}, all_{members_of(wanted.all)},
+          any_{members_of(wanted.any)}, none_{members_of(wanted.none)}, options_{wanted.options} {
         prepare(state);
     }
     indexed_archetypes(const indexed_archetypes& other) noexcept

@@ -13,6 +13,7 @@ struct view_access;
 /// The entities that have exactly one set of table components.
 class archetype_view {
 public:
+    /// A view of nothing, which can only be assigned to or compared.
     archetype_view() = default;
 
     /// How many entities it has.
@@ -23,6 +24,7 @@ public:
     }
     /// Whether this is one of its table components.
     [[nodiscard]] bool has(component_id id) const noexcept { return type_->has(id); }
+    /// The same, by type.
     template <class T>
     [[nodiscard]] bool has() const noexcept {
         return has(state_->components.find(detail::type_of<std::remove_const_t<T>>));
@@ -42,6 +44,7 @@ private:
 /// Some rows of an archetype that lie side by side.
 class chunk_view {
 public:
+    /// A view of nothing, which can only be assigned to.
     chunk_view() = default;
 
     /// How many rows it has.
@@ -65,6 +68,7 @@ private:
 /// A chunk, and which of its rows are wanted.
 class masked_chunk {
 public:
+    /// No chunk, and no row wanted.
     masked_chunk() = default;
     /// Every row of the chunk.
     explicit masked_chunk(chunk_view whole) noexcept : chunk_{whole} {

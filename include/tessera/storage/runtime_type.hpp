@@ -10,8 +10,8 @@ struct component_definition {
     std::string_view name{};   ///< copied; unique in the world
     std::size_t size = 0;      ///< a multiple of the alignment; zero for a tag
     std::size_t alignment = 1; ///< a power of two
-    tessera::storage storage = tessera::storage::table;
-    bool exact_changes = false; ///< as in `component_traits`
+    tessera::storage storage = tessera::storage::table; ///< as in `component_traits`
+    bool exact_changes = false;                         ///< as in `component_traits`
 
     /// Passed to each function. It outlives every value, those in snapshots too.
     void* context = nullptr;
@@ -110,7 +110,7 @@ TESSERA_DETAIL_COLD const component_type& keep_description(arena& memory,
 }
 
 /// The id of a kept description from elsewhere, which is copied here if need be.
-TESSERA_DETAIL_COLD component_id define_like(store& data, const component_type& type) {
+TESSERA_DETAIL_NOINLINE component_id define_like(store& data, const component_type& type) {
     const component_id found =
         type.module == nullptr ? data.components.find(type.name) : data.components.find(type);
     if (found == no_component) {

@@ -48,7 +48,7 @@ inline const component_type& keep_husk(arena& memory, const component_record& re
                                      .exact_changes = record.type->exact_changes});
 }
 
-TESSERA_DETAIL_COLD void release_binary(world_state& state, const char* binary) {
+TESSERA_DETAIL_NOINLINE void release_binary(world_state& state, const char* binary) {
     require_free(state, "released a plug-in");
     if (state.components[entity_column_id].type->module == binary) {
         fail({"release_plugin was called by the binary that created the world"},

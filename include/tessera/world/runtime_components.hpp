@@ -56,10 +56,10 @@ define_component(world& target, const component_definition& definition) {
 
 /// What a world knows of a component, whether C++ or `define_component` described it.
 struct component_info {
-    std::string_view name;
-    std::size_t size; ///< zero for a tag
-    std::size_t alignment;
-    tessera::storage storage;
+    std::string_view name;    ///< what `find_component` takes
+    std::size_t size;         ///< zero for a tag
+    std::size_t alignment;    ///< a power of two
+    tessera::storage storage; ///< table or sparse
 };
 
 /// Describes a component that the world knows.
@@ -69,9 +69,13 @@ struct component_info {
     return {type.name, type.size, type.alignment, type.sparse ? storage::sparse : storage::table};
 }
 
-/// The ids of one entity's components: a range that lasts until the next structural change.
+namespace detail {
+
+/// The ids of one entity's components.
 class component_list {
 public:
+    explicit component_list(location at) noexcept : at_{at} {}
+
     /// Stands on one column of the entity's chunk, guests counted after the table's.
     class iterator {
     public:
@@ -94,15 +98,15 @@ public:
 
     private:
         friend component_list;
-        iterator(detail::location at, std::size_t column) noexcept : at_{at}, column_{column} {}
+        iterator(location at, std::size_t column) noexcept : at_{at}, column_{column} {}
 
-        [[nodiscard]] const detail::column& current() const noexcept {
-            const detail::chunk& home = *at_.home;
+        [[nodiscard]] const column& current() const noexcept {
+            const chunk& home = *at_.home;
             return column_ < home.column_count ? home.columns()[column_]
                                                : home.guests[column_ - home.column_count];
         }
 
-        detail::location at_;
+        location at_;
         std::size_t column_ = 0;
     };
 
@@ -110,21 +114,20 @@ public:
     [[nodiscard]] iterator end() const noexcept { return {at_, width_of(at_)}; }
 
 private:
-    friend component_list components_of(const world& source, entity handle);
-    explicit component_list(detail::location at) noexcept : at_{at} {}
-
     /// The entity column counts, so a dead entity's list ends where it begins.
-    static std::size_t width_of(detail::location at) noexcept {
+    static std::size_t width_of(location at) noexcept {
         return at.home == nullptr ? 1 : at.home->column_count + at.home->guests.size();
     }
 
-    detail::location at_;
+    location at_;
 };
 
-/// An entity's components, enabled or not: those in tables by id, then the sparse ones. A dead
-/// entity has none.
-[[nodiscard]] inline component_list components_of(const world& source, entity handle) {
-    return component_list{detail::state_of(source).locate(handle)};
+} // namespace detail
+
+/// The ids of an entity's components, enabled or not: those in tables by id, then the sparse ones.
+/// A dead entity has none. It is a forward range, and lasts until the next structural change.
+[[nodiscard]] inline detail::component_list components_of(const world& source, entity handle) {
+    return detail::component_list{detail::state_of(source).locate(handle)};
 }
 
 } // namespace tessera

@@ -7,6 +7,8 @@ set(pkgconfig_dir ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/tessera DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/tessera)
+install(FILES ${PROJECT_SOURCE_DIR}/support/gdb/tessera.py
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera/gdb)
 install(TARGETS tessera EXPORT tessera-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tessera-targets NAMESPACE tessera:: DESTINATION ${package_dir})
 

@@ -47,6 +47,8 @@ else()
     run(${CMAKE_COMMAND} --install ${work}/package)
     expect_absent(${work}/package/_deps)
     file(RENAME ${work}/installed ${work}/moved)
+    run(${CMAKE_COMMAND} -E compare_files
+        ${source}/support/gdb/tessera.py ${work}/moved/share/tessera/gdb/tessera.py)
     file(REMOVE_RECURSE ${source} ${work}/package)
     set(settings -DCMAKE_PREFIX_PATH=${work}/moved -Dversion=${version})
 endif()

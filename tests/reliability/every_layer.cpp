@@ -213,7 +213,7 @@ const operation operations[] = {
 
     {"set_parent", [](game& g) { ts::set_parent(g.world, g.all[1], g.world.create(health{1})); }},
     {"detach_children", [](game& g) { ts::detach_children(g.world, g.all[0]); }},
-    {"relate", [](game& g) { ts::relate(g.world, g.all[5], g.all[6], likes{3}); }},
+    {"relate", [](game& g) { ts::relate(g.world, g.all[5], g.all[6], fragile{3}); }},
     {"unrelate", [](game& g) { ts::unrelate<likes>(g.world, g.all[3]); }},
     {"clone", [](game& g) { ts::clone(g.world, g.all[1]); }},
     {"make_prefab", [](game& g) { ts::make_prefab(g.world, g.all[1]); }},

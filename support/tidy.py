@@ -2,6 +2,8 @@
 """Run clang-tidy over the given sources and headers, or over all of the project's code.
 
 usage: tidy.py [FILE...]
+
+It uses every core, or as many as CMAKE_BUILD_PARALLEL_LEVEL says.
 """
 
 import json
@@ -78,7 +80,8 @@ def main() -> int:
         if unit not in known:
             print(f"{unit} is neither a library header nor a source that a target compiles")
             clean = False
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or os.cpu_count() or 1)
+    with ThreadPoolExecutor(jobs) as pool:
         for passed, report in pool.map(tidy, (unit for unit in units if unit in known)):
             print(report, flush=True)
             clean &= passed

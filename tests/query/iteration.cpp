@@ -173,6 +173,20 @@ TEST_CASE_METHOD(world_fixture, "a query follows its world, and is refused once 
     CHECK_REFUSED(living.each([](health&) {}), "its world was destroyed");
 }
 
+TEST_CASE_METHOD(world_fixture, "a stamp follows the row that fills a gap in another chunk") {
+    entities all(several_chunks);
+    world.create_many(all, exact{});
+    const ts::query<ts::changed<exact>> written{world};
+    written.each([] {});
+    world.get<exact>(all.back()).value = 1;
+
+    SECTION("after destroy") { world.destroy(all[3]); }
+    SECTION("after add") { world.add(all[3], frozen{}); }
+    entities seen;
+    written.each([&](ts::entity e) { seen.push_back(e); });
+    CHECK(seen == entities{all.back()});
+}
+
 TEST_CASE_METHOD(world_fixture, "a query can be moved") {
     world.create(health{});
     ts::world other;

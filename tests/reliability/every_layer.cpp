@@ -3,8 +3,6 @@
 #include "support/mirrored.hpp"
 #include "support/world_fixture.hpp"
 
-#include <tessera/computed.hpp>
-#include <tessera/scene.hpp>
 #include <tessera/tessera.hpp>
 
 #include <algorithm>
@@ -287,6 +285,31 @@ TEST_CASE("after a failure anywhere, every layer agrees with the world and nothi
             CHECK(living_values == 0);
         }
     }
+}
+
+TEST_CASE("every borrower follows a world that moves, and is refused once it has gone") {
+    counting_resource memory;
+    game g{memory};
+    {
+        ts::world moved{std::move(g.world)};
+        const int before = g.total.value();
+        g.frame.run();
+        CHECK(g.total.value() >= before + 2 * 7);
+        g.world = std::move(moved);
+    }
+    g.check();
+
+    g.world = ts::world{};
+    CHECK_REFUSED(g.living.count(), "destroyed");
+    CHECK_REFUSED(g.frame.run(), "destroyed");
+    CHECK_REFUSED(g.total.value(), "destroyed");
+    CHECK_REFUSED(g.odd.size(), "destroyed");
+    CHECK_REFUSED(g.board.size(), "destroyed");
+    CHECK_REFUSED(g.downwards.each([](const health*, const health&) {}), "destroyed");
+    CHECK_REFUSED(g.mirror.sync(), "destroyed");
+    CHECK_REFUSED(g.ring.capture(1), "destroyed");
+    ts::restore(g.world, g.saved);
+    CHECK(g.world.get<const health>(g.all[6]).value == 6);
 }
 
 } // namespace every_layer_tests

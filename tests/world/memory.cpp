@@ -76,6 +76,15 @@ TEST_CASE_METHOD(world_fixture, "shrink_to_fit gives back the chunks and pools o
     CHECK(memory.bytes_in_use() - empty < slots + 4096);
 }
 
+TEST_CASE_METHOD(world_fixture, "the edge between two archetypes is worked out once") {
+    ts::detail::archetype_graph& graph = ts::detail::state_of(world).archetypes;
+    const std::array ids{world.id_of<health>(), world.id_of<frozen>()};
+    const ts::detail::edge* const adding = &graph.edge_from(graph.root(), ids, {});
+
+    CHECK(&graph.edge_from(graph.root(), ids, {}) == adding);
+    CHECK(graph.edge_from(*adding->target, {}, ids).target == &graph.root());
+}
+
 TEST_CASE_METHOD(world_fixture, "thousands of archetypes are small, and cost nothing once empty") {
     const auto ids = [&]<int... Ns>(std::integer_sequence<int, Ns...>) {
         return std::array{world.id_of<numbered<Ns>>()...};

@@ -105,6 +105,10 @@ if(gnu_like_compiler)
     add_subdirectory(programs)
     add_subdirectory(vectorisation)
     add_subdirectory(debug)
+    # The rows and tests above compile these themselves. A target gives them compile commands.
+    add_library(bench_samples OBJECT EXCLUDE_FROM_ALL programs/with_tessera.cpp vectorisation/loop.cpp
+        $<$<TARGET_EXISTS:EnTT::EnTT>:programs/with_entt.cpp>)
+    target_link_libraries(bench_samples PRIVATE bench_contenders)
     get_property(companions DIRECTORY debug PROPERTY BUILDSYSTEM_TARGETS)
 endif()
 

@@ -44,6 +44,11 @@ endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
 
+# Clang 19 blames the caller of std::stable_sort for a deprecated call inside libstdc++ 12.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT tessera_uses_libcxx)
+    target_compile_options(tessera_warnings INTERFACE -Wno-deprecated-declarations)
+endif()
+
 # The folders directly inside the current source folder, by name.
 function(tessera_subfolders result)
     file(GLOB members CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}

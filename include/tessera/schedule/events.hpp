@@ -19,14 +19,7 @@ public:
     explicit event_queue(memory_resource& memory) noexcept : events_{&memory}, positions_{memory} {}
 
     /// The world's queue, which is made if need be.
-    static event_queue& of(world_state& state) {
-        auto& queue = state.attachments.get<event_queue>();
-        if (!queue.on_restore_) {
-            queue.on_restore_ =
-                state.restored.subscribe([&queue] { queue.drop(queue.events_.size()); });
-        }
-        return queue;
-    }
+    static event_queue& of(world_state& state) { return state.attachments.get<event_queue>(); }
 
     void attach(std::size_t& position) {
         position = events_.size();
@@ -57,7 +50,6 @@ private:
 
     std::pmr::vector<Event> events_;
     buffer<std::size_t*> positions_;
-    subscription on_restore_;
 };
 
 } // namespace detail
@@ -134,7 +126,8 @@ struct system_parameter<event_reader<Event>> : private detail::pinned {
 
     explicit system_parameter(world& source)
         : link_{detail::state_of(source)},
-          queue_{detail::event_queue<Event>::of(detail::state_of(source))} {
+          queue_{detail::event_queue<Event>::of(detail::state_of(source))},
+          on_restore_{detail::state_of(source).restored.subscribe([this] { skip(); })} {
         queue_.attach(position_);
     }
     ~system_parameter() { queue_.detach(position_); }
@@ -149,6 +142,7 @@ private:
     detail::world_link link_;
     detail::event_queue<Event>& queue_;
     std::size_t position_ = 0;
+    subscription on_restore_; ///< not the queue's, which may outlive the binary that made it
 };
 
 } // namespace tessera

@@ -53,6 +53,20 @@ TEST_CASE_METHOD(world_fixture, "a multiplex runs its jobs in order, on those th
     CHECK(frame.plan().steps[0].notes == std::vector<std::string>{"splits"});
 }
 
+TEST_CASE_METHOD(world_fixture, "a pass that outgrows the cache visits each entity once") {
+    constexpr std::size_t count = 70'001;
+    world.create_many(count, position{}, velocity{});
+    ts::schedule frame{world, {.fuse = true}};
+    frame.add("a", ts::multiplex(accelerate, integrate, [](const health*, const burning*) {}));
+    frame.add("b", accelerate);
+    frame.add("c", integrate);
+    frame.run();
+    CHECK(steps_of(frame) == "abc ");
+    std::size_t right = 0;
+    ts::query<const position>{world}.each([&](position place) { right += place.x == 3 ? 1 : 0; });
+    CHECK(right == count);
+}
+
 TEST_CASE_METHOD(world_fixture, "hooks surround the pass, even with no entities") {
     std::string log;
     ts::schedule frame{world};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/schedule/routine.hpp>
+#include <tessera/schedule/working_set.hpp>
 
 namespace tessera::detail {
 
@@ -34,15 +35,16 @@ class pass : pinned {
 public:
     pass(world& source, std::span<job* const> jobs)
         : jobs_{jobs}, core_{state_of(source), terms_of(state_of(source).memory, jobs).view(), {}},
-          access_{source}, bindings_{state_of(source).memory}, width_{core_.data().size()} {
+          access_{source}, bindings_{state_of(source).memory}, width_{core_.data().size()},
+          columns_{state_of(source)} {
         declare_query(access_, core_);
         bindings_.pad_to(width_, {});
         for (const job* each : jobs) { narrows_ = narrows_ || each->narrows; }
-        batch_rows_ = rows_that_fit();
+        columns_.include(core_);
     }
 
     [[nodiscard]] const runtime_access& access() const noexcept { return access_; }
-    [[nodiscard]] row_index batch_rows() const noexcept { return batch_rows_; }
+    [[nodiscard]] const query_core& query() const noexcept { return core_; }
 
     /// Whether an entity of this archetype could ever match.
     [[nodiscard]] bool matches(const archetype_entry& entry) const {
@@ -81,14 +83,10 @@ public:
 
         binding* const bound = bindings_.data() + width_ * piece;
         core_.bind(home, chosen, when_, bound);
-        const row_index most = jobs_.size() == 1 ? most_rows : batch_rows_;
-        for (row_index first = rows.first; first < rows.last; first += most) {
-            chosen.rows = {first, smaller(first + most, rows.last)};
-            const binding* own = bound;
-            for (job* each : jobs_) {
-                each->run(piece, home, chosen, own);
-                own += each->width;
-            }
+        if (jobs_.size() == 1) {
+            jobs_[0]->run(piece, home, chosen, bound);
+        } else {
+            run_by_batches(piece, home, chosen, bound);
         }
     }
 
@@ -98,25 +96,25 @@ public:
     }
 
 private:
-    /// Half of a small first-level data cache.
-    static constexpr std::size_t batch_bytes = 16 * 1024;
-
     static buffer<term_entry> terms_of(memory_resource& memory, std::span<job* const> jobs) {
         buffer<term_entry> terms{memory};
         for (const job* each : jobs) { terms.append(each->terms); }
         return terms;
     }
 
-    [[nodiscard]] row_index rows_that_fit() const {
-        const std::span<const data_term> data = core_.data();
-        std::size_t bytes = 1;
-        for (std::size_t at = 0; at < data.size(); ++at) {
-            std::size_t first = 0;
-            while (data[first].id != data[at].id) { ++first; }
-            bytes += first == at ? core_.state().components[data[at].id].type->size : 0;
+    TESSERA_DETAIL_NOINLINE void run_by_batches(std::uint32_t piece, const chunk& home,
+                                                row_selection& chosen, const binding* bound) const {
+        const row_range rows = chosen.rows;
+        const bool reads_ahead = columns_.is_worth_reading_ahead();
+        for (row_index first = rows.first; first < rows.last; first = chosen.rows.last) {
+            chosen.rows = {first, smaller(first + columns_.batch_rows(), rows.last)};
+            const binding* own = bound;
+            for (std::size_t at = 0; at < jobs_.size(); ++at) {
+                if (reads_ahead) { columns_.read_ahead(home, chosen.rows, at, jobs_.size()); }
+                jobs_[at]->run(piece, home, chosen, own);
+                own += jobs_[at]->width;
+            }
         }
-        return larger(block_rows, static_cast<row_index>(smaller<std::size_t>(
-                                      std::bit_floor(batch_bytes / bytes), most_rows)));
     }
 
     /// An archetype with an excluded component matches only where that is disabled.
@@ -133,8 +131,8 @@ private:
     buffer<binding> bindings_;
     std::size_t width_;
     stamp when_ = 0;
-    row_index batch_rows_ = most_rows;
     bool narrows_ = false;
+    working_set columns_;
 };
 
 } // namespace tessera::detail

@@ -14,12 +14,15 @@ inline constexpr std::size_t most_members = 64;
 class row_division {
 public:
     explicit row_division(const world_state& state) noexcept
-        : state_{state}, passes_{state.memory}, types_{state.memory}, cuts_{state.memory} {}
+        : state_{state}, passes_{state.memory}, types_{state.memory}, cuts_{state.memory},
+          columns_{state} {}
 
     void include(pass& member) {
         passes_.push_back(&member);
-        batch_rows_ = smaller(batch_rows_, member.batch_rows());
+        columns_.include(member.query());
     }
+
+    [[nodiscard]] const working_set& columns() const noexcept { return columns_; }
 
     /// Returns how many pieces there are, from one to `wanted`.
     std::uint32_t divide(std::size_t wanted) {
@@ -51,7 +54,7 @@ public:
     void for_each_batch(std::uint32_t piece, Visitor visit) const {
         const cut from = cuts_[piece];
         const cut to = cuts_[piece + 1];
-        const row_index most = passes_.size() == 1 ? most_rows : batch_rows_;
+        const row_index most = passes_.size() == 1 ? most_rows : columns_.batch_rows();
         for (std::size_t at = from.type; at <= to.type && at < types_.size(); ++at) {
             const archetype& type = *types_[at].type;
             const std::size_t last = at == to.type ? to.row : type.size();
@@ -97,7 +100,7 @@ private:
     buffer<cut> cuts_;
     std::uint64_t epoch_ = 0;
     std::size_t seen_ = 0;
-    row_index batch_rows_ = most_rows;
+    working_set columns_;
 };
 
 } // namespace tessera::detail

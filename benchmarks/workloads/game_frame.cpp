@@ -1,6 +1,7 @@
 // A game's frame: seven systems over six components in mixed archetypes. In each frame one entity
 // in a hundred dies and another is born. Both sides use one thread.
 #include "contenders/populations.hpp"
+#include "harness/heap.hpp"
 
 #include <tessera/schedule.hpp>
 
@@ -87,11 +88,12 @@ void run_on([[maybe_unused]] System system, [[maybe_unused]] Held&... values) {
 }
 
 /// Replays the present life of each entity.
-void expect_played(result_check& result, std::size_t size, const totals& found) {
+void expect_played(result_check& result, std::size_t size, std::size_t frames,
+                   const totals& found) {
     totals wanted;
     for (std::size_t index = 0; index < size; ++index) {
         const lifetime first = first_life(index);
-        const auto runs = static_cast<int>(result.runs());
+        const auto runs = static_cast<int>(frames);
         const bool is_first = runs < first.frames_left;
         const int lived = is_first ? runs : (runs - first.frames_left) % life_span;
         const lifetime age{(is_first ? first.frames_left : life_span) - lived, first.kind};
@@ -143,7 +145,28 @@ struct tessera_game {
         return found;
     }
     void check(result_check& result) {
-        expect_played(result, size, sum<position, health, sprite, lifetime>());
+        expect_played(result, size, result.runs(), sum<position, health, sprite, lifetime>());
+    }
+};
+
+/// Counts the allocations of whole frames on two threads, once the buffers have grown.
+struct steady_game : tessera_game<false> {
+    using tessera_game::tessera_game;
+
+    ts::thread_pool pool{2};
+    std::size_t frames = 0;
+
+    void play(int count) {
+        for (int i = 0; i < count; ++i, ++frames) { frame.run(pool); }
+    }
+    double measure() {
+        play(2 * life_span);
+        const heap_meter meter;
+        play(life_span);
+        return static_cast<double>(meter.allocations());
+    }
+    void check(result_check& result) {
+        expect_played(result, size, frames, sum<position, health, sprite, lifetime>());
     }
 };
 
@@ -210,7 +233,7 @@ struct entt_game {
         return found;
     }
     void check(result_check& result) {
-        expect_played(result, size, sum<position, health, sprite, lifetime>());
+        expect_played(result, size, result.runs(), sum<position, health, sprite, lifetime>());
     }
 };
 
@@ -223,6 +246,12 @@ const add_rows rows{
      .ours = contender_of<tessera_game<false>>(),
      .baseline = TESSERA_BENCH_ENTT("EnTT", entt_game),
      .peers = {contender_of<tessera_game<true>>("fused")}},
+    {.name = "frame/game/allocations",
+     .max_size = 1'000'000,
+     .per = "",
+     .unit = unit::allocations,
+     .limit = 0,
+     .ours = contender_of<steady_game>()},
 };
 
 } // namespace

@@ -7,6 +7,11 @@ struct position {
     int x;
 };
 
+struct generic_hook {
+    void start(auto& /*view*/) {}
+    void operator()() const {}
+};
+
 void use(ts::schedule& frame) {
 #if CASE == 0
     frame.add("a", [](position&, ts::commands&) {}).run_if([] { return true; });
@@ -22,5 +27,7 @@ void use(ts::schedule& frame) {
     frame.add("a", [] {}).run_if([] {});
 #elif CASE == 6 // expect 6: tessera: pass one argument, after the system, for each parameter
     frame.add("a", [](position&) {}, 1);
+#elif CASE == 7 // expect 7: tessera: a start, stop, before or after hook is one member function
+    frame.add("a", generic_hook{});
 #endif
 }

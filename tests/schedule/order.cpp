@@ -123,7 +123,9 @@ TEST_CASE_METHOD(logging_fixture, "a fixed phase runs once for each interval tha
     CHECK(frame.plan().text().find("phase physics [every 10000 us]") != std::string::npos);
     CHECK_REFUSED(frame.run(-1ms), "negative");
     CHECK_REFUSED(frame.run(std::chrono::duration<double>{std::nan("")}), "not a number");
+    CHECK_REFUSED(frame.run(1'000'000'001s), "too large");
     CHECK_REFUSED(physics.every(0s), "zero");
+    CHECK_REFUSED(physics.every(1ms, 0), "zero");
 }
 
 TEST_CASE_METHOD(logging_fixture,
@@ -135,6 +137,7 @@ TEST_CASE_METHOD(logging_fixture,
     CHECK(run() == "b");
     CHECK(run() == "ab");
     frame.enable("b", false);
+    CHECK((frame.enabled("a") && !frame.enabled("b")));
     CHECK(run().empty());
     frame.enable("b");
     CHECK(run() == "ab");

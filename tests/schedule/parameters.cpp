@@ -1,6 +1,7 @@
 #include "support/world_fixture.hpp"
 
 #include <tessera/schedule.hpp>
+#include <tessera/snapshot/snapshot.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -68,6 +69,22 @@ TEST_CASE_METHOD(world_fixture, "a per-entity system takes its parameters in any
     CHECK(world.get<health>(skipped).value == 1);
 }
 
+TEST_CASE("a system can be called with no schedule") {
+    const auto tally = [](const health& own, ts::resource<const int> least, ts::local<int> calls,
+                          ts::reduction<int> sum, ts::event_writer<int> out) {
+        *sum += own.value;
+        if (own.value < *least) { out.send(++*calls); }
+    };
+    const int least = 5;
+    int calls = 10;
+    int sum = 1;
+    std::pmr::vector<int> sent;
+    tally(health{3}, ts::resource{least}, ts::local{calls}, ts::reduction{sum},
+          ts::event_writer{sent});
+    CHECK(sum == 4);
+    CHECK(sent == std::pmr::vector<int>{11});
+}
+
 struct spawner {
     std::string* log;
     std::unique_ptr<int> runs = std::make_unique<int>(0);
@@ -130,6 +147,19 @@ TEST_CASE_METHOD(world_fixture, "each reader sees each event once, whenever it r
     CHECK(early == "a!bc");
     CHECK(late == "a!bd");
     CHECK(elsewhere == "a!bcd");
+}
+
+TEST_CASE_METHOD(world_fixture, "a restore drops the events that have not been read") {
+    std::string log;
+    ts::schedule frame{world};
+    frame.add("read",
+              [&](ts::event_reader<char> events) { log.append(events.begin(), events.end()); });
+    const ts::snapshot saved = ts::capture(world);
+    ts::send_event(world, 'a');
+    ts::restore(world, saved);
+    ts::send_event(world, 'b');
+    frame.run();
+    CHECK(log == "b");
 }
 
 TEST_CASE_METHOD(world_fixture, "events are not kept once nobody waits for them") {

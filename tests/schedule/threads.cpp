@@ -256,6 +256,17 @@ TEST_CASE_METHOD(world_fixture, "a steady frame allocates nothing, on one thread
     }
 }
 
+TEST_CASE_METHOD(world_fixture, "time_of shows a spike in a system that has been idle") {
+    std::chrono::milliseconds pause{0};
+    ts::schedule frame{world};
+    frame.add("spiky", std::function<void()>{[&] { std::this_thread::sleep_for(pause); }});
+    for (int i = 0; i < 40; ++i) { frame.run(); }
+    CHECK(frame.time_of("spiky").count() > 0);
+    pause = std::chrono::milliseconds{2};
+    frame.run();
+    CHECK(frame.time_of("spiky") >= pause);
+}
+
 TEST_CASE_METHOD(world_fixture, "a profiler hears nested spans on the thread that does the work") {
     struct recorder : ts::profiler {
         std::mutex mutex;
@@ -298,8 +309,8 @@ TEST_CASE("a pool counts its caller, and refuses an absurd size") {
     CHECK(ts::thread_pool{3}.concurrency() == 3);
     CHECK(ts::thread_pool{0}.concurrency() == 1);
     CHECK(ts::thread_pool{}.concurrency() >= 1);
-    CHECK_REFUSED(ts::thread_pool{-1}, "from 1 to 4096");
-    CHECK_REFUSED(ts::thread_pool{1'000'000}, "from 1 to 4096");
+    CHECK_REFUSED(ts::thread_pool{-1}, "for -1 threads", "from 1 to 4096");
+    CHECK_REFUSED(ts::thread_pool{4097}, "for 4097 threads", "from 1 to 4096");
 }
 
 #if defined(__linux__)

@@ -18,6 +18,8 @@ namespace tessera {
 /// - `static constexpr bool takes_argument = true`: the constructor also gets the next extra
 ///   argument of `schedule::add`;
 /// - `static constexpr bool splittable = true`: each piece of a split system may have its own;
+/// - `static constexpr bool fetched_by_slice = true`: a per-entity system calls `get` anew for each
+///   group of rows, and the groups are the same on any number of threads;
 /// - `void merge(system_parameter& later)`: takes over what a later piece has gathered, in place of
 ///   that one's `finish`;
 /// - `void finish()`: after each run, with the system's access;

@@ -38,7 +38,7 @@ inline void declare_query(runtime_access& out, const query_core& core) {
     buffer<access_entry> entries{core.state().memory};
     access_writer writer{.out = entries.extend(core.terms().size() * 2), .stores = true};
     put_terms(writer, core.terms(), !core.wanted().options.ignore_enable_bits);
-    out.append(entries.view().first(writer.size));
+    append_entries(out, entries.view().first(writer.size));
 }
 
 template <class... Terms>

@@ -6,6 +6,13 @@
 
 namespace tessera {
 
+class runtime_access;
+
+namespace detail {
+[[nodiscard]] inline access_span entries_of(const runtime_access& set) noexcept;
+inline void append_entries(runtime_access& set, access_span more);
+} // namespace detail
+
 /// An access set that is put together from component ids and from other sets. It borrows a world.
 class runtime_access {
 public:
@@ -31,6 +38,7 @@ public:
     runtime_access& add(access_set<Items...> /*set*/) {
         return append(detail::entries_of<access_set<Items...>>());
     }
+    /// The same, for a set that was put together at run time.
     runtime_access& add(const runtime_access& other) {
         return this == &other ? *this : append(other.entries());
     }
@@ -58,6 +66,9 @@ public:
     }
 
 private:
+    friend detail::access_span detail::entries_of(const runtime_access& set) noexcept;
+    friend void detail::append_entries(runtime_access& set, detail::access_span more);
+
     explicit runtime_access(detail::world_state& source) : link_{source}, entries_{source.memory} {}
 
     [[nodiscard]] detail::world_state& state() const { return link_.state("a runtime_access"); }
@@ -78,5 +89,10 @@ private:
     detail::buffer<detail::access_entry> entries_;
     std::uint32_t clauses_ = 0;
 };
+
+inline detail::access_span detail::entries_of(const runtime_access& set) noexcept {
+    return set.entries();
+}
+inline void detail::append_entries(runtime_access& set, access_span more) { set.append(more); }
 
 } // namespace tessera

@@ -53,10 +53,14 @@ struct declared_access<Owner> {
 
 template <class Item>
 constexpr void put_item(access_writer& out) noexcept {
-    if constexpr (std::is_base_of_v<access_item, Item>) {
+    if constexpr (is_access_set<std::remove_const_t<Item>>) {
+        [&]<class... Items>(const access_set<Items...>*) {
+            (put_item<Items>(out), ...);
+        }(static_cast<Item*>(nullptr));
+    } else if constexpr (std::is_base_of_v<access_item, Item>) {
         Item::put(out);
     } else if constexpr (parameter<Item>) {
-        declared_access<state_of_parameter<Item>>::type::put(out);
+        put_item<typename declared_access<state_of_parameter<Item>>::type>(out);
     } else {
         reaching<access_kind::component, Item>::put(out);
     }
@@ -65,7 +69,7 @@ constexpr void put_item(access_writer& out) noexcept {
 template <class Set>
 inline constexpr std::size_t entry_count = [] {
     access_writer counter;
-    Set::put(counter);
+    put_item<Set>(counter);
     return counter.size;
 }();
 
@@ -78,7 +82,7 @@ template <class Set>
 TESSERA_DETAIL_PER_MODULE inline constexpr auto entry_table = [] {
     entry_array<entry_count<Set>> table{};
     access_writer writer{.out = table.entries, .stores = true};
-    Set::put(writer);
+    put_item<Set>(writer);
     return table;
 }();
 
@@ -92,7 +96,7 @@ template <class Set>
 /// An item is a component that is written (`T`) or read (`const T`), any system parameter such as
 /// `resource<const rules>` or `query<...>`, or another set.
 template <class... Items>
-struct access_set : detail::access_item {
+struct access_set {
     /// Whether it reads or writes the component `T`.
     template <class T>
     [[nodiscard]] static constexpr bool reads() noexcept {
@@ -112,11 +116,6 @@ struct access_set : detail::access_item {
     template <class T>
     [[nodiscard]] static constexpr bool writes_resource() noexcept {
         return grants<T>(detail::access_kind::resource, true);
-    }
-
-    /// Not for users: lists the entries.
-    static constexpr void put([[maybe_unused]] detail::access_writer& out) noexcept {
-        (detail::put_item<Items>(out), ...);
     }
 
 private:

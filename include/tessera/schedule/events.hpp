@@ -58,14 +58,13 @@ private:
 template <class Event>
 class event_writer {
 public:
+    /// Borrows `outbox`, so that a test can call a system directly.
+    explicit event_writer(std::pmr::vector<Event>& outbox) noexcept : outbox_{&outbox} {}
+
     /// Readers can see it once this system has ended.
     void send(Event event) const { outbox_->push_back(std::move(event)); }
 
 private:
-    friend struct system_parameter<event_writer>;
-
-    explicit event_writer(std::pmr::vector<Event>& outbox) noexcept : outbox_{&outbox} {}
-
     std::pmr::vector<Event>* outbox_;
 };
 
@@ -76,6 +75,7 @@ public:
     /// Borrows `events`, so that a test can call a system directly.
     explicit event_reader(std::span<const Event> events) noexcept : events_{events} {}
 
+    /// A contiguous range, valid until the system returns.
     [[nodiscard]] const Event* begin() const noexcept { return events_.data(); }
     [[nodiscard]] const Event* end() const noexcept { return begin() + size(); }
     [[nodiscard]] std::size_t size() const noexcept { return events_.size(); }

@@ -55,7 +55,7 @@ public:
         }};
 
         if (has_newcomers) { start_newcomers(); }
-        sampling_ = frames_++ % frames_between_samples == 0;
+        sampling_ = frames_++ % frames_between_samples == 0 || times_every_frame;
         std::size_t first = 0;
         for (phase_record& phase : members.phases) {
             std::size_t last = first;
@@ -81,6 +81,7 @@ public:
     roster members;
     profiler* listener = nullptr;
     bool has_newcomers = false;
+    std::atomic<bool> times_every_frame{false}; ///< light systems too
 
 private:
     static constexpr std::uint64_t frames_between_samples = 128;

@@ -8,10 +8,10 @@ namespace tessera::detail {
 /// Whether `reader` could see what `writer` does to any entity but the one being visited.
 [[nodiscard]] inline bool sees_across_rows(const system_record& reader,
                                            const system_record& writer) noexcept {
-    if (find_conflict(reader.lookups.entries(), writer.access.entries())) { return true; }
-    for (const access_entry& entry : reader.access.entries()) {
+    if (find_conflict(entries_of(reader.lookups), entries_of(writer.access))) { return true; }
+    for (const access_entry& entry : entries_of(reader.access)) {
         if (entry.mode == access_mode::read_stamps &&
-            grants(writer.access.entries(), entry.kind, *entry.type, true)) {
+            grants(entries_of(writer.access), entry.kind, *entry.type, true)) {
             return true;
         }
     }

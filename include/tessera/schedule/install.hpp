@@ -28,6 +28,23 @@ struct bound_callable {
 /// lists `terms` and `items` that make up its access.
 struct composite {};
 
+/// The friend of the composites that users hold.
+struct composite_access {
+    template <class Composite>
+    struct lists {
+        using terms = typename Composite::terms;
+        using items = typename Composite::items;
+    };
+
+    template <class Composite, class Parts>
+    static Composite make(Parts parts) {
+        return Composite{std::move(parts)};
+    }
+    static void install(auto& whole, world& source, system_parts& parts) {
+        whole.install(source, parts);
+    }
+};
+
 template <class Set>
 struct view_of;
 template <class... Items>
@@ -76,6 +93,10 @@ struct hook_parameters<Hook, Callable> {
     struct name##_hook {                                                                           \
         template <class Callable>                                                                  \
         using member = decltype(&Callable::name);                                                  \
+        template <class Callable>                                                                  \
+        static constexpr bool is_meant = requires(Callable& object) {                              \
+            object.name();                                                                         \
+        } || requires(Callable& object, world& whole) { object.name(whole); };                     \
         static void call(auto& object, auto&&... values) {                                         \
             static_cast<void>(object.name(static_cast<decltype(values)>(values)...));              \
         }                                                                                          \
@@ -104,8 +125,8 @@ struct anatomy<bound_callable<Stored, Arguments...>, Given>
     : anatomy<std::remove_cvref_t<Stored>, Given> {};
 template <std::derived_from<composite> Callable, class Given>
 struct anatomy<Callable, Given> {
-    using terms = typename Callable::terms;
-    using used = typename Callable::items;
+    using terms = typename composite_access::lists<Callable>::terms;
+    using used = typename composite_access::lists<Callable>::items;
     using items = used;
 };
 
@@ -147,6 +168,10 @@ void install_hook([[maybe_unused]] world& source, [[maybe_unused]] system_parts&
                 Hook::call(object, static_cast<decltype(values)>(values)...);
                 return true;
             }));
+    } else {
+        static_assert(!Hook::template is_meant<std::remove_const_t<Object>>,
+                      "tessera: a start, stop, before or after hook is one member function, with "
+                      "no auto parameters and no overloads");
     }
 }
 
@@ -176,7 +201,7 @@ void install_system(world& source, system_parts& parts, Bound given) {
                       "tessera: bind arguments to one job with tessera::with_arguments");
         if constexpr (std::derived_from<callable, composite>) {
             hold_to<Given, anatomy<callable>>(parts);
-            given.function.install(source, parts);
+            composite_access::install(given.function, source, parts);
         } else {
             install_system<Given, Place>(source, parts, std::move(given.function));
         }

@@ -15,6 +15,7 @@ public:
     /// Borrows `value`, so that a test can call a system directly.
     explicit local(T& value) noexcept : value_{&value} {}
 
+    /// The value.
     [[nodiscard]] T& operator*() const noexcept { return *value_; }
     [[nodiscard]] T* operator->() const noexcept { return value_; }
 

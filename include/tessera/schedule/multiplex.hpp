@@ -25,9 +25,6 @@ struct placed_hook : composite {
 template <class... Parts>
 class multiplexed : public detail::composite {
 public:
-    /// Use `multiplex`.
-    explicit multiplexed(std::tuple<Parts...> parts) : parts_{std::move(parts)} {}
-
     /// Adds a hook that runs before those of the jobs. It takes parameters as a system does.
     template <class Hook>
     [[nodiscard]] auto before_pass(Hook&& hook) && {
@@ -41,7 +38,11 @@ public:
                     place<detail::placement::closer>(std::forward<Hook>(hook)));
     }
 
-    // Not for users: what a schedule asks of it.
+private:
+    friend struct detail::composite_access;
+
+    explicit multiplexed(std::tuple<Parts...> parts) : parts_{std::move(parts)} {}
+
     using terms = detail::unpacked<detail::type_list, typename detail::anatomy<Parts>::terms...>;
     using items = detail::unpacked<detail::type_list, typename detail::anatomy<Parts>::items...>;
     void install(world& source, detail::system_parts& parts) {
@@ -54,7 +55,6 @@ public:
             parts_);
     }
 
-private:
     template <detail::placement Place, class Hook>
     static auto place(Hook&& hook) {
         auto bound = with_arguments(std::forward<Hook>(hook));
@@ -62,7 +62,8 @@ private:
     }
     template <class First, class Second>
     static auto nest(First first, Second second) {
-        return multiplexed<First, Second>{{std::move(first), std::move(second)}};
+        return detail::composite_access::make<multiplexed<First, Second>>(
+            std::tuple<First, Second>{std::move(first), std::move(second)});
     }
 
     std::tuple<Parts...> parts_;
@@ -73,9 +74,10 @@ private:
 template <class... Jobs>
 [[nodiscard]] auto multiplex(Jobs&&... jobs) {
     static_assert(sizeof...(Jobs) != 0, "tessera: a multiplex needs at least one job");
-    return multiplexed<decltype(with_arguments(std::forward<Jobs>(jobs)))...>{
+    return detail::composite_access::make<
+        multiplexed<decltype(with_arguments(std::forward<Jobs>(jobs)))...>>(
         std::tuple<decltype(with_arguments(std::forward<Jobs>(jobs)))...>{
-            with_arguments(std::forward<Jobs>(jobs))...}};
+            with_arguments(std::forward<Jobs>(jobs))...});
 }
 
 /// Jobs that are chosen at run time. Move the list into `multiplex`, alone or among other jobs.
@@ -108,7 +110,9 @@ public:
         return *this;
     }
 
-    // Not for users: what a schedule asks of it.
+private:
+    friend struct detail::composite_access;
+
     using terms = detail::type_list<>;
     using items = detail::type_list<>;
     void install(world& source, detail::system_parts& parts) {
@@ -119,7 +123,6 @@ public:
         parts.adopt(*parts_);
     }
 
-private:
     detail::world_link link_;
     detail::system_parts* parts_;
 };

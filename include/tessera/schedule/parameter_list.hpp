@@ -175,7 +175,4 @@ public:
 template <class... Parameters>
 using parameter_list = indexed_parameters<std::index_sequence_for<Parameters...>, Parameters...>;
 
-template <class Function>
-using parameters_of = unpacked<parameter_list, typename signature<Function>::parameters>;
-
 } // namespace tessera::detail

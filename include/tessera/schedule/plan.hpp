@@ -19,7 +19,7 @@ struct plan {
 
     /// One system, or several that were fused into one pass.
     struct step {
-        std::vector<std::string> systems;
+        std::vector<std::string> systems; ///< their names, in order
         /// The longest chain of dependencies above it. Steps of one stage and wave can overlap.
         std::size_t wave = 0;
         /// Within its stage, and without those that the others imply.
@@ -30,10 +30,10 @@ struct plan {
 
     /// Steps between two barriers. They see the commands of every earlier stage, and no others.
     struct stage {
-        std::string phase;
+        std::string phase;                    ///< its name
         std::chrono::nanoseconds interval{0}; ///< the phase's fixed step, if it has one
-        std::size_t first_step = 0;
-        std::size_t step_count = 0;
+        std::size_t first_step = 0;           ///< a position in `steps`
+        std::size_t step_count = 0;           ///< how many from there on
         /// The systems whose commands apply when it ends, in that order.
         std::vector<std::string> applies;
         /// Why it ends where it does.

@@ -7,9 +7,9 @@
 
 namespace tessera {
 
-/// Hears of each system, each piece of a split one, and each application of commands. Calls come
+/// Hears of each frame, system, piece of a split system, and application of commands. Calls come
 /// from the thread that does the work, so from several at once, and nest on each. A name ends in a
-/// null, and lives until a system is added or removed.
+/// null, and lives until the schedule's systems, their settings or its phases change.
 class profiler {
 public:
     virtual ~profiler() = default;

@@ -13,14 +13,14 @@ namespace tessera {
 template <class Total>
 class reduction {
 public:
+    /// Borrows `partial`, so that a test can call a system directly.
+    explicit reduction(Total& partial) noexcept : partial_{&partial} {}
+
+    /// The partial result for the rows that are being visited.
     [[nodiscard]] TESSERA_DETAIL_INLINE Total& operator*() const noexcept { return *partial_; }
     [[nodiscard]] TESSERA_DETAIL_INLINE Total* operator->() const noexcept { return partial_; }
 
 private:
-    friend struct system_parameter<reduction>;
-
-    explicit reduction(Total& partial) noexcept : partial_{&partial} {}
-
     Total* partial_;
 };
 
@@ -32,7 +32,6 @@ struct system_parameter<reduction<Total>> {
 
     using access = access_set<resource<Total>>;
     static constexpr bool splittable = true;
-    /// Asks a pass to call `get` anew for each slice of rows.
     static constexpr bool fetched_by_slice = true;
 
     explicit system_parameter(world& source)

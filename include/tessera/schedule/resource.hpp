@@ -14,6 +14,7 @@ public:
     /// Borrows `value`, so that a test can call a system directly.
     explicit resource(T& value) noexcept : value_{&value} {}
 
+    /// The value.
     [[nodiscard]] TESSERA_DETAIL_INLINE T& operator*() const noexcept { return *value_; }
     [[nodiscard]] TESSERA_DETAIL_INLINE T* operator->() const noexcept { return value_; }
 

@@ -109,6 +109,7 @@ private:
 /// It borrows a world, and is changed only between frames.
 class schedule {
 public:
+    /// A schedule with no systems, and the one phase "main".
     explicit schedule(world& source, schedule_options options = {})
         : link_{detail::state_of(source)},
           runner_{detail::make<detail::frame_runner>(link_.unchecked()->memory, *link_.unchecked(),
@@ -170,6 +171,11 @@ public:
         runner_->members.require(name, "enable was given").enabled = on;
     }
 
+    /// Whether a system is switched on.
+    [[nodiscard]] bool enabled(std::string_view name) const {
+        return runner().members.require(name, "enabled was given").enabled;
+    }
+
     /// Adds a phase after those added before. "main" is first unless it is added too.
     phase_settings add_phase(std::string_view name) {
         runner().begin_change("added a phase");
@@ -187,6 +193,7 @@ public:
     void run(std::chrono::duration<double> elapsed) {
         runner().run({}, detail::checked_time(elapsed, "run"));
     }
+    /// The same, on this thread and the executor's.
     template <executor Executor>
     void run(Executor& threads, std::chrono::duration<double> elapsed) {
         runner().run(detail::executor_ref{threads}, detail::checked_time(elapsed, "run"));
@@ -209,10 +216,12 @@ public:
                                         members.require(b, "conflict_between was given"));
     }
 
-    /// How long a system's last timed run took, summed over threads and without applying commands.
-    /// One that takes under two microseconds is timed only now and then; fused ones share a time.
+    /// How long a system's last run took, summed over threads and without applying commands. Fused
+    /// ones share a time. Until this is first called, one that takes under two microseconds is
+    /// timed only now and then. Call it between frames.
     [[nodiscard]] std::chrono::nanoseconds time_of(std::string_view name) const {
-        return runner().members.require(name, "time_of was given").time;
+        runner().times_every_frame = true;
+        return runner_->members.require(name, "time_of was given").time;
     }
 
     /// The names of the systems, in the order they were added.

@@ -101,7 +101,7 @@ struct system_record : system_parts, access_scope {
             ((written_ & other.reached_) | (reached_ & other.written_)) == 0) {
             return {};
         }
-        return find_conflict(access.entries(), other.access.entries());
+        return find_conflict(entries_of(access), entries_of(other.access));
     }
 
     /// Whether its jobs touch nothing but their parameters and their own members.
@@ -156,16 +156,16 @@ private:
     /// A computed reads stamps, but only before the pass.
     [[nodiscard]] bool reaches_visited_rows() const {
         buffer<access_entry> during_pass{state->memory};
-        during_pass.append(lookups.entries());
+        during_pass.append(entries_of(lookups));
         during_pass.erase_if(
             [](const access_entry& each) { return each.mode == access_mode::read_stamps; });
-        return find_conflict(rows->access().entries(), during_pass.view()).found;
+        return find_conflict(entries_of(rows->access()), during_pass.view()).found;
     }
 
     void summarise() noexcept {
         for_each_holder([&](const parameter_holder& each) { defers = defers || each.defers; });
-        runs_alone = claims_world(access.entries());
-        for (const access_entry& entry : access.entries()) {
+        runs_alone = claims_world(entries_of(access));
+        for (const access_entry& entry : entries_of(access)) {
             const std::uint64_t bit = std::uint64_t{1} << (entry.type->hash % 64);
             reached_ |= entry.reaches() ? bit : 0;
             written_ |= entry.writes() ? bit : 0;
@@ -189,7 +189,7 @@ private:
     [[nodiscard]] bool may_reach(component_id id, bool writes, route way) const noexcept {
         const auto kind = way == route::resource ? access_kind::resource : access_kind::component;
         return runs_alone ||
-               (id != no_component && grants(access.entries(), kind, *state->components[id].type,
+               (id != no_component && grants(entries_of(access), kind, *state->components[id].type,
                                              writes, way == route::world));
     }
 

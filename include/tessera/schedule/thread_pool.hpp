@@ -6,6 +6,7 @@
 #include <tessera/schedule/executor.hpp>
 #include <tessera/schedule/wakeup.hpp>
 
+#include <string>
 #include <vector>
 
 namespace tessera {
@@ -20,7 +21,8 @@ public:
     template <std::integral Count>
     explicit thread_pool(Count threads) {
         if (std::cmp_less(threads, 0) || std::cmp_greater(threads, most_threads)) {
-            detail::fail({"a thread_pool has from 1 to ", most_threads, " threads"},
+            detail::fail({"a thread_pool was asked for ", std::string_view{std::to_string(threads)},
+                          " threads, but has from 1 to ", most_threads},
                          "Pass the number of cores that it may use, or nothing for all of them.");
         }
         detail::scope_guard undo{[this] { stop(); }};

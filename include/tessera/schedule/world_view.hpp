@@ -18,21 +18,25 @@ public:
     /// Borrows `source`, so that a test can call a system directly.
     explicit world_view(world& source) noexcept : world_{&source} {}
 
+    /// A declared component. It is refused if the entity is dead or lacks it.
     template <class T>
     [[nodiscard]] T& get(entity handle) const {
         require<T>(kind<detail::access_kind::component>{});
         return world_->get<T>(handle);
     }
+    /// A declared component, or null.
     template <class T>
     [[nodiscard]] T* try_get(entity handle) const {
         require<T>(kind<detail::access_kind::component>{});
         return world_->try_get<T>(handle);
     }
+    /// A declared resource. It is refused if it is not set.
     template <class T>
     [[nodiscard]] T& resource() const {
         require<T>(kind<detail::access_kind::resource>{});
         return world_->resource<T>();
     }
+    /// A declared resource, or null.
     template <class T>
     [[nodiscard]] T* try_resource() const {
         require<T>(kind<detail::access_kind::resource>{});
@@ -51,14 +55,18 @@ public:
 
     // The structure stands still while systems run, so these need no access.
 
+    /// Whether the entity has all these components.
     template <class T, class... Ts>
     [[nodiscard]] bool has(entity handle) const {
         return world_->has<T, Ts...>(handle);
     }
+    /// A temp query over any components.
     [[nodiscard]] temp_query query(const query_description& wanted) const {
         return {*world_, wanted};
     }
+    /// Whether the handle names a living entity.
     [[nodiscard]] bool alive(entity handle) const { return world_->alive(handle); }
+    /// How many entities there are.
     [[nodiscard]] std::size_t size() const { return world_->size(); }
 
 private:

@@ -2,7 +2,6 @@
 // world is all that a save or an undo has to keep.
 #pragma once
 
-#include <tessera/computed.hpp>
 #include <tessera/tessera.hpp>
 
 #include <algorithm>

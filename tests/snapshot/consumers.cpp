@@ -52,10 +52,10 @@ TEST_CASE_METHOD(world_fixture, "computeds, groups and mirrors follow each way o
     mirror.bind<health>({.name = "healths", .stride = 4});
     const auto drawn = [&] {
         mirror.sync();
-        std::vector<int> values;
         const auto& batch = mirror.batches()[0];
+        std::vector<int> values(batch.size());
         for (std::uint32_t i = 0; i < batch.size(); ++i) {
-            values.push_back(shader_reads<int>(batch, mirror.properties()[0], i));
+            values[i] = shader_reads<int>(batch, mirror.properties()[0], i);
         }
         return values;
     };

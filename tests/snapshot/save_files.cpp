@@ -134,7 +134,8 @@ TEST_CASE_METHOD(world_fixture,
 /// Refuses to hold more than a small file could need.
 class frugal_resource final : public std::pmr::memory_resource {
     void* do_allocate(std::size_t size, std::size_t alignment) override {
-        if ((held_ += size) > 300'000) { throw std::bad_alloc{}; }
+        if (held_ + size > 300'000) { throw std::bad_alloc{}; }
+        held_ += size;
         return std::pmr::new_delete_resource()->allocate(size, alignment);
     }
     void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {

@@ -140,10 +140,10 @@ private:
     }
 
     template <class T>
-    void add_plain(std::string stable_name, std::uint32_t version) {
+    void add_plain(const std::string& stable_name, std::uint32_t version) {
         detail::require_plain_bytes<T>();
         detail::require_no_link<T>();
-        detail::saved_type added{.name = std::move(stable_name),
+        detail::saved_type added{.name = stable_name,
                                  .type = &detail::type_of<T>,
                                  .version = version,
                                  .size = detail::type_of<T>.size};
@@ -155,8 +155,8 @@ private:
     }
 
     template <class Form>
-    void add_form(std::string stable_name, const detail::component_type& type) {
-        contents_.insert({.name = std::move(stable_name),
+    void add_form(const std::string& stable_name, const detail::component_type& type) {
+        contents_.insert({.name = stable_name,
                           .type = &type,
                           .size = Form::size,
                           .save = Form::save,

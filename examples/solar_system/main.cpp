@@ -79,7 +79,7 @@ void print(const ts::world& world, std::string_view title) {
         fmt::print("  {:<30} {:8.1f} {:8.1f}", tree.path(body), at.x, at.y);
         if (const ts::entity heard = tracking.target(body)) {
             fmt::print("  tracks {} at {} MHz", tree.path(heard),
-                       tracking.find(body, heard)->megahertz);
+                       tracking.try_get(body, heard)->megahertz);
         }
         fmt::print("\n");
     }

@@ -118,7 +118,7 @@ private:
             expect(actual.holder(each.source, each.target) == each.holder, each.holder,
                    " lost its link");
             if constexpr (!std::is_empty_v<Relation>) {
-                expect(actual.find(each.source, each.target)->value == each.value, each.holder,
+                expect(actual.try_get(each.source, each.target)->value == each.value, each.holder,
                        " has the wrong data");
             }
         }

@@ -34,7 +34,7 @@ TEST_CASE_METHOD(family_fixture, "a clone has the links that start in the subtre
     CHECK(list(liking.targets(copy)) == entities{b, copied_leaf});
     CHECK(list(liking.sources(b)) == entities{a, copy});
     CHECK(list(liking.sources(copied_leaf)) == entities{copy});
-    CHECK(liking.find(copy, copied_leaf)->amount == 3);
+    CHECK(liking.try_get(copy, copied_leaf)->amount == 3);
     CHECK(aiming.sources(copy).empty());
     CHECK(list(aiming.sources(c)) == entities{leaf, copied_leaf});
 

@@ -12,8 +12,8 @@ TEST_CASE_METHOD(family_fixture, "links are found from both ends, with their dat
     CHECK(list(liking.targets(a)) == entities{c, b});
     CHECK(list(liking.sources(c)) == entities{a, b, c});
     CHECK(liking.target(a) == c);
-    CHECK(liking.find(a, c)->amount == 5);
-    CHECK(liking.find(c, a) == nullptr);
+    CHECK(liking.try_get(a, c)->amount == 5);
+    CHECK(liking.try_get(c, a) == nullptr);
     CHECK(!ts::relation<aims_at>{world}.contains(a, c));
 
     world.get<likes>(liking.holder(b, c)).amount = 30;
@@ -42,7 +42,7 @@ TEST_CASE_METHOD(family_fixture, "an exclusive link replaces the one before") {
     CHECK(list(aiming.targets(a)) == entities{c});
     CHECK(list(owning.targets(a)) == entities{c});
     CHECK((aiming.sources(b).empty() && owning.sources(b).empty()));
-    CHECK(owning.find(a, c)->price == 7);
+    CHECK(owning.try_get(a, c)->price == 7);
     CHECK(aiming.holder(a, c) == a);
     CHECK(world.size() == 6);
 }
@@ -86,8 +86,8 @@ TEST_CASE_METHOD(family_fixture, "commands relate pending entities, with any dat
     CHECK(later.apply() == 2);
 
     const ts::entity made = later.resolve(pending);
-    CHECK(*ts::relation<move_only>{world}.find(a, made)->value == 3);
-    CHECK(ts::relation<watches>{world}.find(a, b)->whom == made);
+    CHECK(*ts::relation<move_only>{world}.try_get(a, made)->value == 3);
+    CHECK(ts::relation<watches>{world}.try_get(a, b)->whom == made);
     CHECK(list(liking.targets(a)) == entities{c});
     CHECK(list(liking.sources(c)) == entities{a});
 }

@@ -56,7 +56,7 @@ TEST_CASE_METHOD(family_fixture, "a computed follows every change to a relation"
     ts::computed fondness{world, [&](ts::relation<likes>& links) {
                               int sum = 0;
                               for (const ts::entity each : links.sources(c)) {
-                                  sum += links.find(each, c)->amount;
+                                  sum += links.try_get(each, c)->amount;
                               }
                               return sum;
                           }};

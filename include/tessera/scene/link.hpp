@@ -64,17 +64,6 @@ template <class Relation>
     return type;
 }
 
-/// Calls `visit.operator()<Part>(suffix)` for each type that a relation keeps its links in. Save
-/// files rely on the suffixes.
-template <class Relation, class Visitor>
-void for_each_relation_part(Visitor visit) {
-    visit.template operator()<link<Relation>>(std::string_view{".link"});
-    visit.template operator()<incoming<Relation>>(std::string_view{".incoming"});
-    if constexpr (has_link_entities<Relation>) {
-        visit.template operator()<outgoing<Relation>>(std::string_view{".outgoing"});
-    }
-}
-
 /// Links are sparse, so relating entities moves no row and makes no archetype for them.
 template <class Relation>
 struct relation_part_traits {

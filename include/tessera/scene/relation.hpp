@@ -122,7 +122,7 @@ public:
         return links().holder_of(source, target);
     }
     /// A link's data, or null if the two are not linked.
-    [[nodiscard]] const Relation* find(entity source, entity target) const
+    [[nodiscard]] const Relation* try_get(entity source, entity target) const
         requires(!detail::is_tag<Relation>)
     {
         return state().owner->template try_get<const Relation>(holder(source, target));

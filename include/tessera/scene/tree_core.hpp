@@ -16,8 +16,8 @@ struct tree_pass {
 
 class tree_core : pinned {
 public:
-    TESSERA_DETAIL_COLD tree_core(world_state& state, std::span<const term_entry> terms,
-                                  query_options options)
+    TESSERA_DETAIL_NOINLINE tree_core(world_state& state, std::span<const term_entry> terms,
+                                      query_options options)
         : core_{state, terms, options}, order_{state.memory}, changed_{state.memory},
           seen_{state.memory}, due_{state.memory}, bindings_{state.memory},
           inherited_{state.memory}, membership_{state, entity_column_id, fact_written},

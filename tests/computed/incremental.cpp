@@ -91,7 +91,8 @@ struct incremental_kinds : fixture {
             if (value < 50) { lows.push_back(e); }
             if (value % 10 == 7) { sevens.push_back(e); }
         }
-        std::ranges::stable_sort(rows, {}, [](const auto& row) { return row.first; });
+        std::ranges::sort(rows, {},
+                          [](const auto& row) { return std::pair{row.first, row.second.index()}; });
         for (const auto& row : rows) { order.push_back(row.second); }
         REQUIRE((listed(low.entities()) == lows));
         REQUIRE((listed(index.find(7)) == sevens));

@@ -110,7 +110,8 @@ private:
             expect(found == wanted.fires, "a component group is wrong");
         } else if (which == 2) {
             entity_list order = wanted.members;
-            std::ranges::stable_sort(order, {}, [&](ts::entity e) { return wanted.keys.at(e); });
+            std::ranges::sort(
+                order, {}, [&](ts::entity e) { return std::pair{wanted.keys.at(e), e.index()}; });
             expect(std::ranges::equal(sorted_.entities(), order), "a sorted group is wrong");
         } else if (which == 3) {
             for (int key = 0; key < 5; ++key) {

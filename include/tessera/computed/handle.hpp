@@ -168,7 +168,7 @@ protected:
     template <class... BaseArguments, class... Arguments>
     node_with(world_state& state, [[maybe_unused]] std::tuple<BaseArguments...> for_base,
               Arguments&... arguments)
-        : Base{state, std::get<BaseArguments>(std::move(for_base))...},
+        : Base{state, std::move(std::get<BaseArguments>(for_base))...},
           parameters_{*state.owner, arguments...} {
         parameters_.for_each([&]<class T>(system_parameter<T>& each) {
             static_assert(!is_removal_reader<T>,

@@ -154,6 +154,46 @@ TEST_CASE_METHOD(host, "a host keeps the hierarchy and computeds that it shared 
     CHECK(placed.value() == 0);
 }
 
+TEST_CASE_METHOD(host, "a host keeps the events that a plug-in was the first to send") {
+    const ts::entity original = world.create(position{});
+    ts::schedule frame{world};
+    int points = 0;
+    {
+        const plugin loaded;
+        loaded->use_features(world, original);
+        frame.add("tally", [&](ts::event_reader<score> scores) {
+            for (const score& each : scores) { points += each.points; }
+        });
+        loaded->use_features(world, original);
+        loaded->release(world);
+    }
+    frame.run();
+    CHECK(points == 4);
+
+    ts::send_event(world, score{100});
+    ts::restore(world, ts::capture(world));
+    frame.run();
+    CHECK(points == 4);
+}
+
+TEST_CASE_METHOD(host, "a snapshot of an unloaded plug-in's plain values outlives their world") {
+    const ts::entity wizard = world.create();
+    {
+        const plugin loaded;
+        loaded->add_mana(world, wizard, 5);
+        loaded->release(world);
+    }
+    ts::world copy;
+    {
+        const ts::snapshot saved = ts::capture(world);
+        world = ts::world{&memory};
+        ts::restore(copy, saved);
+    }
+    const plugin loaded;
+    CHECK(loaded->add_mana(copy, wizard, 1) == 6);
+    loaded->release(copy);
+}
+
 TEST_CASE_METHOD(host, "the id of a forgotten component runs none of the plug-in's code") {
     const ts::entity target = world.create();
     ts::component_id ward{};

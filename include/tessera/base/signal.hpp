@@ -26,6 +26,7 @@ struct listener {
 /// may outlive what it listens to.
 class [[nodiscard]] subscription {
 public:
+    /// Holds no callback.
     subscription() = default;
     subscription(subscription&& other) noexcept { adopt(std::exchange(other.listener_, nullptr)); }
     subscription& operator=(subscription&& other) noexcept {

@@ -16,6 +16,7 @@ inline command_stream& stream_of(commands& recorded) noexcept;
 /// applied when it is destroyed is dropped.
 class commands {
 public:
+    /// Borrows the world that the changes are for.
     explicit commands(world& target) : stream_{detail::state_of(target)} {}
 
     /// Returns a *pending* entity, which later commands here may name, as a target or in a value

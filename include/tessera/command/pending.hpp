@@ -18,6 +18,11 @@ public:
             rounds_.push_back({++state.command_rounds, created_.size(), 0});
             is_open_ = true;
         }
+        if (rounds_.back().count == first_pending_index) [[unlikely]] {
+            fail({"one tessera::commands holds ", first_pending_index,
+                  " creations, more than a world has room for"},
+                 "Create fewer entities.");
+        }
         created_.push_back({});
         return {first_pending_index + rounds_.back().count++, rounds_.back().tag};
     }

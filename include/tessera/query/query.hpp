@@ -29,6 +29,7 @@ public:
     /// What range-for yields: a `std::tuple` of the entity and then what `each` hands out.
     using value_type = typename loops::row;
 
+    /// Make it once and keep it: it looks at each archetype only once.
     explicit query(world& over, query_options options = {})
         : core_{detail::state_of(over), detail::table_of<Terms...>.view(), options} {}
 
@@ -57,6 +58,7 @@ public:
     [[nodiscard]] TESSERA_DETAIL_INLINE detail::query_iterator<loops> begin() const {
         return detail::query_iterator<loops>{core_};
     }
+    /// The sentinel for `begin`.
     [[nodiscard]] detail::range_end end() const noexcept { return {}; }
 
     /// How many entities match.

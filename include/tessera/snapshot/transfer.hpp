@@ -158,7 +158,7 @@ private:
                 destroy_values(type, values.value(old.row));
                 move_value(type, values.value(old.row), sent->value(at.row));
             });
-            depart_marks(to_, at, {});
+            depart_marks(to_, at, {}, nullptr);
             erase_values(to_, new_handle, at);
         }
         to_.observers.forget_absent();

@@ -63,7 +63,7 @@ public:
             }
             if (values.marks == nullptr) { continue; }
             if (!in_table && values.marks->present->set(at.row, true)) {
-                data_.note_membership(*at.home, {at.row, at.row + 1});
+                data_.note_membership(at);
             }
             values.note(fact_written, at.row, data_.clock.now());
             if (!replaces) { values.note(fact_added, at.row, data_.clock.now()); }
@@ -97,7 +97,7 @@ TESSERA_DETAIL_NOINLINE entity create_row(store& data, const edge& path, value_l
 
     const row_index row = open.size;
     const entity created = issue_row(data, open);
-    data.note_membership(open, {row, row + 1});
+    data.note_membership({&open, row});
     arriving.place({&open, row});
     return created;
 }
@@ -122,7 +122,7 @@ TESSERA_DETAIL_NOINLINE void change_row(store& data, entity handle, const edge& 
         const column* const guest = at.home->find_guest(id);
         if (guest == nullptr || !guest->is_present(at.row)) { continue; }
         guest->evict(at.row);
-        data.note_membership(*at.home, {at.row, at.row + 1});
+        data.note_membership(at);
     }
     if (&to != at.home) { at = move_row(data, handle, at, to, path); }
     arriving.place(at);

@@ -76,69 +76,96 @@ TESSERA_DETAIL_INLINE void erase_values(store& data, entity handle, location fro
 }
 
 /// Gives `to` the guests and enable bits that the row at `from` would bring with it.
-TESSERA_DETAIL_NOINLINE void prepare_marks(store& data, location from, chunk& to) {
+inline void prepare_marks(store& data, location from, chunk& to) {
     if (from.home == &to) { return; }
-    from.home->for_each_column([&](const column& values) {
-        if (values.marks == nullptr || !values.is_present(from.row)) { return; }
-        if (values.type->sparse) { data.chunks.guest(to, values.id); }
+    const auto prepare_bit = [&](const column& values) {
         if (!values.is_disabled(from.row)) { return; }
         column* const arrival = to.find(values.id);
         if (arrival != nullptr && arrival->disabled_rows() == nullptr) {
             data.chunks.allow_disabling(to, *arrival);
         }
-    });
+    };
+    for (const column& values : from.home->table()) { prepare_bit(values); }
+    for (const column& guest : from.home->guests) {
+        if (!guest.is_present(from.row)) { continue; }
+        data.chunks.guest(to, guest.id);
+        prepare_bit(guest);
+    }
 }
 
-/// Takes a row's enable bits, stamps and sparse values to a vacant row. What has no column there,
-/// or everything if `to.home` is null, is dropped.
-TESSERA_DETAIL_NOINLINE void move_marks(const store& data, location from, location to) noexcept {
-    from.home->for_each_column([&](const column& values) {
-        if (values.marks == nullptr || !values.is_present(from.row)) { return; }
-        const column_marks& marks = *values.marks;
-        const bool was_disabled = marks.disabled != nullptr && marks.disabled->set(from.row, false);
-        const column* const arrival = to.home != nullptr ? to.home->find(values.id) : nullptr;
-        if (arrival == nullptr) {
-            if (marks.present != nullptr) { values.evict(from.row); }
-            return;
+/// Takes one column's enable bit and stamps from a row to a row of `arrival`, unless that is null.
+TESSERA_DETAIL_INLINE void carry_marks(const column_marks& marks, row_index from,
+                                       const column* arrival, row_index to) noexcept {
+    const bool was_disabled = marks.disabled != nullptr && marks.disabled->set(from, false);
+    if (arrival == nullptr || arrival->marks == nullptr) { return; }
+    if (was_disabled) { arrival->marks->disabled->set(to, true); }
+    for (const fact which : {fact_written, fact_added}) {
+        stamp_track* const track = arrival->marks->stamps[which];
+        if (track != nullptr && marks.stamps[which] != nullptr) {
+            track->put(to, marks.stamps[which]->of(from));
         }
-        if (marks.present != nullptr) {
-            marks.present->set(from.row, false);
-            arrival->marks->present->set(to.row, true);
-            if (values.stride != 0) { arrival->pointer(to.row) = values.pointer(from.row); }
+    }
+}
+
+/// Takes a row's enable bits, stamps and sparse values to a vacant row: along `path`, or within the
+/// archetype if that is null. What has no column there, or everything if `to.home` is null, is
+/// dropped.
+TESSERA_DETAIL_NOINLINE void move_marks(const store& data, location from, location to,
+                                        const edge* path) noexcept {
+    for (column_index i = 0; i < from.home->column_count; ++i) {
+        const column_marks* const marks = from.home->columns()[i].marks;
+        if (marks == nullptr) { continue; }
+        const column_index destination = path != nullptr ? path->destinations[i] : i;
+        const bool arrives = to.home != nullptr && destination != no_column;
+        carry_marks(*marks, from.row, arrives ? to.home->columns() + destination : nullptr, to.row);
+    }
+    for (const column& guest : from.home->guests) {
+        if (!guest.is_present(from.row)) { continue; }
+        if (to.home == nullptr) {
+            guest.evict(from.row);
+            continue;
         }
-        if (was_disabled) { arrival->marks->disabled->set(to.row, true); }
-        for (const fact which : {fact_written, fact_added}) {
-            stamp_track* const track = arrival->stamps(which);
-            if (track != nullptr && marks.stamps[which] != nullptr) {
-                track->put(to.row, marks.stamps[which]->of(from.row));
-            }
-        }
-    });
-    data.note_membership(*from.home, {from.row, from.row + 1});
+        const column& arrival = *to.home->find_guest(guest.id);
+        guest.marks->present->flip(from.row, false);
+        arrival.marks->present->flip(to.row, true);
+        if (guest.stride != 0) { arrival.pointer(to.row) = guest.pointer(from.row); }
+        carry_marks(*guest.marks, from.row, &arrival, to.row);
+    }
+    data.note_membership(from);
 }
 
 /// Does all that can fail before the row at `from` leaves, for `to` if that is not null.
-inline void prepare_departure(store& data, location from, chunk* to) {
+TESSERA_DETAIL_NOINLINE void prepare_departure(store& data, location from, chunk* to) {
     const archetype& source = *from.home->owner;
     if (!source.marked) { return; }
     if (to != nullptr) { prepare_marks(data, from, *to); }
     prepare_marks(data, last_row(source), *from.home);
 }
 
-inline void depart_marks(const store& data, location from, location to) noexcept {
+inline void depart_marks(const store& data, location from, location to, const edge* path) noexcept {
     const archetype& source = *from.home->owner;
     if (!source.marked) { return; }
-    move_marks(data, from, to);
+    move_marks(data, from, to, path);
     const location last = last_row(source);
-    if (last.home != from.home || last.row != from.row) { move_marks(data, last, from); }
+    if (last.home != from.home || last.row != from.row) { move_marks(data, last, from, nullptr); }
+}
+
+/// Stamps the components that a row has gained along an edge with no sparse or replaced ones.
+TESSERA_DETAIL_NOINLINE void note_added(const store& data, location at, const edge& path) noexcept {
+    const stamp now = data.clock.now();
+    for (std::size_t i = 0; i < path.added.size(); ++i) {
+        const column& values = at.home->columns()[path.added_columns[i]];
+        values.note(fact_written, at.row, now);
+        values.note(fact_added, at.row, now);
+    }
 }
 
 /// Moves an entity with its marks, after `prepare_departure`. The added columns are left unset.
 TESSERA_DETAIL_NOINLINE location move_row(store& data, entity handle, location from, chunk& open,
                                           const edge& path) noexcept {
-    depart_marks(data, from, {&open, open.size});
+    depart_marks(data, from, {&open, open.size}, &path);
     const row_index row = move_values(data, handle, from, open, path);
-    data.note_membership(open, {row, row + 1});
+    data.note_membership({&open, row});
     return {&open, row};
 }
 
@@ -147,13 +174,13 @@ TESSERA_DETAIL_NOINLINE location move_row(store& data, entity handle, location f
 TESSERA_DETAIL_NOINLINE void erase_row(store& data, entity handle) {
     const location from = data.locate(handle);
     prepare_departure(data, from, nullptr);
-    depart_marks(data, from, {});
+    depart_marks(data, from, {}, nullptr);
     erase_values(data, handle, from);
 }
 
 TESSERA_DETAIL_NOINLINE void note_switched(const store& data, location at, const column& switched,
                                            bool enabled) noexcept {
-    data.note_membership(*at.home, {at.row, at.row + 1});
+    data.note_membership(at);
     if (!enabled) { return; }
     // Consumers skipped the row while it was off, so coming back counts as a write.
     at.home->for_each_column([&](const column& values) {

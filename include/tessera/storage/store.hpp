@@ -100,6 +100,12 @@ struct store : pinned {
         }
     }
 
+    TESSERA_DETAIL_INLINE void note_membership(location at) const noexcept {
+        if (at.home->columns()->stamps(fact_written) != nullptr) [[unlikely]] {
+            stamp_membership(at);
+        }
+    }
+
     /// Destroys every value and frees every chunk, without keeping the entity table in step.
     TESSERA_DETAIL_COLD void release_chunks() noexcept {
         for (archetype* each : archetypes.all()) {
@@ -128,6 +134,11 @@ private:
                                                   row_range rows) const noexcept {
         home.columns()->note(fact_written, rows, nullptr, clock.now());
         home.owner->membership.raise(clock.now());
+    }
+    TESSERA_DETAIL_NOINLINE void stamp_membership(location at) const noexcept {
+        const stamp now = clock.now();
+        at.home->columns()->note(fact_written, at.row, now);
+        at.home->owner->membership.raise(now);
     }
 };
 

@@ -62,7 +62,46 @@ TESSERA_DETAIL_NOINLINE void create_filled(world_state& state, const change_key&
     settle(state);
 }
 
-/// For values that may throw. If one does, the entities made so far are destroyed unannounced.
+/// The vacant row that is `ahead` rows past the end of an archetype that has reserved it.
+[[nodiscard]] inline location vacant_row(const archetype& of, std::size_t ahead) noexcept {
+    const std::size_t number = of.size() + ahead;
+    return {of.chunks[number >> std::countr_zero(of.full_rows)],
+            static_cast<row_index>(number & (of.full_rows - 1))};
+}
+
+/// For table values whose copies may throw. They are built in vacant rows, from `sources(index)`,
+/// before any entity is created.
+template <class... Ts, class... Sources>
+void create_prebuilt(world_state& state, std::size_t count, entity* out, Sources... sources) {
+    if (count == 0) { return require_unlocked(state, "created entities"); }
+    const edge& path = reserve_entities(state, adding<Ts...>, count);
+    expect_arrivals(state, path, {}, count);
+    {
+        const scoped_barrier changing{state, barrier_changing};
+        state.open_chunk(*path.target); // the last step of creating them that could fail
+        std::size_t built = 0;          // column by column
+        scope_guard undo{[&] {
+            for (std::size_t i = 0; i < built; ++i) {
+                const location at = vacant_row(*path.target, i % count);
+                const column& values = at.home->columns()[path.added_columns[i / count]];
+                destroy_values(*values.type, values.cell(at.row));
+            }
+        }};
+        const auto build = [&]<class T>(std::type_identity<T> /*type*/, auto source) {
+            const column_index to = path.added_columns[built / count];
+            for (std::size_t i = 0; i < count; ++i, ++built) {
+                const location at = vacant_row(*path.target, i);
+                construct_in<T>(*at.home, to, at.row, source(i));
+            }
+        };
+        (build(std::type_identity<Ts>{}, sources), ...);
+        undo.dismiss();
+    }
+    create_filled(state, adding<Ts...>, count, out, [](const edge&, chunk&, row_range) {});
+}
+
+/// For sparse or generated values. If one throws, the entities made so far are destroyed
+/// unannounced.
 TESSERA_DETAIL_NOINLINE void create_singly(world_state& state, const change_key& key,
                                            std::size_t count, entity* out,
                                            function_ref<entity(std::size_t)> create_one) {
@@ -187,6 +226,9 @@ template <class... Ts>
 void create_copies(world_state& state, std::size_t count, entity* out, const Ts&... values) {
     if constexpr (fills_columns<Ts...>) {
         create_filled(state, adding<Ts...>, count, out, filler_of(values...));
+    } else if constexpr (!(is_sparse<Ts> || ...)) {
+        create_prebuilt<Ts...>(state, count, out,
+                               [&values](std::size_t /*i*/) -> const Ts& { return values; }...);
     } else {
         create_singly(state, adding<Ts...>, count, out, [&](std::size_t /*i*/) {
             return create_typed(state, staged<Ts>{state.memory, values}.get()...);
@@ -208,6 +250,9 @@ void create_from_arrays(world_state& state, std::size_t count, entity* out, cons
             (copy_column(arrays), ...);
         };
         create_filled(state, adding<Ts...>, count, out, copy);
+    } else if constexpr (!(is_sparse<Ts> || ...)) {
+        create_prebuilt<Ts...>(state, count, out,
+                               [arrays](std::size_t i) -> const Ts& { return arrays[i]; }...);
     } else {
         create_singly(state, adding<Ts...>, count, out, [&](std::size_t i) {
             return create_typed(state, staged<Ts>{state.memory, arrays[i]}.get()...);

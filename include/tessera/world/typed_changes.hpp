@@ -137,10 +137,14 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
                 const barrier_for<Ts...> changing{state, barrier_changing};
                 state.entities.make_room(1);
                 chunk& open = state.open_chunk(*path.target);
-                if (path.target->is_plain()) [[likely]] {
+                if (!path.target->observed) [[likely]] {
                     const row_index row = open.size;
                     created = issue_row(state, open);
                     place_values(open, row, path, values...);
+                    if (path.target->marked) {
+                        state.note_membership({&open, row});
+                        note_added(state, {&open, row}, path);
+                    }
                 }
             }
             if (created) [[likely]] {
@@ -153,18 +157,23 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
     return create_keyed(state, adding<Ts...>, list);
 }
 
-/// Moves a living entity between two archetypes that have no marks or observers, to the target's
-/// last row. Returns null if it has done nothing.
-TESSERA_DETAIL_NOINLINE const edge* move_plainly(world_state& state, entity handle,
-                                                 const change_key& key) {
+/// Moves a living entity between two archetypes that nobody observes, to the target's last row.
+/// Returns null if it has done nothing.
+TESSERA_DETAIL_NOINLINE const edge* move_unobserved(world_state& state, entity handle,
+                                                    const change_key& key) {
     const location from = state.locate(handle);
     if (from.home == nullptr || !state.is_free()) [[unlikely]] { return nullptr; }
     const edge& path = edge_for(state, *from.home->owner, key);
-    if (!path.only_moves || !path.source->is_plain()) [[unlikely]] { return nullptr; }
+    if (!path.only_moves || path.source->observed) [[unlikely]] { return nullptr; }
     const scoped_barrier changing{state, barrier_changing};
     chunk& open = state.open_chunk(*path.target);
-    if (!path.target->is_plain()) [[unlikely]] { return nullptr; }
-    move_values(state, handle, from, open, path);
+    if (!path.source->marked && path.target->is_plain()) [[likely]] {
+        move_values(state, handle, from, open, path);
+        return &path;
+    }
+    if (path.target->observed) { return nullptr; }
+    prepare_departure(state, from, &open);
+    note_added(state, move_row(state, handle, from, open, path), path);
     return &path;
 }
 
@@ -187,7 +196,7 @@ TESSERA_DETAIL_INLINE bool add_guest_plainly(world_state& state, location at, T&
         guest->pointer(at.row) = ::new (marks.component->pool.take()) T(static_cast<T&&>(value));
     }
     present.flip(at.row, true);
-    state.note_membership(*at.home, {at.row, at.row + 1});
+    state.note_membership(at);
     if (marks.stamps[fact_written] != nullptr || marks.stamps[fact_added] != nullptr) [[unlikely]] {
         note_guest_added(state, *guest, at.row);
     }
@@ -208,7 +217,7 @@ TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at)
     } else {
         guest->mark_absent(at.row);
     }
-    state.note_membership(*at.home, {at.row, at.row + 1});
+    state.note_membership(at);
     return true;
 }
 
@@ -216,7 +225,7 @@ TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at)
 template <class... Ts>
 TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... values) {
     if constexpr (!(is_sparse<Ts> || ...)) {
-        if (const edge* const path = move_plainly(state, handle, adding<Ts...>)) [[likely]] {
+        if (const edge* const path = move_unobserved(state, handle, adding<Ts...>)) [[likely]] {
             {
                 const barrier_for<Ts...> changing{state, barrier_changing};
                 const location to = last_row(*path->target);
@@ -238,7 +247,7 @@ TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... v
 template <class... Ts>
 TESSERA_DETAIL_INLINE void remove_typed(world_state& state, entity handle) {
     if constexpr (!(is_sparse<Ts> || ...)) {
-        if (move_plainly(state, handle, removing<Ts...>) != nullptr) [[likely]] {
+        if (move_unobserved(state, handle, removing<Ts...>) != nullptr) [[likely]] {
             return settle(state);
         }
     } else if constexpr (sizeof...(Ts) == 1) {

@@ -22,6 +22,7 @@ public:
     /// `memory` outlives the world and all that borrows it. It need not be thread-safe.
     explicit world(std::pmr::memory_resource* memory)
         : state_{detail::make<detail::world_state>(checked(memory), *memory, *this)} {}
+    /// Takes its memory from the default resource.
     world() : world{std::pmr::get_default_resource()} {}
     /// Queries and other borrowers follow the contents.
     world(world&& other) noexcept { adopt(other); }

@@ -8,4 +8,3 @@
 #include <tessera/scene.hpp>
 #include <tessera/schedule.hpp>
 #include <tessera/snapshot.hpp>
-#include <tessera/storage/consistency.hpp>

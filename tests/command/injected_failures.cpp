@@ -67,6 +67,8 @@ const operation operations[] = {
     {"create a huge value", true, [](stage& s) { s.world.create(huge{}); }},
     {"create_many of plain values", true, [](stage& s) { s.world.create_many(20, exact{}); }},
     {"create_many", true, [](stage& s) { s.world.create_many(5, counted{1}, fragile{2}); }},
+    {"create_many of table values that may throw", true,
+     [](stage& s) { s.world.create_many(9, counted{1}, health{}, std::string(40, 'a')); }},
     {"create_from", true,
      [](stage& s) { s.world.create_from({}, std::array{counted{1}, counted{2}, counted{3}}); }},
     {"create_with", true,

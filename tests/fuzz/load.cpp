@@ -2,8 +2,8 @@
 // put right, so that mutations reach the parser.
 #include "snapshot/format_1.hpp"
 
+#include "support/consistency.hpp"
 #include <tessera/scene.hpp>
-#include <tessera/storage/consistency.hpp>
 
 #include <cstdio>
 #include <cstdlib>

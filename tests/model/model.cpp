@@ -2,7 +2,7 @@
 
 #include "support/failures.hpp"
 
-#include <tessera/storage/consistency.hpp>
+#include "support/consistency.hpp"
 
 #include <cstdio>
 #include <cstdlib>

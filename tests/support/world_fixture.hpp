@@ -5,7 +5,7 @@
 #include "support/counting_resource.hpp"
 #include "support/refusal.hpp"
 
-#include <tessera/storage/consistency.hpp>
+#include "support/consistency.hpp"
 #include <tessera/world/world.hpp>
 
 #include <vector>

@@ -1,0 +1,103 @@
+// Neighbouring commands of one kind move their entities together, a column at a time.
+#include "support/world_fixture.hpp"
+
+#include <tessera/core.hpp>
+
+#include <algorithm>
+#include <array>
+#include <random>
+
+namespace run_tests {
+
+namespace ts = tessera;
+using namespace test;
+
+template <std::size_t Size>
+struct bytes {
+    explicit bytes(int seed) {
+        for (auto& each : values) { each = static_cast<unsigned char>(seed++); }
+    }
+    bool operator==(const bytes&) const = default;
+    std::array<unsigned char, Size> values{};
+};
+
+/// Three archetypes, with columns of every size that has its own way to move.
+entities populate(ts::world& world, std::size_t chunk_bytes) {
+    ts::detail::state_of(world).archetypes.most_chunk_bytes = chunk_bytes;
+    entities all;
+    for (int i = 0; i < 400; ++i) {
+        all.push_back(world.create(health{i}, bytes<1>{i}, bytes<7>{i}, bytes<12>{i}, bytes<16>{i},
+                                   bytes<17>{i}));
+        if (i % 50 == 0) { world.add(all.back(), frozen{}); }
+        if (i % 70 == 0) { world.add(all.back(), counted{-i}); }
+    }
+    return all;
+}
+
+/// Each entity and its `counted` value, in the order of iteration.
+std::vector<std::pair<ts::entity, int>> rows_of(ts::world& world) {
+    std::vector<std::pair<ts::entity, int>> rows;
+    ts::query<const health, ts::maybe<const counted>>{world}.each(
+        [&](ts::entity e, const health& h, const counted* c) {
+            const auto holds = [&]<std::size_t... Sizes>(std::index_sequence<Sizes...>) {
+                return ((world.get<const bytes<Sizes>>(e) == bytes<Sizes>{h.value}) && ...);
+            };
+            rows.emplace_back(holds(std::index_sequence<1, 7, 12, 16, 17>{}) ? e : ts::entity{},
+                              c != nullptr ? c->value : 0);
+        });
+    return rows;
+}
+
+TEST_CASE_METHOD(world_fixture, "a run of commands leaves the rows that immediate calls would") {
+    const std::size_t chunk_bytes = GENERATE(std::size_t{1000}, std::size_t{1'000'000});
+    const bool shuffled = GENERATE(false, true);
+    ts::world direct;
+    populate(direct, chunk_bytes);
+    entities targets = populate(world, chunk_bytes);
+    if (shuffled) { std::shuffle(targets.begin(), targets.end(), std::mt19937{1}); }
+    targets.insert(targets.begin() + 20, targets[10]); // it has left the archetype by then
+    world.destroy(targets[30]);
+    direct.destroy(targets[30]);
+    ts::commands later{world};
+
+    int value = 0;
+    for (const ts::entity e : targets) {
+        later.add(e, counted{++value});
+        if (direct.alive(e)) { direct.add(e, counted{value}); }
+    }
+    CHECK(later.apply() == 1);
+    CHECK(rows_of(world) == rows_of(direct));
+    CHECK(world.get<const counted>(targets[10]).value == 21);
+    CHECK(living_values == 2 * 399);
+    CHECK(fault_in(world) == "");
+
+    for (const ts::entity e : std::span{targets}.subspan(40)) {
+        later.remove<counted>(e);
+        direct.remove<counted>(e);
+    }
+    CHECK(later.apply() == 0);
+    const auto rows = rows_of(world);
+    CHECK(rows == rows_of(direct));
+    CHECK(std::count_if(rows.begin(), rows.end(),
+                        [](auto row) { return row.first != ts::entity{}; }) == 399);
+    CHECK(living_values == 2 * 38);
+}
+
+TEST_CASE_METHOD(world_fixture, "a run leaves two commands on one entity to be folded") {
+    entities all(5);
+    world.create_with(all, [](std::size_t) { return traveller{}; });
+    world.reserve<traveller, frozen>(5);
+    world.reserve<traveller, frozen, health>(5);
+    const int before = world.get<const traveller>(all[2]).moves;
+    ts::commands later{world};
+    for (std::size_t i = 5; i-- != 0;) {
+        later.add(all[i], frozen{});
+        if (i == 2) { later.add(all[i], health{}); }
+    }
+    later.apply();
+
+    CHECK(world.has<frozen, health>(all[2]));
+    CHECK(world.get<const traveller>(all[2]).moves == before + 1);
+}
+
+} // namespace run_tests

@@ -1,54 +1,52 @@
-// The single-entity operations again, in a world with a hundred more component types.
+// The single-entity operations again, in a world with many more component types.
 #include "contenders/add_remove.hpp"
 #include "contenders/destroy.hpp"
 #include "contenders/get.hpp"
 
-#include <utility>
+#include <tessera/runtime.hpp>
 
 namespace bench {
 namespace {
 
-constexpr std::size_t type_count = 100;
-
-template <std::size_t Index>
-struct extra {
-    int value;
-};
-
-template <std::size_t Index>
-void add_extra(ts::world& world, ts::entity entity) {
-    world.add(entity, extra<Index>{1});
-}
-
-/// Each entity has one of the extra types, and neighbours have different ones.
+/// Each entity has one of the extra types, and neighbours have different ones. Both sides name them
+/// at run time: they are stored as C++ types are, and compile far sooner.
+template <std::size_t Count>
 struct many_types : plain_shape {
     static void decorate(ts::world& world, const std::vector<ts::entity>& handles) {
-        constexpr auto adders = []<std::size_t... Index>(std::index_sequence<Index...>) {
-            return std::array{&add_extra<Index>...};
-        }(std::make_index_sequence<type_count>{});
+        std::vector<ts::component_id> ids;
+        while (ids.size() < Count) {
+            const std::string name = "extra " + std::to_string(ids.size());
+            ids.push_back(ts::define_component(
+                world, {.name = name, .size = sizeof(int), .alignment = alignof(int)}));
+        }
+        int value = 1;
         for (std::size_t i = 0; i < handles.size(); ++i) {
-            adders[i % type_count](world, handles[i]);
+            world.add_by_id(handles[i], std::array{ts::component_value{ids[i % Count], &value}});
         }
     }
 
 #ifdef TESSERA_BENCH_HAS_ENTT
-    /// Named pools of one type behave as pools of many types do, and compile far sooner.
     template <class Handle>
     static void decorate(entt::basic_registry<Handle>& registry,
                          const std::vector<Handle>& handles) {
         for (std::size_t i = 0; i < handles.size(); ++i) {
-            const auto name = static_cast<entt::id_type>(i % type_count);
-            registry.template storage<extra<0>>(name).emplace(handles[i], 1);
+            const auto name = static_cast<entt::id_type>(i % Count);
+            registry.template storage<int>(name).emplace(handles[i], 1);
         }
     }
 #endif
 };
 
-const add_rows rows{
-    get_row<many_types>("many_types/get", 0.9),
-    destroy_row<many_types>("many_types/destroy"),
-    add_remove_row<tessera_add_remove<many_types>, many_types>("many_types/add_remove", 2.0),
-};
+template <std::size_t Count>
+add_rows with_types() {
+    using types = many_types<Count>;
+    const std::string group = "many_types/" + std::to_string(Count);
+    return {get_row<types>(group + "/get", 0.9), destroy_row<types>(group + "/destroy"),
+            add_remove_row<tessera_add_remove<types>, types>(group + "/add_remove", 2.0)};
+}
+
+const add_rows hundred = with_types<100>();
+const add_rows thousand = with_types<1'000>();
 
 } // namespace
 } // namespace bench

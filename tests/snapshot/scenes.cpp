@@ -149,6 +149,35 @@ TEST_CASE_METHOD(world_fixture, "a transfer of some takes their subtrees, and cu
     CHECK(fault_in(other) == "");
 }
 
+TEST_CASE_METHOD(world_fixture, "a transfer cuts the ties that observers make as it cuts others") {
+    const entities made = create_numbered(3);
+    ts::relate(world, made[0], made[1], owes{1});
+    ts::world other{&memory};
+
+    SECTION("and takes the children that they attach") {
+        ts::entity child;
+        const ts::subscription once = world.on_remove<ts::link<owes>>([&](ts::entity) {
+            if (child) { return; }
+            child = world.create(health{9});
+            ts::set_parent(world, child, made[0]);
+            ts::relate(world, made[0], made[2], owes{2});
+        });
+        const ts::handle_map moved = ts::transfer(world, other, entities{made[0]});
+        CHECK(world.size() == 2);
+        CHECK(ts::relation<owes>{other}.targets(moved[made[0]]).empty());
+        CHECK(children_of(other, moved[made[0]]) == entities{moved[child]});
+        other.destroy(moved[made[0]]);
+        CHECK(other.size() == 0);
+    }
+    SECTION("and is refused if they never stop") {
+        const ts::subscription always = world.on_remove<ts::link<owes>>(
+            [&](ts::entity) { ts::relate(world, made[0], made[2], owes{2}); });
+        CHECK_REFUSED(ts::transfer(world, other, entities{made[0]}), "observer", "100 times");
+        CHECK(world.alive(made[0]));
+        CHECK(other.size() == 0);
+    }
+}
+
 TEST_CASE_METHOD(world_fixture, "a transfer that throws leaves the entities where they were") {
     fuse& failure = GENERATE(true, false) ? memory.failure : constructor_failure;
     world.create(counted{1}, sparse_counted{2});

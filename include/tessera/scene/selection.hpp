@@ -73,11 +73,12 @@ TESSERA_DETAIL_NOINLINE void complete_selection(const world& from, buffer<entity
 }
 
 /// Breaks every link between a complete selection and the rest of its world. Nobody dies of it.
-TESSERA_DETAIL_NOINLINE void cut_links(world& from, entity_span selection) {
-    world_state& state = state_of(from);
+/// Returns whether there was any, and leaves `settle` to the caller.
+TESSERA_DETAIL_NOINLINE bool cut_links(world_state& state, entity_span selection) {
     require_free(state, "cut the links of entities");
     entity_set chosen{state.memory};
     for (const entity each : selection) { chosen.insert(each); }
+    bool found = false;
     for (const entity each : selection) {
         for_each_relation_guest(
             state.locate(each), [&](const relation_type& type, const column& /*guest*/) {
@@ -87,18 +88,29 @@ TESSERA_DETAIL_NOINLINE void cut_links(world& from, entity_span selection) {
                         if (!chosen.contains(link.ends[side_source]) ||
                             !chosen.contains(link.ends[side_target])) {
                             drop_link(state, links, holder);
+                            found = true;
                         }
                     });
                 }
             });
     }
-    settle(state);
+    return found;
 }
 
 /// Afterwards, remapping the handles in the selection's components is all that moving it needs.
+/// Observers hear of each cut, and may link or destroy entities in turn.
 inline void isolate(world& from, buffer<entity>& selection) {
-    complete_selection(from, selection);
-    cut_links(from, selection.view());
+    constexpr unsigned most_rounds = 100;
+    world_state& state = state_of(from);
+    for (unsigned round = 0; round < most_rounds; ++round) {
+        complete_selection(from, selection);
+        if (!cut_links(state, selection.view())) { return; }
+        settle(state);
+        selection.erase_if([&](entity each) { return !from.alive(each); });
+    }
+    fail({"transfer cut the links to the entities that stay ", most_rounds,
+          " times, and each time an observer made another"},
+         "Drop that observer's subscription before the transfer.");
 }
 
 } // namespace tessera::detail

@@ -209,7 +209,6 @@ inline handle_map transfer(world& from, world& to, std::span<const entity> entit
     detail::buffer<entity> chosen{source.memory};
     detail::collect_living(source, entities, chosen);
     detail::isolate(from, chosen);
-    chosen.erase_if([&](entity each) { return !from.alive(each); }); // an observer's doing
     return detail::entity_transfer{source, target}.run(chosen.view(),
                                                        [&] { from.destroy_many(chosen.view()); });
 }

@@ -20,9 +20,21 @@ struct nested_view {
         std::string_view texts[2];
     } inner;
 };
+struct model {
+    char path[64];
+    plain bounds;
+    float transform[4][4];
+    const plain* mesh;
+};
+struct blueprint {
+    char path[64];
+    plain bounds;
+    ts::entity parts[40];
+    bool shown;
+};
 
 void describe(ts::schema& types) {
-    types.add<plain>("plain");
+    types.add<plain>("plain").add<blueprint>("blueprint");
 #if CASE == 1 // expect 1: give this one a save and a load function
     types.add<label>("label");
 #elif CASE == 2 // expect 2: holds an address
@@ -33,5 +45,7 @@ void describe(ts::schema& types) {
     types.migrate<plain>(0, [](ts::byte_reader&, plain&) {});
 #elif CASE == 5 // expect 5: links cannot be excluded
     types.exclude<ts::link<plain>>();
+#elif CASE == 6 // expect 6: holds an address
+    types.add<model>("model");
 #endif
 }

@@ -44,6 +44,12 @@ struct field_with {
 template <class T, class Field, std::size_t At, std::size_t... Is>
 inline constexpr bool takes_field_at =
     requires { T{std::conditional_t<Is == At, Field, any_field>{}...}; };
+
+/// Braces make an array count as one field, and not as one for each element.
+template <class T, class Field, std::size_t... Before>
+constexpr bool takes_field_after(std::index_sequence<Before...> /*count*/) noexcept {
+    return requires { T{{repeated<any_field, Before>{}}..., Field{}}; };
+}
 #if defined(__GNUC__)
 #pragma GCC diagnostic pop
 #endif
@@ -51,9 +57,11 @@ inline constexpr bool takes_field_at =
 template <class T, class Field, std::size_t... Is>
 constexpr bool takes_field(std::index_sequence<Is...> these) noexcept {
     using more = std::make_index_sequence<sizeof...(Is) + 1>;
-    if constexpr (sizeof...(Is) == copy_search_fields ||
-                  (takes_fields<T, any_field>(decltype(these){}) &&
-                   !takes_fields<T, any_field>(more{}))) {
+    if constexpr (sizeof...(Is) == copy_search_fields) {
+        return (takes_field_at<T, Field, Is, Is...> || ...) ||
+               (takes_field_after<T, Field>(std::make_index_sequence<Is>{}) || ...);
+    } else if constexpr (takes_fields<T, any_field>(decltype(these){}) &&
+                         !takes_fields<T, any_field>(more{})) {
         return (takes_field_at<T, Field, Is, Is...> || ...);
     } else {
         return takes_field<T, Field>(more{});

@@ -173,6 +173,25 @@ TEST_CASE_METHOD(world_fixture, "no count in a file with a right checksum can ex
     CHECK(damaged > 100);
 }
 
+TEST_CASE_METHOD(world_fixture, "a file that needs more chunks than are left is too large") {
+    namespace detail = ts::detail;
+    const ts::schema types = full_schema();
+    world.create(health{});
+    world.create(position{});
+    world.create(frozen{});
+    const bytes file = ts::save(world, types);
+    const auto body = std::span{file}.first(file.size() - 8).subspan(20);
+    const auto outcome = [&](std::size_t chunks_left) {
+        detail::store data{memory};
+        detail::resource_table resources{data};
+        return detail::file_parser{body, detail::contents_of(types), data, resources, chunks_left}
+            .run()
+            .error;
+    };
+    CHECK(outcome(2) == file_error::too_large);
+    CHECK(outcome(3) == file_error::none);
+}
+
 TEST_CASE_METHOD(world_fixture, "a load that throws changes nothing") {
     fuse& failure = GENERATE(true, false) ? memory.failure : constructor_failure;
     const ts::schema types = full_schema();

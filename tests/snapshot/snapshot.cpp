@@ -197,6 +197,18 @@ TEST_CASE_METHOD(world_fixture, "a component defined at run time goes with its s
     CHECK(*static_cast<const int*>(world.read_by_id(e, ts::find_component(world, "mana"))) == 7);
 }
 
+TEST_CASE_METHOD(world_fixture,
+                 "a run-time component that cannot be copied is told what it lacks") {
+    const ts::component_definition lease{
+        .name = "lease",
+        .size = 4,
+        .alignment = 4,
+        .move = [](void*, void* to, void* from) noexcept { std::memcpy(to, from, 4); }};
+    int value = 7;
+    world.create_by_id({{{ts::define_component(world, lease), &value}}});
+    CHECK_REFUSED(ts::capture(world), "cannot copy lease", "a copy function");
+}
+
 TEST_CASE_METHOD(world_fixture, "a restore needs a snapshot, and an observer can keep no world") {
     CHECK_REFUSED(ts::restore(world, ts::snapshot{}), "empty snapshot");
     const ts::snapshot saved = ts::capture(world);

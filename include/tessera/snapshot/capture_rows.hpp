@@ -11,7 +11,9 @@ namespace tessera::detail {
 inline void require_copyable(const image_store& shared, const component_type& type) {
     if (type.copyable || shared.how == passage::by_move) { return; }
     fail({"a snapshot cannot copy ", type.name},
-         "Make it copyable, or leave it out by passing tessera::exclude<T>{}.");
+         type.module == nullptr
+             ? "Give its component_definition a copy function."
+             : "Make it copyable, or leave it out by passing tessera::exclude<T>{}.");
 }
 
 [[nodiscard]] inline std::size_t table_bytes_of(const store& data) noexcept {

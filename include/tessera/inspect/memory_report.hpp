@@ -13,11 +13,11 @@ namespace tessera {
 struct memory_report {
     /// One archetype, or the pool of one sparse component.
     struct row {
-        std::string components; ///< their names, with commas between
-        std::size_t entities = 0;
-        std::size_t chunks = 0; ///< spare ones too; zero for a pool
-        std::size_t used = 0;   ///< bytes of living values and, in an archetype, handles
-        std::size_t held = 0;   ///< bytes allocated: also spare rows, enable bits and stamps
+        std::string components;   ///< their names, with commas between
+        std::size_t entities = 0; ///< that are in it, or have a value in it
+        std::size_t chunks = 0;   ///< spare ones too; zero for a pool
+        std::size_t used = 0;     ///< bytes of living values and, in an archetype, handles
+        std::size_t held = 0;     ///< bytes allocated: also spare rows, enable bits and stamps
     };
 
     std::vector<row> archetypes;  ///< those that hold memory, the largest first

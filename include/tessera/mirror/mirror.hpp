@@ -88,7 +88,7 @@ public:
     }
 
     /// A system that syncs. It only reads the world, and never overlaps the sync of another mirror
-    /// with this type of device.
+    /// with this type of device. It borrows the mirror.
     [[nodiscard]] auto system() noexcept { return sync_system{this}; }
 
     /// What to draw, by ascending id. A batch that is empty or has failed is left out.

@@ -13,11 +13,10 @@ struct sync_report {
     /// Batches that cannot be drawn, since a buffer failed. The next sync tries them again.
     std::size_t failed_batches = 0;
 
-    /// The shares of `bytes`.
-    std::size_t reactive_bytes = 0;
-    std::size_t static_bytes = 0;
-    std::size_t each_update_bytes = 0;
-    std::size_t pointer_bytes = 0;
+    std::size_t reactive_bytes = 0;    ///< the share of `bytes` for reactive properties
+    std::size_t static_bytes = 0;      ///< for static ones
+    std::size_t each_update_bytes = 0; ///< for each-update ones
+    std::size_t pointer_bytes = 0;     ///< for pointer buffers
 };
 
 namespace detail {

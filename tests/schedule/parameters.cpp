@@ -149,6 +149,44 @@ TEST_CASE_METHOD(world_fixture, "each reader sees each event once, whenever it r
     CHECK(elsewhere == "a!bcd");
 }
 
+TEST_CASE_METHOD(world_fixture, "a job hears in the next frame what an earlier job has sent") {
+    world.create(health{1});
+    std::string log;
+    ts::schedule frame{world};
+    frame.add("both",
+              ts::multiplex([next = 'a'](ts::event_writer<char> out) mutable { out.send(next++); },
+                            [&](const health&, ts::event_reader<char> events) {
+                                log.append(events.begin(), events.end()).append("|");
+                            }));
+    for (int i = 0; i < 3; ++i) { frame.run(); }
+    CHECK(log == "|a|b|");
+}
+
+TEST_CASE_METHOD(world_fixture, "a system that has the whole world may send while it reads") {
+    std::string log;
+    bool throws = false;
+    ts::schedule frame{world};
+    frame.add("echo", [&](ts::event_reader<char> events, ts::world& whole) {
+        for (const char each : events) {
+            log += each;
+            ts::send_event(whole, static_cast<char>(each + 1));
+            ts::send_event(whole, each);
+        }
+        log += '|';
+        if (std::exchange(throws, false)) { throw std::bad_alloc{}; }
+    });
+    ts::send_event(world, 'a');
+    frame.run();
+    frame.run();
+    CHECK(log == "a|ba|");
+
+    throws = true;
+    CHECK_THROWS_AS(frame.run(), std::bad_alloc);
+    ts::send_event(world, 'x');
+    frame.run();
+    CHECK(log == "a|ba|cbba|cbbax|");
+}
+
 TEST_CASE_METHOD(world_fixture, "a restore drops the events that have not been read") {
     std::string log;
     ts::schedule frame{world};

@@ -16,7 +16,8 @@ public:
     static_assert(!std::is_same_v<Event, bool> && std::is_move_assignable_v<Event>,
                   "tessera: an event is a movable, assignable type other than bool");
 
-    explicit event_queue(memory_resource& memory) noexcept : events_{&memory}, positions_{memory} {}
+    explicit event_queue(memory_resource& memory) noexcept
+        : events_{&memory}, late_{&memory}, positions_{memory} {}
 
     /// The world's queue, which is made if need be.
     static event_queue& of(world_state& state) { return state.attachments.get<event_queue>(); }
@@ -35,12 +36,29 @@ public:
 
     /// Moves from `sent`.
     void append(std::span<Event> sent) {
+        if (loans_ != 0) {
+            for (Event& each : sent) { late_.push_back(std::move(each)); }
+            return;
+        }
         std::size_t seen_by_all = events_.size();
         for (const std::size_t* each : positions_) { seen_by_all = smaller(seen_by_all, *each); }
         if (seen_by_all * 2 >= events_.size()) { drop(seen_by_all); }
         if (positions_.empty()) { return; }
         for (Event& each : sent) { events_.push_back(std::move(each)); }
     }
+
+    /// A system that has the whole world can send while it reads. Until each loan has ended, new
+    /// events wait apart, so that the old ones stay where they are.
+    void lend() noexcept { ++loans_; }
+    void end_loan() {
+        if (--loans_ != 0 || late_.empty()) { return; }
+        const scope_guard done{[this] { drop_late(); }};
+        append(late_);
+    }
+    void abandon_loan() noexcept {
+        if (--loans_ == 0) { drop_late(); }
+    }
+    void drop_late() noexcept { late_.clear(); }
 
 private:
     void drop(std::size_t count) {
@@ -49,7 +67,9 @@ private:
     }
 
     std::pmr::vector<Event> events_;
+    std::pmr::vector<Event> late_;
     buffer<std::size_t*> positions_;
+    std::size_t loans_ = 0;
 };
 
 } // namespace detail
@@ -127,21 +147,44 @@ struct system_parameter<event_reader<Event>> : private detail::pinned {
     explicit system_parameter(world& source)
         : link_{detail::state_of(source)},
           queue_{detail::event_queue<Event>::of(detail::state_of(source))},
-          on_restore_{detail::state_of(source).restored.subscribe([this] { skip(); })} {
+          on_restore_{detail::state_of(source).restored.subscribe([this] {
+              skip();
+              queue_.drop_late();
+          })} {
         queue_.attach(position_);
     }
-    ~system_parameter() { queue_.detach(position_); }
-
-    [[nodiscard]] event_reader<Event> get() const noexcept {
-        return event_reader<Event>{queue_.from(position_)};
+    ~system_parameter() {
+        discard();
+        queue_.detach(position_);
     }
-    void finish() noexcept { position_ += queue_.from(position_).size(); }
-    void skip() noexcept { finish(); }
+
+    [[nodiscard]] event_reader<Event> get() noexcept {
+        if (!link_.unchecked()->is(detail::barrier_frozen) && !std::exchange(has_loan_, true)) {
+            queue_.lend();
+        }
+        const std::span<const Event> waiting = queue_.from(position_);
+        shown_ = waiting.size();
+        return event_reader<Event>{waiting};
+    }
+    /// What the same system has sent since `get` is left for its next run.
+    void finish() {
+        position_ += std::exchange(shown_, 0);
+        if (std::exchange(has_loan_, false)) { queue_.end_loan(); }
+    }
+    void skip() noexcept {
+        position_ += queue_.from(position_).size();
+        shown_ = 0;
+    }
+    void discard() noexcept {
+        if (std::exchange(has_loan_, false)) { queue_.abandon_loan(); }
+    }
 
 private:
     detail::world_link link_;
     detail::event_queue<Event>& queue_;
     std::size_t position_ = 0;
+    std::size_t shown_ = 0;
+    bool has_loan_ = false;
     subscription on_restore_; ///< not the queue's, which may outlive the binary that made it
 };
 

@@ -69,6 +69,23 @@ TEST_CASE_METHOD(fixture, "a resource is an input") {
     CHECK(limit.dirty());
 }
 
+TEST_CASE_METHOD(fixture, "the structure is an input of a view that declares no component") {
+    ts::computed count{world, [](ts::world_view<> view) {
+                           return view.query({.all = ts::type_pack<health>{}}).count();
+                       }};
+    CHECK(count.value() == 0);
+    const ts::entity e = world.create(health{1});
+    CHECK(count.value() == 1);
+    set(e, 2);
+    CHECK_FALSE(count.dirty());
+    world.enable<health>(e, false);
+    CHECK(count.value() == 0);
+    world.enable<health>(e, true);
+    CHECK(count.value() == 1);
+    world.destroy(e);
+    CHECK(count.value() == 0);
+}
+
 TEST_CASE_METHOD(fixture, "a computed follows a user's signal, and can be marked by hand") {
     int data = 1;
     ts::signal<int> edited;

@@ -47,6 +47,21 @@ TEST_CASE_METHOD(scheduled, "parallel readers wait for a writer and cause one re
     for (std::size_t i = 1; i <= 6; ++i) { CHECK(plan.steps[i].waits_for.size() == 1); }
 }
 
+TEST_CASE_METHOD(scheduled, "a system that splits keeps the computed that it was given") {
+    create_numbered(10'000);
+    {
+        ts::computed given = from([] { return 7; });
+        frame.add(
+            "copy", [](health& own, const ts::computed<int>& input) { own.value = input.value(); },
+            given);
+        given = from([] { return 0; });
+        frame.run(pool);
+    }
+    ts::thread_pool larger{3};
+    frame.run(larger);
+    CHECK(sum_of(living{world}) == 70'000);
+}
+
 TEST_CASE_METHOD(scheduled, "a system that writes a computed's inputs sees one value throughout") {
     world.create_many(several_chunks, health{1});
     world.set_resource(rules{1});

@@ -91,6 +91,15 @@ TEST_CASE_METHOD(fixture, "a runtime_view stays within its access set in every b
     CHECK(calls == 1);
 }
 
+TEST_CASE_METHOD(fixture, "an access set of another world is refused") {
+    ts::world other;
+    const ts::component_id foreign = ts::define_component(other, {.name = "foreign"});
+    CHECK_REFUSED(frame.add(
+                      "script", [](ts::runtime_view) {}, ts::runtime_access{other}.write(foreign)),
+                  "runtime_access of another world");
+    CHECK(ts::find_component(world, "foreign") == ts::no_component);
+}
+
 TEST_CASE_METHOD(fixture, "a system that keeps a runtime_query sees what others wrote") {
     ts::runtime_query heated{world, {}, {heat}};
     heated.mark_seen();

@@ -9,6 +9,9 @@ namespace tessera {
 
 template <class T>
 class removed;
+template <class... Items>
+class world_view;
+class runtime_view;
 
 namespace detail {
 struct handle_access;
@@ -80,6 +83,10 @@ namespace detail {
 template <class T>
 concept computed_handle = std::is_base_of_v<computed_base, T>;
 
+template <class T>
+    requires std::is_convertible_v<T*, const computed_base*>
+inline constexpr bool is_shared_handle<T> = true;
+
 struct handle_access {
     template <class Node = computed_node>
     static Node& node(const computed_base& of) {
@@ -138,6 +145,12 @@ inline constexpr bool is_query = false;
 template <class... Terms>
 inline constexpr bool is_query<query<Terms...>> = true;
 
+/// A view can ask about the structure of any entity, whatever it has declared.
+template <class T>
+inline constexpr bool is_view = std::is_same_v<T, runtime_view>;
+template <class... Items>
+inline constexpr bool is_view<world_view<Items...>> = true;
+
 template <class T>
 inline constexpr bool is_removal_reader = false;
 template <class T>
@@ -176,17 +189,18 @@ protected:
             runtime_access reached{*state.owner};
             reached.add(typename declared_access<system_parameter<T>>::type{});
             declare_extra(each, reached);
-            if (!suits_a_computed(reached.entries())) {
+            if (!suits_a_computed(entries_of(reached))) {
                 fail({"a computed or group takes ", type_name<T>(), ", which writes"},
                      "Give its function only parameters that read.");
             }
-            this->add_reads(reached.entries());
+            this->add_reads(entries_of(reached));
             if constexpr (computed_handle<T>) {
                 this->depend_on(each.node(), dependency::parameter);
             } else if constexpr (is_query<T>) {
                 this->inputs().add_query(entries_of_query(static_cast<T*>(nullptr)));
             } else {
-                this->inputs().add_reads(reached.entries());
+                this->inputs().add_reads(entries_of(reached));
+                if constexpr (is_view<T>) { this->inputs().add_structure(); }
             }
         });
     }

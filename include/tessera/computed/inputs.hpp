@@ -178,6 +178,12 @@ public:
 
     void add_query(std::span<const term_entry> terms) { queries_.emplace_back(state_, terms); }
 
+    /// Which entities there are, and which components they have.
+    void add_structure() {
+        queries_.emplace_back(state_, std::span<const term_entry>{},
+                              query_options{true, true, true});
+    }
+
     /// For a parameter of which only the access is known: it may read any entity.
     void add_reads(access_span reads) {
         for (const access_entry& each : reads) {

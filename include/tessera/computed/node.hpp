@@ -214,11 +214,11 @@ protected:
     /// Stamps are shared by rows that filters keep apart, so it drops the filters.
     void add_reads(access_span entries) {
         for (const access_entry& each : entries) {
-            if (!each.reaches() || grants(reads_.entries(), each.kind, *each.type, false)) {
+            if (!each.reaches() || grants(entries_of(reads_), each.kind, *each.type, false)) {
                 continue;
             }
             const access_entry unfiltered{each.type, each.kind};
-            reads_.append({&unfiltered, 1});
+            append_entries(reads_, {&unfiltered, 1});
         }
     }
 
@@ -236,7 +236,7 @@ protected:
         }
         if (how != dependency::capture) { depth_ = larger(depth_, deeper(other.depth_)); }
         upstream_.push_back({node_ref{&other}, other.version_, how});
-        if (how != dependency::capture) { add_reads(other.reads_.entries()); }
+        if (how != dependency::capture) { add_reads(entries_of(other.reads_)); }
     }
 
     /// From now on, looks whenever the world settles.

@@ -38,8 +38,12 @@ public:
     runtime_access& add(access_set<Items...> /*set*/) {
         return append(detail::entries_of<access_set<Items...>>());
     }
-    /// The same, for a set that was put together at run time.
+    /// The same, for a set that was put together at run time for the same world.
     runtime_access& add(const runtime_access& other) {
+        if (&other.state() != &state()) {
+            detail::fail({"a runtime_access of another world was given"},
+                         "Ids differ between worlds: make it from the world that it is used in.");
+        }
         return this == &other ? *this : append(other.entries());
     }
 
@@ -48,8 +52,17 @@ public:
     /// Whether it writes a component.
     [[nodiscard]] bool writes(component_id id) const { return grants(id, true); }
 
-    /// Not for users: the entries, and a way to add more.
+    /// Not for users: the entries.
     [[nodiscard]] detail::access_span entries() const noexcept { return entries_.view(); }
+
+private:
+    friend detail::access_span detail::entries_of(const runtime_access& set) noexcept;
+    friend void detail::append_entries(runtime_access& set, detail::access_span more);
+
+    explicit runtime_access(detail::world_state& source) : link_{source}, entries_{source.memory} {}
+
+    [[nodiscard]] detail::world_state& state() const { return link_.state("a runtime_access"); }
+
     runtime_access& append(detail::access_span more) {
         // The world meets each type now, since it cannot once systems are running.
         for (const detail::access_entry& entry : more) {
@@ -64,14 +77,6 @@ public:
         }
         return *this;
     }
-
-private:
-    friend detail::access_span detail::entries_of(const runtime_access& set) noexcept;
-    friend void detail::append_entries(runtime_access& set, detail::access_span more);
-
-    explicit runtime_access(detail::world_state& source) : link_{source}, entries_{source.memory} {}
-
-    [[nodiscard]] detail::world_state& state() const { return link_.state("a runtime_access"); }
 
     runtime_access& put(component_id id, detail::access_mode mode) {
         detail::require_known(state(), id);

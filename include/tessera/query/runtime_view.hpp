@@ -86,8 +86,8 @@ private:
         if (rights_ == nullptr) {
             TESSERA_DETAIL_DEBUG_CHECK(
                 detail::check_access(state, type, writes, detail::route::world));
-        } else if (!detail::grants(rights_->entries(), detail::access_kind::component, type, writes,
-                                   true)) {
+        } else if (!detail::grants(detail::entries_of(*rights_), detail::access_kind::component,
+                                   type, writes, true)) {
             refuse_undeclared(detail::access_to(state), type, writes);
         }
     }

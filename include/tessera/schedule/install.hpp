@@ -238,10 +238,11 @@ void install_system(world& source, system_parts& parts, Bound given) {
 } // namespace detail
 
 /// Gives one job or hook of a multiplex the arguments for its parameters, as `schedule::add` does
-/// for a system: lvalues are borrowed, and rvalues kept.
+/// for a system: computeds, groups and rvalues are kept, and other lvalues borrowed.
 template <class Callable, class... Arguments>
 [[nodiscard]] auto with_arguments(Callable&& callable, Arguments&&... arguments) {
-    return detail::bound_callable<std::unwrap_ref_decay_t<Callable>, Arguments...>{
+    return detail::bound_callable<std::unwrap_ref_decay_t<Callable>,
+                                  detail::kept_argument<Arguments>...>{
         std::forward<Callable>(callable), {std::forward<Arguments>(arguments)...}};
 }
 

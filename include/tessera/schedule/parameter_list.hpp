@@ -13,6 +13,13 @@ concept splittable = State::splittable;
 template <class State>
 concept deferring = requires(State& state) { state.apply(); };
 
+/// Whether copies of an argument share one value. A system keeps a copy of its own.
+template <class Argument>
+inline constexpr bool is_shared_handle = false;
+template <class Argument>
+using kept_argument = std::conditional_t<is_shared_handle<std::remove_cvref_t<Argument>>,
+                                         std::remove_cvref_t<Argument>, Argument>;
+
 /// What can happen to a parameter besides being fetched.
 enum class parameter_event : std::uint8_t { finish, skip, apply, discard };
 

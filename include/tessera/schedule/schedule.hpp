@@ -46,7 +46,7 @@ public:
         return *this;
     }
     /// True vouches that threads may share what a per-entity system points to, so that it can split
-    /// and fuse. False keeps it in one piece.
+    /// and fuse. False keeps it in one piece, and in a pass of its own.
     system_settings& split(bool allowed = true) {
         changed().split = allowed ? detail::split_choice::allowed : detail::split_choice::forbidden;
         return *this;
@@ -133,7 +133,8 @@ public:
     }
 
     /// Adds a function, a lambda, an object or a `multiplex`; `std::ref` borrows an object. The
-    /// `arguments` are for parameters that take one: lvalues are borrowed, and rvalues kept.
+    /// `arguments` are for parameters that take one: computeds, groups and rvalues are kept, and
+    /// other lvalues borrowed.
     template <class System, class... Arguments>
         requires(!detail::is_access_set<std::remove_cvref_t<System>>)
     system_settings add(std::string_view name, System&& system, Arguments&&... arguments) {

@@ -1,3 +1,4 @@
+#include <tessera/query/temp_query.hpp>
 #include <tessera/schedule/commands_parameter.hpp>
 #include <tessera/schedule/schedule.hpp>
 
@@ -29,5 +30,7 @@ void use(ts::schedule& frame) {
     frame.add("a", [](position&) {}, 1);
 #elif CASE == 7 // expect 7: tessera: a start, stop, before or after hook is one member function
     frame.add("a", generic_hook{});
+#elif CASE == 8 // expect 8: tessera: this query is not a system parameter; take a world_view
+    frame.add("a", [](const ts::temp_query&) {});
 #endif
 }

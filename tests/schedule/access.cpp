@@ -136,4 +136,18 @@ TEST_CASE_METHOD(world_fixture, "a captured world is caught, with both names") {
     CHECK(world.get<health>(e).value == 1);
 }
 
+TEST_CASE_METHOD(world_fixture, "a pass locks the world even if its hooks may change it") {
+    create_numbered(3);
+    bool destroys = true;
+    ts::schedule frame{world};
+    frame.add("reap", ts::multiplex([&](ts::entity self, const health&) {
+                          if (destroys) { world.destroy(self); }
+                      }).after_pass([](ts::world& whole) { whole.create(health{}); }));
+    CHECK_REFUSED(frame.run(), "system \"reap\" destroyed", "commands");
+    CHECK(world.size() == 3);
+    destroys = false;
+    frame.run();
+    CHECK(world.size() == 4);
+}
+
 } // namespace schedule_access

@@ -2,6 +2,8 @@
 
 #include <tessera/schedule.hpp>
 
+#include <functional>
+
 namespace schedule_multiplex {
 
 namespace ts = tessera;
@@ -141,6 +143,17 @@ TEST_CASE_METHOD(world_fixture, "systems are not fused where that could show") {
     }
     SECTION("hooks") { frame.add("b", logging_job{nullptr, 'B'}).split(); }
     SECTION("pinning") { frame.add("b", heal).pinned(); }
+    SECTION("state that the schedule cannot see") {
+        frame.add("b", heal).split(false);
+        frame.add("c", heal).split(false);
+        wanted = "a b c ";
+    }
+    SECTION("one object that both borrow") {
+        static auto numbering = [next = 0](health& own) mutable { own.value = next++; };
+        frame.add("b", std::ref(numbering));
+        frame.add("c", std::ref(numbering));
+        wanted = "a b c ";
+    }
     SECTION("commands that the second is to see") {
         frame.add("b", [](health&, ts::commands&) {});
         frame.add("c", heal).after("b");

@@ -155,6 +155,33 @@ TEST_CASE_METHOD(world_fixture, "a callable that may have mutable state is never
     CHECK(plan.steps[2].notes.at(0) == "not split: a parameter cannot be shared");
 }
 
+struct numbering {
+    void operator()(health& own) const { own.value = next--; }
+    mutable int next = 0;
+};
+struct raising {
+    void operator()(health& own) const { own.value += amount; }
+    int amount = 1;
+};
+
+TEST_CASE_METHOD(world_fixture, "a mutable member is mutable state, and a plain one is not") {
+    const entities made = create_numbered(1000);
+    ts::schedule frame{world, eager};
+    frame.add("mutable", numbering{});
+    frame.add("plain", raising{});
+    frame.add("capture", [last = made.back()](ts::entity self, health& own) {
+        own.value += self == last ? 8 : 0;
+    });
+    ts::thread_pool pool{2};
+    frame.run(pool);
+
+    CHECK(world.get<const health>(made.back()).value == -990);
+    const ts::plan plan = frame.plan();
+    CHECK(plan.steps[0].notes.at(0) == "not split: it may have a mutable member");
+    CHECK(plan.steps[1].notes.at(0) == "splits");
+    CHECK(plan.steps[2].notes.at(0) == "splits");
+}
+
 TEST_CASE_METHOD(world_fixture, "a reduction has the same bits on any number of threads") {
     create_numbered(several_chunks);
     ts::schedule frame{world, eager};

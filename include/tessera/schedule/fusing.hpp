@@ -20,7 +20,8 @@ namespace tessera::detail {
 
 [[nodiscard]] inline bool is_bare_pass(const system_record& system) noexcept {
     return system.rows != nullptr && system.openers.empty() && system.closers.empty() &&
-           !system.is_pinned && !system.looks_at_own_rows && system.is_self_contained();
+           !system.is_pinned && !system.looks_at_own_rows && system.is_self_contained() &&
+           system.split != split_choice::forbidden;
 }
 
 /// True if running the two batch by batch must equal running one after the other, and costs

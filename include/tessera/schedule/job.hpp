@@ -131,7 +131,11 @@ public:
         defers = piece_type::list::defers;
         narrows = piece_type::narrows;
         is_const = signature<callable>::is_const;
-        is_self_contained = self_contained<callable>;
+        may_have_mutable_member = !lacks_mutable_members<callable>;
+        // Two systems can borrow one object.
+        is_self_contained =
+            self_contained<callable> && (!std::is_reference_v<typename Bound::stored> ||
+                                         (is_const && !may_have_mutable_member));
         parameters_split = piece_type::list::splits;
         make_pieces(1);
     }

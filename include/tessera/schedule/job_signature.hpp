@@ -5,6 +5,11 @@
 
 #include <bit>
 
+namespace tessera {
+class temp_query;
+class runtime_query;
+} // namespace tessera
+
 namespace tessera::detail {
 
 enum class argument_kind : std::uint8_t { shared, handle, data, filter };
@@ -24,7 +29,11 @@ concept filter_term = std::is_empty_v<T> && !parameter<T> && !term<T>::has_data;
 template <class Declared, class Plain = std::remove_cvref_t<Declared>>
 struct job_argument
     : argument_of<argument_kind::data, argument_form::single,
-                  std::conditional_t<std::is_same_v<Declared, Plain&>, Plain, const Plain>> {};
+                  std::conditional_t<std::is_same_v<Declared, Plain&>, Plain, const Plain>> {
+    static_assert(!is_one_of<Plain, temp_query, runtime_query>,
+                  "tessera: this query is not a system parameter; take a world_view or a "
+                  "runtime_view, and call its query");
+};
 template <class Declared, parameter Plain>
 struct job_argument<Declared, Plain> : argument_of<argument_kind::shared, argument_form::either> {};
 template <class Declared, filter_term Plain>
@@ -85,5 +94,31 @@ concept self_contained =
         typename std::bool_constant<(
             static_cast<void>(std::bit_cast<Function>(zero_bytes<sizeof(Function)>{})), true)>;
     });
+
+template <class Function>
+inline constexpr Function blank = std::bit_cast<Function>(zero_bytes<sizeof(Function)>{});
+
+/// A constant expression may not read a `mutable` member.
+template <class Function>
+concept readable_as_constant = requires {
+    typename std::bool_constant<(static_cast<void>(std::bit_cast<Function>(blank<Function>)),
+                                 true)>;
+};
+
+struct mutable_probe {
+    mutable int member;
+};
+
+template <auto Value>
+struct constant {};
+
+/// g++ 12 lets that read pass. There, a class has to be fit for a template argument, whose members
+/// are all public and none `mutable`. A lambda, which cannot be assigned, declares no such member.
+template <class Function>
+concept lacks_mutable_members =
+    std::is_empty_v<Function> || std::is_pointer_v<Function> ||
+    (self_contained<Function> && readable_as_constant<Function> &&
+     (!readable_as_constant<mutable_probe> || !std::is_copy_assignable_v<Function> ||
+      requires { typename constant<blank<Function>>; }));
 
 } // namespace tessera::detail

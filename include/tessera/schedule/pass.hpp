@@ -24,6 +24,7 @@ public:
     bool narrows = false;
     bool is_const = false;
     bool is_self_contained = false; ///< the callable holds no pointer or reference
+    bool may_have_mutable_member = false;
     bool parameters_split = false;
 
 protected:
@@ -58,9 +59,13 @@ public:
 
     void run_whole() {
         open(1);
-        for (const archetype_view each : core_.archetypes()) {
-            for (chunk* home : view_access::raw(each).used_chunks()) {
-                run(0, *home, home->rows());
+        {
+            // The world is not frozen if a hook or a condition takes the whole of it.
+            const pass_lock lock{core_.state()};
+            for (const archetype_view each : core_.archetypes()) {
+                for (chunk* home : view_access::raw(each).used_chunks()) {
+                    run(0, *home, home->rows());
+                }
             }
         }
         close(1);

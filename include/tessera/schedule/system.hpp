@@ -122,7 +122,13 @@ struct system_record : system_parts, access_scope {
             if (!each->parameters_split) { return "a parameter cannot be shared"; }
         }
         if (looks_at_own_rows) { return "it reaches other entities' copies of what it writes"; }
-        return is_self_contained() ? nullptr : "it may hold a pointer or reference";
+        if (!is_self_contained()) { return "it may hold a pointer or reference"; }
+        for (const job* each : jobs) {
+            if (each->may_have_mutable_member && split != split_choice::allowed) {
+                return "it may have a mutable member";
+            }
+        }
+        return nullptr;
     }
 
     void notify(parameter_event event) const {

@@ -44,7 +44,7 @@ struct property_source {
 struct whole_component {
     template <class T>
     const T& operator()(const T& value) const noexcept {
-        return value;
+        return value; // NOLINT(bugprone-return-const-ref-from-parameter): it lies in a column
     }
 };
 

@@ -9,6 +9,7 @@ namespace test::snapshots::saved_links {
 
 struct knows {};
 struct follows {};
+struct admires {};
 struct serves {
     int wage = 0;
 };
@@ -35,6 +36,23 @@ ts::schema with_relations() {
     types.add_relation<knows>("knows").add_relation<follows>("follows");
     types.add<serves>("serves").add_relation<serves>("serves");
     return types;
+}
+
+TEST_CASE_METHOD(world_fixture, "a loaded world goes on alike whatever its relations are called") {
+    const entities made = create_numbered(20);
+    for (std::size_t i = 1; i < made.size(); ++i) {
+        ts::relate<knows>(world, made[i], made[0]);
+        ts::relate<admires>(world, made[made.size() - i], made[0]);
+    }
+    const ts::schema types = full_schema().add_relation<knows>("x").add_relation<admires>("y");
+    const ts::schema renamed = full_schema().add_relation<admires>("x").add_relation<knows>("y");
+    ts::world other{&memory};
+    REQUIRE(ts::load(other, renamed, ts::save(world, types)));
+
+    world.destroy(made[0]);
+    other.destroy(made[0]);
+    CHECK(ts::checksum(other, renamed) == ts::checksum(world, types));
+    CHECK(other.create() == world.create());
 }
 
 TEST_CASE_METHOD(world_fixture, "whatever links a program makes, their file loads and goes on") {

@@ -137,6 +137,38 @@ TESSERA_DETAIL_NOINLINE void announce_removal(world_state& state, id_span ids,
     for (const component_id id : ids) { run_hook(state, id, entities); }
 }
 
+/// A Shell sort, which needs neither <algorithm> nor memory.
+inline void sort_by_index(std::span<entity> handles) noexcept {
+    for (std::size_t gap = handles.size(); gap > 1;) {
+        gap = gap / 3 + 1;
+        for (std::size_t next = gap; next < handles.size(); ++next) {
+            for (std::size_t at = next;
+                 at >= gap && handles[at].index() < handles[at - gap].index(); at -= gap) {
+                std::swap(handles[at], handles[at - gap]);
+            }
+        }
+    }
+}
+
+/// Hooks run in order of C++ name, which another build may spell otherwise. So if several ask for
+/// destructions, whose order decides the next handles, those go by index.
+inline void run_every_hook(world_state& state, entity_span dying) {
+    const auto doomed = [&] {
+        const channel* const found = state.observers.find(entity_column_id);
+        return found != nullptr ? found->waiting[event_removing].view() : std::span<entity>{};
+    };
+    const std::size_t first = doomed().size();
+    std::size_t askers = 0;
+    for (std::size_t at = 0; at < state.components.hooked().size(); ++at) {
+        const component_id id = state.components.hooked()[at]->id;
+        const std::size_t before = doomed().size();
+        run_hook(state, id, dying);
+        askers += doomed().size() > before ? 1U : 0U;
+        while (state.components.hooked()[at]->id != id) { ++at; } // the hook met new types
+    }
+    if (askers > 1 && first < doomed().size()) { sort_by_index(doomed().subspan(first)); }
+}
+
 /// Tells of the destruction of some living, distinct entities, and then of their components.
 TESSERA_DETAIL_NOINLINE void announce_destruction(world_state& state, entity_span entities) {
     announce_arrivals(state);
@@ -148,11 +180,7 @@ TESSERA_DETAIL_NOINLINE void announce_destruction(world_state& state, entity_spa
         if (each.id != entity_column_id) { publish_removal(state, each.id, entities); }
     }
     announce_latecomers(state, entities);
-    for (std::size_t at = 0; at < state.components.hooked().size(); ++at) {
-        const component_id id = state.components.hooked()[at]->id;
-        run_hook(state, id, entities);
-        while (state.components.hooked()[at]->id != id) { ++at; } // the hook met new types
-    }
+    if (!state.components.hooked().empty()) { run_every_hook(state, entities); }
 }
 
 /// Puts off a removal or, given the entity column, a destruction.

@@ -22,7 +22,8 @@ public:
 
     /// Counts one step, and says whether that one has to fail.
     [[nodiscard]] bool blows() noexcept {
-        if (left_ < 0 || left_-- != 0) { return false; }
+        if (left_ < 0) { return false; }
+        if (left_-- != 0) { return false; }
         blown_ = true;
         return true;
     }

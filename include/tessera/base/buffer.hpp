@@ -112,6 +112,7 @@ private:
 template <class T>
 class lease : public buffer<T> {
 public:
+    // NOLINTNEXTLINE(bugprone-use-after-move): the emptied buffer is where the memory goes back
     explicit lease(buffer<T>& spare) noexcept : buffer<T>{std::move(spare)}, spare_{spare} {
         this->clear();
     }

@@ -14,6 +14,7 @@ namespace tessera {
 /// to a destroyed entity never names another one.
 class entity {
 public:
+    /// The null handle.
     constexpr entity() noexcept = default;
     /// Rebuilds a handle from its two parts.
     TESSERA_DETAIL_INLINE constexpr entity(std::uint32_t index, std::uint32_t generation) noexcept

@@ -35,7 +35,8 @@ public:
 
     void note_filled() noexcept { --idle_; }
     void note_emptied() noexcept {
-        if (++idle_ > tolerated_idle && idle_ * 2 > all().size()) { drop_idle(); }
+        ++idle_;
+        if (idle_ > tolerated_idle && idle_ * 2 > all().size()) { drop_idle(); }
     }
 
     TESSERA_DETAIL_COLD void drop_idle() noexcept {

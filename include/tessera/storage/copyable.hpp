@@ -84,17 +84,16 @@ concept is_tuple_or_variant = requires { std::tuple_size<T>::value; } ||
 
 template <class T, int Depth>
 constexpr bool is_copyable() noexcept {
+    constexpr bool searched = Depth != 0 && !std::is_trivially_copy_constructible_v<T>;
     if constexpr (requires { component_traits<T>::copyable; }) {
         return component_traits<T>::copyable;
     } else if constexpr (!std::is_copy_constructible_v<T>) {
         return false;
-    } else if constexpr (Depth == 0 || std::is_trivially_copy_constructible_v<T>) {
-        return true;
-    } else if constexpr (owns_elements<T>) {
+    } else if constexpr (searched && owns_elements<T>) {
         return is_copyable<std::remove_cv_t<typename T::value_type>, Depth - 1>();
-    } else if constexpr (std::is_aggregate_v<T>) {
+    } else if constexpr (searched && std::is_aggregate_v<T>) {
         return has_copyable_fields<T, Depth - 1>();
-    } else if constexpr (is_tuple_or_variant<T>) {
+    } else if constexpr (searched && is_tuple_or_variant<T>) {
         return has_copyable_arguments<T, Depth - 1>;
     } else {
         return true;

@@ -8,8 +8,8 @@ namespace tessera {
 
 /// A component by id, and a value of its type to move from. A tag needs no value.
 struct component_value {
-    component_id id = no_component;
-    void* value = nullptr;
+    component_id id = no_component; ///< which component
+    void* value = nullptr;          ///< the caller still destroys it
 };
 
 namespace detail {

@@ -42,7 +42,9 @@ public:
             if (!world_.alive(attacker) || !world_.alive(target)) { continue; }
             const int damage = 1 + static_cast<int>(dice_() % 40);
             world_.get<score>(attacker).points += damage;
-            if ((world_.get<health>(target).points -= damage) <= 0) { world_.destroy(target); }
+            int& left = world_.get<health>(target).points;
+            left -= damage;
+            if (left <= 0) { world_.destroy(target); }
         }
     }
 

@@ -65,8 +65,9 @@ TEST_CASE_METHOD(fixture, "access by id decides which systems wait for which") {
     frame.run(pool);
 
     CHECK(seen == 9);
-    std::vector<std::size_t> waves;
     const ts::plan plan = frame.plan();
+    std::vector<std::size_t> waves;
+    waves.reserve(plan.steps.size());
     for (const ts::plan::step& each : plan.steps) { waves.push_back(each.wave); }
     CHECK(waves == std::vector<std::size_t>{0, 0, 1, 0, 1});
 }

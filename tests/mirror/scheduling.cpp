@@ -12,7 +12,8 @@ TEST_CASE("the sync reads its terms, and writes no component") {
     ts::runtime_access access{s.world};
     s.mirror.system().declare(access);
     const auto clashes_with = [&](auto set) {
-        return ts::detail::find_conflict(access.entries(), ts::detail::entries_of<decltype(set)>())
+        return ts::detail::find_conflict(ts::detail::entries_of(access),
+                                         ts::detail::entries_of<decltype(set)>())
             .found;
     };
 
@@ -20,7 +21,8 @@ TEST_CASE("the sync reads its terms, and writes no component") {
     CHECK(clashes_with(ts::access_set<render_id>{}));
     CHECK_FALSE(clashes_with(ts::access_set<const position, const render_id, test::exact>{}));
     CHECK_FALSE(clashes_with(ts::access_set<ts::query<position, ts::with<frozen>>>{}));
-    CHECK(ts::detail::find_conflict(access.entries(), access.entries()).found); // for the device
+    CHECK(ts::detail::find_conflict(ts::detail::entries_of(access), ts::detail::entries_of(access))
+              .found); // for the device
 }
 
 TEST_CASE("a pinned sync stays on its thread, beside other systems, and sees earlier writes") {

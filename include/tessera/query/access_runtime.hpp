@@ -44,16 +44,13 @@ public:
             detail::fail({"a runtime_access of another world was given"},
                          "Ids differ between worlds: make it from the world that it is used in.");
         }
-        return this == &other ? *this : append(other.entries());
+        return this == &other ? *this : append(other.entries_.view());
     }
 
     /// Whether it reads or writes a component.
     [[nodiscard]] bool reads(component_id id) const { return grants(id, false); }
     /// Whether it writes a component.
     [[nodiscard]] bool writes(component_id id) const { return grants(id, true); }
-
-    /// Not for users: the entries.
-    [[nodiscard]] detail::access_span entries() const noexcept { return entries_.view(); }
 
 private:
     friend detail::access_span detail::entries_of(const runtime_access& set) noexcept;
@@ -86,7 +83,7 @@ private:
 
     [[nodiscard]] bool grants(component_id id, bool write) const {
         return state().components.knows(id) &&
-               detail::grants(entries(), detail::access_kind::component,
+               detail::grants(entries_.view(), detail::access_kind::component,
                               *state().components[id].type, write);
     }
 
@@ -96,7 +93,7 @@ private:
 };
 
 inline detail::access_span detail::entries_of(const runtime_access& set) noexcept {
-    return set.entries();
+    return set.entries_.view();
 }
 inline void detail::append_entries(runtime_access& set, access_span more) { set.append(more); }
 

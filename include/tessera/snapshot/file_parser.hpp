@@ -76,10 +76,12 @@ private:
     }
     /// It also notices any read that has failed.
     bool expect(bool holds, const char* otherwise = "") {
-        if (holds && !in_.failed()) { return true; }
+        return (holds && !in_.failed()) || reject_damaged(otherwise);
+    }
+    TESSERA_DETAIL_COLD bool reject_damaged(const char* cause) {
         return reject(file_error::damaged,
                       std::string{"the file is damaged: "} +
-                          (in_.failed() ? "a count is larger than what follows it" : otherwise));
+                          (in_.failed() ? "a count is larger than what follows it" : cause));
     }
 
     bool read_types() {

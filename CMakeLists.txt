@@ -34,10 +34,10 @@ option(TESSERA_STRICT "Make warnings and missing optional dependencies errors" O
 
 if(BUILD_TESTING OR TESSERA_BUILD_EXAMPLES OR TESSERA_BUILD_BENCHMARKS)
     include(support/cmake/developer.cmake)
+    enable_testing()
 endif()
 
 if(BUILD_TESTING)
-    enable_testing()
     add_subdirectory(tests)
 endif()
 

@@ -97,7 +97,6 @@ foreach(source IN LISTS workloads)
     list(APPEND all_objects $<TARGET_OBJECTS:bench_rows_${name}>)
 endforeach()
 
-enable_testing()
 add_subdirectory(self_test)
 
 set(companions "")

@@ -93,9 +93,9 @@ struct entt_add_remove : round_trip<entt_add_remove_halves<Handle, Shape, Idiom,
 
 /// Sets one of our ways to add and remove against EnTT's immediate calls.
 template <class Halves, class Shape, class Order = in_order>
-[[nodiscard]] row add_remove_row(std::string name, double target) {
+[[nodiscard]] row add_remove_row(const std::string& name, double target) {
     return {
-        .name = std::move(name),
+        .name = name,
         .target = target,
         .ours = contender_of<round_trip<Halves>>(),
         .baseline = TESSERA_BENCH_ENTT("EnTT", entt_add_remove, Shape, by_pool, Order),

@@ -83,8 +83,8 @@ struct entt_create_many : starts_empty<entt_population<Handle, Shape>> {
 #endif
 
 template <class Shape>
-[[nodiscard]] row create_row(std::string name, double target) {
-    return {.name = std::move(name),
+[[nodiscard]] row create_row(const std::string& name, double target) {
+    return {.name = name,
             .target = target,
             .ours = contender_of<tessera_create<Shape>>(),
             .baseline = TESSERA_BENCH_ENTT("EnTT", entt_create, Shape, by_pool),
@@ -92,8 +92,8 @@ template <class Shape>
 }
 
 template <class Shape>
-[[nodiscard]] row create_many_row(std::string name) {
-    return {.name = std::move(name),
+[[nodiscard]] row create_many_row(const std::string& name) {
+    return {.name = name,
             .target = 0.12,
             .ours = contender_of<tessera_create_many<Shape>>(),
             .baseline = TESSERA_BENCH_ENTT("EnTT", entt_create_many, Shape)};

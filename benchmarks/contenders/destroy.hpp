@@ -65,8 +65,8 @@ struct entt_destroy : starts_full<entt_population<Handle, Shape>> {
 #endif
 
 template <class Shape>
-[[nodiscard]] row destroy_row(std::string name) {
-    return {.name = std::move(name),
+[[nodiscard]] row destroy_row(const std::string& name) {
+    return {.name = name,
             .target = 0.5,
             .ours = contender_of<tessera_destroy<Shape>>(),
             .baseline = TESSERA_BENCH_ENTT("EnTT", entt_destroy, Shape)};

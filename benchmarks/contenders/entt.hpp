@@ -20,10 +20,10 @@ enum class wide_handle : std::uint64_t {};
 /// Takes the default handle, which is faster, for as many entities as it can name. The row's
 /// size must therefore be the most entities that are alive at once.
 template <template <class...> class Workload, class... Arguments>
-[[nodiscard]] contender entt_contender(std::string label) {
+[[nodiscard]] contender entt_contender(const std::string& label) {
     using narrow = Workload<entt::entity, Arguments...>;
     using wide = Workload<wide_handle, Arguments...>;
-    contender side = contender_of<narrow>(std::move(label));
+    contender side = contender_of<narrow>(label);
     side.build = [](std::size_t size) {
         const bool fits = size <= entt::entt_traits<entt::entity>::entity_mask;
         return (fits ? contender_of<narrow>() : contender_of<wide>()).build(size);

@@ -73,8 +73,8 @@ struct entt_get : entt_population<Handle, Shape> {
 #endif
 
 template <class Shape>
-[[nodiscard]] row get_row(std::string name, double target) {
-    return {.name = std::move(name),
+[[nodiscard]] row get_row(const std::string& name, double target) {
+    return {.name = name,
             .target = target,
             .ours = contender_of<tessera_get<Shape>>(),
             .baseline = TESSERA_BENCH_ENTT("EnTT", entt_get, Shape, by_pool),

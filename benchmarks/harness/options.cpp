@@ -38,8 +38,9 @@ namespace {
 std::size_t parse_scale(std::string_view text) {
     constexpr std::size_t largest = 1000;
     std::size_t scale = 0;
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, scale).ptr != end || scale < 1 || scale > largest) {
+    const char* const first = text.data();
+    const char* const end = first + text.size();
+    if (std::from_chars(first, end, scale).ptr != end || scale < 1 || scale > largest) {
         refuse(
             fmt::format("--scale takes a whole number from 1 to {}, not \"{}\".", largest, text));
     }
@@ -92,7 +93,8 @@ options parse_options(std::span<const char* const> arguments) {
     for (std::size_t at = 0; at < words.size(); ++at) {
         const std::string_view flag = words[at];
         const auto value = [&](std::string_view wanted) {
-            if (++at == words.size() || words[at].starts_with("--")) {
+            ++at;
+            if (at == words.size() || words[at].starts_with("--")) {
                 refuse(fmt::format("{} needs {}.", flag, wanted));
             }
             return std::string{words[at]};

@@ -76,6 +76,7 @@ void initialise_google_benchmark() {
 void build(std::vector<lane>& lanes, std::size_t size) {
     static std::mt19937 random{std::random_device{}()};
     std::vector<lane*> order;
+    order.reserve(lanes.size());
     for (lane& entry : lanes) { order.push_back(&entry); }
     std::shuffle(order.begin(), order.end(), random);
     for (lane* entry : order) {

@@ -44,6 +44,7 @@ std::vector<row> declared_rows() {
         return std::pair{group_of(*a), a} < std::pair{group_of(*b), b};
     });
     std::vector<row> rows;
+    rows.reserve(order.size());
     for (const row* entry : order) { rows.push_back(*entry); }
     validate(rows);
     return rows;

@@ -126,8 +126,8 @@ private:
 };
 
 template <workload T>
-[[nodiscard]] contender contender_of(std::string label = "Tessera") {
-    return {.label = std::move(label),
+[[nodiscard]] contender contender_of(const std::string& label = "Tessera") {
+    return {.label = label,
             .build = [](std::size_t size) -> std::unique_ptr<instance> {
                 return std::make_unique<instance_of<T>>(size);
             },

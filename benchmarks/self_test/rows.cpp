@@ -55,8 +55,8 @@ struct checks_nothing : counts<1> {
 };
 
 template <class Ours>
-row bytes_row(std::string name) {
-    return {.name = std::move(name),
+row bytes_row(const std::string& name) {
+    return {.name = name,
             .size = 10,
             .unit = unit::bytes,
             .target = 0.5,

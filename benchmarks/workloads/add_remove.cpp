@@ -128,8 +128,8 @@ using entt_disable = round_trip<entt_disable_halves<Handle>>;
 #endif
 
 template <class Shape>
-row immediate_row(std::string name) {
-    return add_remove_row<tessera_add_remove<Shape>, Shape>(std::move(name), 2.0);
+row immediate_row(const std::string& name) {
+    return add_remove_row<tessera_add_remove<Shape>, Shape>(name, 2.0);
 }
 
 using tessera_sparse = tessera_add_remove<plain_shape, sparse_health, in_random_order>;

@@ -167,14 +167,14 @@ struct sort_again : ranked {
 };
 
 template <class Ours, class Baseline>
-row after_writes(std::string name, double target, std::string baseline) {
-    return {.name = std::move(name),
+row after_writes(const std::string& name, double target, const std::string& baseline) {
+    return {.name = name,
             .size = million,
             .max_size = 10 * million,
             .per = "",
             .target = target,
             .ours = contender_of<Ours>(),
-            .baseline = contender_of<Baseline>(std::move(baseline))};
+            .baseline = contender_of<Baseline>(baseline)};
 }
 
 const add_rows rows{

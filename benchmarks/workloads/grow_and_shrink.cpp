@@ -105,8 +105,8 @@ using entt_frame_times = frame_times<entt_scene<Handle>, Statistic>;
 #endif
 
 template <class Statistic>
-row frame_row(std::string name) {
-    return {.name = std::move(name),
+row frame_row(const std::string& name) {
+    return {.name = name,
             .size = 1'000'000,
             .per = "",
             .ours = contender_of<frame_times<tessera_scene, Statistic>>(),

@@ -7,8 +7,8 @@ namespace bench {
 namespace {
 
 template <class Ours, class Shape = plain_shape>
-row against_arrays(std::string name, double target, std::size_t size = 100'000) {
-    return {.name = std::move(name),
+row against_arrays(const std::string& name, double target, std::size_t size = 100'000) {
+    return {.name = name,
             .size = size,
             .target = target,
             .ours = contender_of<Ours>(),

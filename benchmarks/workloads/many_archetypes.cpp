@@ -39,8 +39,8 @@ struct whole_life {
 };
 
 template <class Work>
-row per_archetype(std::string name) {
-    return {.name = "many_archetypes/" + std::move(name),
+row per_archetype(const std::string& name) {
+    return {.name = "many_archetypes/" + name,
             .size = 4'000,
             .max_size = 40'000,
             .per = "archetype",

@@ -89,8 +89,8 @@ private:
 
 template <template <update_mode, std::size_t, std::uint32_t> class Work, std::size_t Run,
           std::uint32_t Batches>
-bench::row sync_row(std::string name, bench::unit unit) {
-    return {.name = "mirror/" + std::move(name),
+bench::row sync_row(const std::string& name, bench::unit unit) {
+    return {.name = "mirror/" + name,
             .size = 1'000'000,
             .unit = unit,
             .target = 0.05,

@@ -147,8 +147,8 @@ struct entt_view : findings<Layout> {
 #endif
 
 template <class Layout>
-row temp_row(std::string name, std::optional<double> target = {}) {
-    return {.name = std::move(name),
+row temp_row(const std::string& name, std::optional<double> target = {}) {
+    return {.name = name,
             .max_size = 2'000'000,
             .per = "",
             .target = target,

@@ -130,22 +130,23 @@ struct queries_by_hand : one_entity {
 };
 
 template <std::size_t Systems>
-row second_thread(std::string name) {
-    return {.name = std::move(name),
+row second_thread(const std::string& name) {
+    return {.name = name,
             .target = 0.55,
             .ours = contender_of<compute_bound<Systems, 2>>("two threads"),
             .baseline = contender_of<compute_bound<Systems, 1>>("one thread")};
 }
 
 template <class Ours, class Baseline>
-row overhead(std::string name, std::size_t systems, double target, std::string baseline) {
-    return {.name = std::move(name),
+row overhead(const std::string& name, std::size_t systems, double target,
+             const std::string& baseline) {
+    return {.name = name,
             .size = systems,
             .max_size = 10'000,
             .per = "system",
             .target = target,
             .ours = contender_of<Ours>(),
-            .baseline = contender_of<Baseline>(std::move(baseline))};
+            .baseline = contender_of<Baseline>(baseline)};
 }
 
 const add_rows rows{

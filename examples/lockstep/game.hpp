@@ -69,7 +69,7 @@ inline void steer(ts::query<const ship, const position, velocity>& ships,
                   ts::commands& later) {
     ships.each([&](const ship& flown, const position& at, velocity& speed) {
         const input wanted = pressed->players[flown.player];
-        speed.y = wanted.thrust;
+        speed.y = wanted.thrust; // NOLINT(bugprone-signed-char-misuse): a number, not a letter
         if (wanted.fire) {
             later.create(bullet{flown.player, 40}, at,
                          velocity{flown.player == 0 ? 5 : -5, random->roll(3) - 1});

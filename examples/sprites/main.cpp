@@ -64,8 +64,9 @@ options parse(std::span<char*> arguments) {
             parsed.png = arguments[++i];
         } else if (name == "--sprites" || name == "--frames") {
             int& number = name == "--sprites" ? parsed.sprites : parsed.frames;
-            const char* const end = value.data() + value.size();
-            const auto [stop, error] = std::from_chars(value.data(), end, number);
+            const char* const first = value.data();
+            const char* const end = first + value.size();
+            const auto [stop, error] = std::from_chars(first, end, number);
             if (error != std::errc{} || stop != end || number < 1) {
                 quit(name, "needs a positive number");
             }
@@ -158,7 +159,8 @@ void run(options chosen) {
 
     bool paused = false;
     for (bool last = false; !last;) {
-        last = !handle_events(paused) || (chosen.frames != 0 && --chosen.frames == 0);
+        last = !handle_events(paused) || chosen.frames == 1;
+        if (chosen.frames != 0) { --chosen.frames; }
         if (paused) {
             mirror.sync();
         } else {

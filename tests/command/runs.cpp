@@ -3,6 +3,8 @@
 
 #include <tessera/core.hpp>
 
+#include <catch2/generators/catch_generators.hpp>
+
 #include <algorithm>
 #include <array>
 #include <random>

@@ -179,6 +179,7 @@ private:
     struct holder : callable {
         explicit holder(Function&& from) : function(std::move(from)) {
             this->call = [](detail::listener& self, Args... args) {
+                // NOLINTNEXTLINE(performance-unnecessary-value-param): listeners get lvalues
                 static_cast<holder&>(self).function(args...);
             };
             this->dispose = [](detail::listener* self, detail::memory_resource& memory) noexcept {

@@ -32,7 +32,7 @@ template <class T>
 }
 
 template <class T, class... Ts>
-inline constexpr bool is_one_of = (std::is_same_v<T, Ts> || ...);
+inline constexpr bool is_one_of = (std::is_same_v<T, Ts> || ...); // NOLINT(misc-redundant-*)
 
 template <class... Ts>
 inline constexpr bool are_distinct = true;

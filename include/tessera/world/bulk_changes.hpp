@@ -69,10 +69,11 @@ TESSERA_DETAIL_NOINLINE void create_filled(world_state& state, const change_key&
             static_cast<row_index>(number & (of.full_rows - 1))};
 }
 
-/// For table values whose copies may throw. They are built in vacant rows, from `sources(index)`,
-/// before any entity is created.
-template <class... Ts, class... Sources>
-void create_prebuilt(world_state& state, std::size_t count, entity* out, Sources... sources) {
+/// For table values whose copies may throw. They are built in vacant rows, from
+/// `sources[index * step]`, before any entity is created.
+template <class... Ts>
+void create_prebuilt(world_state& state, std::size_t count, entity* out, std::size_t step,
+                     const Ts*... sources) {
     if (count == 0) { return require_unlocked(state, "created entities"); }
     const edge& path = reserve_entities(state, adding<Ts...>, count);
     expect_arrivals(state, path, {}, count);
@@ -87,14 +88,14 @@ void create_prebuilt(world_state& state, std::size_t count, entity* out, Sources
                 destroy_values(*values.type, values.cell(at.row));
             }
         }};
-        const auto build = [&]<class T>(std::type_identity<T> /*type*/, auto source) {
+        const auto build = [&]<class T>(const T* source) {
             const column_index to = path.added_columns[built / count];
             for (std::size_t i = 0; i < count; ++i, ++built) {
                 const location at = vacant_row(*path.target, i);
-                construct_in<T>(*at.home, to, at.row, source(i));
+                construct_in<T>(*at.home, to, at.row, source[i * step]);
             }
         };
-        (build(std::type_identity<Ts>{}, sources), ...);
+        (build(sources), ...);
         undo.dismiss();
     }
     create_filled(state, adding<Ts...>, count, out, [](const edge&, chunk&, row_range) {});
@@ -227,8 +228,8 @@ void create_copies(world_state& state, std::size_t count, entity* out, const Ts&
     if constexpr (fills_columns<Ts...>) {
         create_filled(state, adding<Ts...>, count, out, filler_of(values...));
     } else if constexpr (!(is_sparse<Ts> || ...)) {
-        create_prebuilt<Ts...>(state, count, out,
-                               [&values](std::size_t /*i*/) -> const Ts& { return values; }...);
+        create_prebuilt(state, count, out, 0,
+                        static_cast<const Ts*>(address_of(const_cast<Ts&>(values)))...);
     } else {
         create_singly(state, adding<Ts...>, count, out, [&](std::size_t /*i*/) {
             return create_typed(state, staged<Ts>{state.memory, values}.get()...);
@@ -251,8 +252,7 @@ void create_from_arrays(world_state& state, std::size_t count, entity* out, cons
         };
         create_filled(state, adding<Ts...>, count, out, copy);
     } else if constexpr (!(is_sparse<Ts> || ...)) {
-        create_prebuilt<Ts...>(state, count, out,
-                               [arrays](std::size_t i) -> const Ts& { return arrays[i]; }...);
+        create_prebuilt(state, count, out, 1, arrays...);
     } else {
         create_singly(state, adding<Ts...>, count, out, [&](std::size_t i) {
             return create_typed(state, staged<Ts>{state.memory, arrays[i]}.get()...);

@@ -72,8 +72,7 @@ private:
             for (row_index row = 0;
                  record.watchers[which] != 0 && track != nullptr && row < home.size; ++row) {
                 if (!values.is_present(row)) { continue; }
-                expect(track->of(row) != 0 &&
-                           track->of(row) <= track->blocks[row / block_rows].get() &&
+                expect(track->of(row) != 0 && track->of(row) <= track->of_block(row / block_rows) &&
                            track->of(row) <= track->latest.get() &&
                            track->of(row) <= record.latest[which].get(),
                        "a row's stamp is set, and within every summary");

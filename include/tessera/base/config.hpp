@@ -8,7 +8,12 @@
 #define TESSERA_DETAIL_COLD [[gnu::noinline, gnu::cold]] inline
 #define TESSERA_DETAIL_ASSUME(...) ((__VA_ARGS__) ? static_cast<void>(0) : __builtin_unreachable())
 #define TESSERA_DETAIL_PURE [[gnu::pure]]
-#define TESSERA_DETAIL_PREFETCH(address) __builtin_prefetch(address)
+/// Without the empty statement, g++ deletes calls to a function that only prefetches.
+#define TESSERA_DETAIL_PREFETCH(address)                                                           \
+    do {                                                                                           \
+        __builtin_prefetch(address);                                                               \
+        __asm__ __volatile__("");                                                                  \
+    } while (false)
 #else
 #define TESSERA_DETAIL_PURE
 #define TESSERA_DETAIL_PREFETCH(address) static_cast<void>(address)

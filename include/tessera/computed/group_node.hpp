@@ -176,7 +176,7 @@ private:
         std::uint64_t blocks = rows_.newer_blocks(home, swept_);
         if (const auto* above =
                 parent_rows_ != nullptr ? parent_rows_->find(home.index) : nullptr) {
-            blocks |= newer_blocks(&above->changes, home.rows().last_block(), swept_);
+            blocks |= above->changes.newer_blocks(home.size, swept_);
         }
         if (blocks != 0) { rows_.prefetch(home, blocks); }
         blocks |= blocks_of(resized);

@@ -8,22 +8,6 @@
 
 namespace tessera::detail {
 
-/// The blocks among a track's first `count` that were stamped after `since`, one bit each.
-[[nodiscard]] inline std::uint64_t newer_blocks(const stamp_track* track, block_index count,
-                                                stamp since) noexcept {
-    if (track == nullptr || track->latest.get() <= since) { return 0; }
-    static_assert(most_blocks % 8 == 0);
-    std::uint64_t found = 0;
-    for (block_index first = 0; first < count; first += 8) {
-        // Written out, since compilers do not unroll a loop of atomic loads.
-        const stamp_cell* const cells = track->blocks + first;
-        const auto sign = [&](unsigned at) { return (since - cells[at].get()) >> 63U << at; };
-        found |= (sign(0) | sign(1) | sign(2) | sign(3) | sign(4) | sign(5) | sign(6) | sign(7))
-                 << first;
-    }
-    return count == 0 ? 0 : found & row_range{0, count}.bits_in(0);
-}
-
 /// Visits the position of each set bit, from the lowest.
 template <class Visitor>
 TESSERA_DETAIL_INLINE void for_each_bit(std::uint64_t bits, Visitor visit) {
@@ -58,16 +42,13 @@ public:
 
     /// The blocks of a chunk in which a value was written or a row came, went or was switched.
     [[nodiscard]] std::uint64_t newer_blocks(const chunk& home, stamp since) const noexcept {
-        const block_index count = home.rows().last_block();
-        std::uint64_t found = 0;
-        if (home.owner->membership.get() > since) {
-            found = detail::newer_blocks(home.columns()->stamps(fact_written), count, since);
-        }
-        for (const component_id id : values_) {
-            if (const column* const values = home.find(id)) {
-                found |= detail::newer_blocks(values->stamps(fact_written), count, since);
-            }
-        }
+        const auto newer_in = [&](const column* values) {
+            const stamp_track* const track =
+                values != nullptr ? values->stamps(fact_written) : nullptr;
+            return track != nullptr ? track->newer_blocks(home.size, since) : 0;
+        };
+        std::uint64_t found = home.owner->membership.get() > since ? newer_in(home.columns()) : 0;
+        for (const component_id id : values_) { found |= newer_in(home.find(id)); }
         return found;
     }
 

@@ -6,17 +6,6 @@
 
 namespace tessera::detail {
 
-/// The blocks of a column that were stamped after `since`, one bit each.
-[[nodiscard]] inline std::uint64_t blocks_stamped(const stamp_track& track, row_index size,
-                                                  stamp since) noexcept {
-    if (track.latest.get() <= since) { return 0; }
-    std::uint64_t blocks = 0;
-    for (block_index block = row_range{0, size}.last_block(); block-- != 0;) {
-        blocks = blocks << 1U | (track.blocks[block].get() > since ? 1U : 0U);
-    }
-    return blocks;
-}
-
 /// Images are kept by chunk index, which stays with the rows when a bulk change hands them to
 /// another archetype. A walk is `begin_walk`, `meet` for each chunk, and `end_walk`. If one throws,
 /// call `forget`.
@@ -72,8 +61,8 @@ public:
 
         const column& ids = *met.find(render_ids);
         const std::uint64_t blocks =
-            blocks_stamped(*met.columns()->stamps(fact_written), met.size, since) |
-            blocks_stamped(*ids.stamps(fact_written), met.size, since);
+            met.columns()->stamps(fact_written)->newer_blocks(met.size, since) |
+            ids.stamps(fact_written)->newer_blocks(met.size, since);
         if (blocks == 0 && image->size == met.size) { return; }
         image->scan(batches_, {met.entities(), met.size}, value_at<const render_id>(ids.data, 0),
                     matching, blocks);

@@ -63,7 +63,7 @@ public:
     /// The fresh rows of a chunk, and the shown ones that `track` stamped after `since`.
     void send_slots(std::size_t property, const chunk_image& image, const column& values,
                     const stamp_track& track, stamp since) {
-        const std::uint64_t stamped = blocks_stamped(track, image.size, since);
+        const std::uint64_t stamped = track.newer_blocks(image.size, since);
         row_range among{0, image.size};
         if (!image.has_fresh) {
             if (stamped == 0) { return; }

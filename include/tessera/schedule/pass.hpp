@@ -63,8 +63,9 @@ public:
             // The world is not frozen if a hook or a condition takes the whole of it.
             const pass_lock lock{core_.state()};
             for (const archetype_view each : core_.archetypes()) {
-                for (chunk* home : view_access::raw(each).used_chunks()) {
-                    run(0, *home, home->rows());
+                const archetype& type = view_access::raw(each);
+                for (std::size_t at = 0; at < type.used; ++at) {
+                    run(0, *type.chunks[at], type.chunk_after(at), type.chunks[at]->rows());
                 }
             }
         }
@@ -77,8 +78,8 @@ public:
         when_ = core_.begin_pass();
     }
 
-    /// `rows` starts at a block, in an archetype that `matches`.
-    void run(std::uint32_t piece, const chunk& home, row_range rows) {
+    /// `rows` starts at a block, in an archetype that `matches`. `next` follows `home`, or is null.
+    void run(std::uint32_t piece, const chunk& home, const chunk* next, row_range rows) {
         row_selection chosen;
         if (!may_match(*home.owner) || !core_.wanted().select(home, rows, chosen)) { return; }
         for (std::size_t at = 0; narrows_ && at < jobs_.size(); ++at) {
@@ -91,7 +92,7 @@ public:
         if (jobs_.size() == 1) {
             jobs_[0]->run(piece, home, chosen, bound);
         } else {
-            run_by_batches(piece, home, chosen, bound);
+            run_by_batches(piece, home, next, chosen, bound);
         }
     }
 
@@ -108,14 +109,15 @@ private:
     }
 
     TESSERA_DETAIL_NOINLINE void run_by_batches(std::uint32_t piece, const chunk& home,
-                                                row_selection& chosen, const binding* bound) const {
+                                                const chunk* next, row_selection& chosen,
+                                                const binding* bound) const {
         const row_range rows = chosen.rows;
         const bool reads_ahead = columns_.is_worth_reading_ahead();
         for (row_index first = rows.first; first < rows.last; first = chosen.rows.last) {
             chosen.rows = {first, smaller(first + columns_.batch_rows(), rows.last)};
             const binding* own = bound;
             for (std::size_t at = 0; at < jobs_.size(); ++at) {
-                if (reads_ahead) { columns_.read_ahead(home, chosen.rows, at, jobs_.size()); }
+                if (reads_ahead) { columns_.read_ahead(home, next, chosen.rows, at, jobs_.size()); }
                 jobs_[at]->run(piece, home, chosen, own);
                 own += jobs_[at]->width;
             }

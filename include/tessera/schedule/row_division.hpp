@@ -49,7 +49,7 @@ public:
         return static_cast<std::uint32_t>(count);
     }
 
-    /// Calls `visit(chunk, rows, members)` in order.
+    /// Calls `visit(chunk, next chunk or null, rows, members)` in order.
     template <class Visitor>
     void for_each_batch(std::uint32_t piece, Visitor visit) const {
         const cut from = cuts_[piece];
@@ -59,11 +59,13 @@ public:
             const archetype& type = *types_[at].type;
             const std::size_t last = at == to.type ? to.row : type.size();
             for (std::size_t row = at == from.type ? from.row : 0; row < last;) {
-                chunk& home = *type.chunks[row / type.full_rows];
+                const std::size_t position = row / type.full_rows;
+                chunk& home = *type.chunks[position];
                 const auto first = static_cast<row_index>(row % type.full_rows);
                 const auto count = static_cast<row_index>(
                     smaller<std::size_t>(last - row, smaller(most, home.size - first)));
-                visit(home, row_range{first, first + count}, types_[at].members);
+                visit(home, type.chunk_after(position), row_range{first, first + count},
+                      types_[at].members);
                 row += count;
             }
         }

@@ -149,15 +149,18 @@ private:
         const profiled_scope profiled{listener_, title_};
         const working_set& columns = division_.columns();
         const bool reads_ahead = members_.size() > 1 && columns.is_worth_reading_ahead();
-        division_.for_each_batch(piece, [&](chunk& home, row_range rows, member_set visitors) {
-            const auto shares = static_cast<std::size_t>(std::popcount(visitors & active_));
-            std::size_t share = 0;
-            for (member_set left = visitors & active_; left != 0; left &= left - 1) {
-                if (reads_ahead && shares > 1) { columns.read_ahead(home, rows, share++, shares); }
-                const running_system running{first_of(left)};
-                first_of(left).rows->run(piece, home, rows);
-            }
-        });
+        division_.for_each_batch(
+            piece, [&](chunk& home, const chunk* next, row_range rows, member_set visitors) {
+                const auto shares = static_cast<std::size_t>(std::popcount(visitors & active_));
+                std::size_t share = 0;
+                for (member_set left = visitors & active_; left != 0; left &= left - 1) {
+                    if (reads_ahead && shares > 1) {
+                        columns.read_ahead(home, next, rows, share++, shares);
+                    }
+                    const running_system running{first_of(left)};
+                    first_of(left).rows->run(piece, home, next, rows);
+                }
+            });
     }
 
     [[nodiscard]] system_record& first_of(member_set some) const noexcept {

@@ -33,14 +33,18 @@ public:
     }
 
     /// Asks for one share of the batch after `present`. With a share before each job, memory is not
-    /// idle while the later jobs work on what the first has loaded.
-    void read_ahead(const chunk& home, row_range present, std::size_t share,
+    /// idle while the later jobs work on what the first has loaded. `next` follows `home`, or is
+    /// null.
+    void read_ahead(const chunk& home, const chunk* next, row_range present, std::size_t share,
                     std::size_t shares) const noexcept {
-        const std::size_t rows = smaller(batch_rows_, home.size - present.last);
-        const std::size_t first = present.last + rows * share / shares;
-        const std::size_t last = present.last + rows * (share + 1) / shares;
+        const bool crosses = present.last == home.size && next != nullptr;
+        const chunk& ahead = crosses ? *next : home;
+        const row_index start = crosses ? 0 : present.last;
+        const std::size_t rows = smaller(batch_rows_, ahead.size - start);
+        const std::size_t first = start + rows * share / shares;
+        const std::size_t last = start + rows * (share + 1) / shares;
         for (const component_id id : ids_) {
-            const column* const values = home.find(id);
+            const column* const values = ahead.find(id);
             // A job may use only a small part of a large value.
             if (values == nullptr || values->type->sparse || values->type->size > cache_line) {
                 continue;

@@ -76,7 +76,7 @@ private:
     [[nodiscard]] bool is_untouched(const stamp_track& track, row_range rows) const noexcept {
         if (track.latest.get() <= since_) { return true; }
         for (block_index block = rows.first_block(); block < rows.last_block(); ++block) {
-            if (track.blocks[block].get() > since_) { return false; }
+            if (track.of_block(block) > since_) { return false; }
         }
         return true;
     }

@@ -44,6 +44,11 @@ struct archetype : pinned {
         return {chunks.data(), used};
     }
 
+    /// The chunk in use that follows the one at `position`, or null.
+    [[nodiscard]] const chunk* chunk_after(std::size_t position) const noexcept {
+        return position + 1 < used ? chunks[position + 1] : nullptr;
+    }
+
     /// Whether a row can come or go with no bit, stamp or observer to think of.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool is_plain() const noexcept {
         return (static_cast<unsigned>(marked) | static_cast<unsigned>(observed)) == 0;

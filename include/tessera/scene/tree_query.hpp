@@ -12,12 +12,10 @@ namespace detail {
 template <class Term>
 TESSERA_DETAIL_INLINE void prefetch_row([[maybe_unused]] void* data,
                                         [[maybe_unused]] std::size_t row) noexcept {
-#if defined(__GNUC__)
     using plain = std::remove_const_t<component_of<Term>>;
     if constexpr (!is_optional<Term> && !is_sparse<plain> && !is_tag<plain>) {
-        __builtin_prefetch(value_at<plain>(data, row));
+        TESSERA_DETAIL_PREFETCH(value_at<plain>(data, row));
     }
-#endif
 }
 
 template <class List, class Indexes = void>

@@ -41,16 +41,23 @@ public:
     [[nodiscard]] bool splits() const noexcept { return splits_; }
     [[nodiscard]] bool is_light() const noexcept { return expected == nanoseconds{0}; }
 
-    void forget_cost() noexcept { expect(larger(estimate_, unknown)); }
+    void forget_cost() noexcept {
+        expect(larger(estimate_, unknown));
+        usual_ = larger(usual_, unknown);
+    }
 
-    /// Chooses the pieces for one run. The world is not frozen yet.
+    /// Chooses the pieces for one run. The world is not frozen yet. Other cuts make the pieces'
+    /// buffers grow again, so only a fourfold change in the cost leads to them.
     void divide(std::size_t threads, nanoseconds worth_waking) {
-        pieces = 1;
-        if (!splits_ || expected < worth_waking) { return; }
+        const bool stays_split = std::exchange(pieces, 1U) > 1 && usual_ * 4 >= worth_waking;
+        if (!splits_ || (expected < worth_waking && !stays_split)) { return; }
         std::size_t wanted = threads * pieces_per_thread;
         if (worth_waking > nanoseconds{0}) {
-            wanted = smaller(wanted, std::bit_floor(static_cast<std::size_t>(
-                                         expected / worth_waking * pieces_per_thread / 2)));
+            const auto wakes =
+                static_cast<std::size_t>(larger(usual_, worth_waking) / worth_waking);
+            const std::size_t fitting = std::bit_floor(wakes * pieces_per_thread / 2);
+            if (fitting >= wanted_ * 4 || fitting * 4 <= wanted_) { wanted_ = fitting; }
+            wanted = smaller(wanted, wanted_);
         }
         const std::uint32_t count = division_.divide(wanted);
         for (system_record* member : members_) { member->rows->make_pieces(count); }
@@ -109,6 +116,7 @@ private:
     void record(nanoseconds took) noexcept {
         for (system_record* member : members_) { member->time = larger(took, nanoseconds{1}); }
         expect(larger(took, estimate_ / 2));
+        usual_ = smaller(took, usual_ + usual_ / 4 + light);
     }
 
     TESSERA_DETAIL_NOINLINE void run_fused() {
@@ -174,6 +182,8 @@ private:
     row_division division_;
     member_set active_ = 0;
     nanoseconds estimate_{0};
+    nanoseconds usual_ = unknown; ///< falls at once and rises slowly, so it ignores a stall
+    std::size_t wanted_ = 0;      ///< how many pieces `usual_` last called for
     std::atomic<nanoseconds::rep> spent_{0};
     bool splits_ = false;
 };

@@ -214,7 +214,7 @@ private:
             const entity* const handles = handles_in(values);
             const std::uint32_t place = home_->index << row_bits | rows.first;
             for (row_index i = 0; i < rows.size(); ++i) {
-                prefetch_for_writing(records + handles[i].index());
+                TESSERA_DETAIL_PREFETCH(records + handles[i].index());
             }
             for (row_index i = 0; i < rows.size(); ++i) {
                 records[handles[i].index()] = record_of(handles[i].generation(), place + i);

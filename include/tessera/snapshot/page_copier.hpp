@@ -69,10 +69,4 @@ private:
     bool streams_;
 };
 
-TESSERA_DETAIL_INLINE void prefetch_for_writing([[maybe_unused]] const void* place) noexcept {
-#if defined(__GNUC__)
-    __builtin_prefetch(place, 1);
-#endif
-}
-
 } // namespace tessera::detail

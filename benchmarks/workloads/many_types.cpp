@@ -41,7 +41,11 @@ template <std::size_t Count>
 add_rows with_types() {
     using types = many_types<Count>;
     const std::string group = "many_types/" + std::to_string(Count);
-    return {get_row<types>(group + "/get", 0.9), destroy_row<types>(group + "/destroy"),
+    // EnTT asks every pool about each entity that it destroys, so a larger world takes minutes.
+    row destroying = destroy_row<types>(group + "/destroy");
+    destroying.size = 10'000;
+    destroying.max_size = 100'000;
+    return {get_row<types>(group + "/get", 0.9), destroying,
             add_remove_row<tessera_add_remove<types>, types>(group + "/add_remove", 2.0)};
 }
 

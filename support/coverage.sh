@@ -8,8 +8,18 @@ rm -rf "$build/profiles"
 LLVM_PROFILE_FILE=$build/profiles/%m.profraw ctest --preset coverage
 llvm-profdata-19 merge -sparse "$build"/profiles/*.profraw -o "$build/merged.profdata"
 
-arguments=(-instr-profile "$build/merged.profdata" -show-branch-summary=false -show-region-summary=false)
-for program in "$build"/tests/test_*; do arguments+=(-object "$program"); done
-llvm-cov-19 show "${arguments[@]}" -show-instantiations=false -output-dir "$build/lines" -sources include
-llvm-cov-19 report "${arguments[@]}" -sources include
-echo "Counts for each line are in $build/lines"
+# One program at a time: given several, llvm-cov may count only a copy of a function that never ran.
+for program in "$build"/tests/test_*; do
+    llvm-cov-19 export -format=lcov -skip-functions -skip-branches \
+        -instr-profile "$build/merged.profdata" "$program" -sources include
+done | awk -F '[:,]' -v root="$PWD/" -v missed="sort -V > '$build/unreached.txt'" '
+    $1 == "SF" { file = substr($2, length(root) + 1) }
+    $1 == "DA" { count[file ":" $2] += $3 }
+    END {
+        for (line in count) {
+            lines++
+            if (count[line] > 0) reached++; else print line | missed
+        }
+        printf "%d of %d lines reached: %.1f%%\n", reached, lines, 100 * reached / lines
+    }'
+echo "The others are listed in $build/unreached.txt"

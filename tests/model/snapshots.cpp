@@ -1,5 +1,6 @@
 // Snapshots, rings and save files put the world back. Copies and transfers carry it elsewhere.
 #include "model/model.hpp"
+#include "model/scene.hpp"
 
 #include <tessera/snapshot.hpp>
 
@@ -161,7 +162,9 @@ private:
             return;
         }
         for (const auto& [e, contents] : run.entities) {
-            const bool must_move = all || e == chosen[0] || e == chosen[1];
+            const bool is_link = run.world.has<ts::link<scenes::likes>>(e) ||
+                                 run.world.has<ts::link<scenes::follows>>(e);
+            const bool must_move = all || (!is_link && (e == chosen[0] || e == chosen[1]));
             expect(moved[e] ? !from.alive(e) : !must_move, e, " is in the wrong world");
         }
         entity_map arrived;

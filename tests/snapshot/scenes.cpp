@@ -149,6 +149,18 @@ TEST_CASE_METHOD(world_fixture, "a transfer of some takes their subtrees, and cu
     CHECK(fault_in(other) == "");
 }
 
+TEST_CASE_METHOD(world_fixture, "a link's own entity is transferred only with both its ends") {
+    const entities made = create_numbered(2);
+    ts::relate(world, made[0], made[1], owes{1});
+    const ts::entity holder = ts::relation<owes>{world}.holder(made[0], made[1]);
+    ts::world other{&memory};
+
+    CHECK(ts::transfer(world, other, entities{holder}).size() == 0);
+    CHECK(ts::relation<owes>{world}.target(made[0]) == made[1]);
+    CHECK(ts::transfer(world, other, entities{holder, made[0], made[1]}).size() == 3);
+    CHECK(world.size() == 0);
+}
+
 TEST_CASE_METHOD(world_fixture, "a transfer cuts the ties that observers make as it cuts others") {
     const entities made = create_numbered(3);
     ts::relate(world, made[0], made[1], owes{1});

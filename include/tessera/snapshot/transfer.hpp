@@ -201,7 +201,8 @@ inline handle_map transfer(world& from, world& to) {
 }
 
 /// Moves the living among `entities`, with their descendants. Relations with entities that stay
-/// are cut first, and other handles of those become null.
+/// are cut first, and other handles of those become null. A link's own entity moves only with both
+/// its ends.
 inline handle_map transfer(world& from, world& to, std::span<const entity> entities) {
     detail::world_state& source = detail::state_of(from);
     detail::world_state& target = detail::state_of(to);

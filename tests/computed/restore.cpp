@@ -53,6 +53,25 @@ TEST_CASE_METHOD(fixture, "on_removing skips the members whose components a rest
     CHECK(removed == entities{bare, healed, unborn});
 }
 
+TEST_CASE_METHOD(fixture, "on_removing skips a stranger that got a member's handle by a restore") {
+    const ts::snapshot empty = ts::capture(world);
+    const ts::entity member = world.create(health{0});
+    ts::entity_group low{world, below(5)};
+    REQUIRE(low.contains(member));
+    entities removing;
+    entities removed;
+    const ts::subscription listening[] = {
+        low.on_removing([&](ts::entity e) { removing.push_back(e); }),
+        low.on_removed([&](ts::entity e) { removed.push_back(e); })};
+    ts::restore(world, empty);
+    REQUIRE(world.create(position{}) == member);
+    world.destroy(member);
+
+    CHECK_FALSE(low.contains(member));
+    CHECK(removing.empty());
+    CHECK(removed == entities{member});
+}
+
 TEST_CASE_METHOD(fixture, "groups follow the snapshot of another world, across chunks") {
     const entities all = create_numbered(several_chunks);
     const ts::snapshot large = ts::capture(world);

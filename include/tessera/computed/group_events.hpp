@@ -109,6 +109,7 @@ private:
         gone_.append(batch.view());
         suspects_.append(batch.view()); // one may be back by the next refresh
         for (const entity each : batch) { told_.erase(each); }
+        batch.erase_if([this](entity each) { return !is_readable(each); });
         announce_leaving(batch.view());
     }
 

@@ -55,19 +55,18 @@ public:
     /// Asks for the start of each block's values, if the blocks are too few to stream.
     TESSERA_DETAIL_INLINE void prefetch(const chunk& home, std::uint64_t blocks) const noexcept {
         constexpr int most_prefetched = 4;
-        constexpr std::size_t line = 64;
         if (std::popcount(blocks) > most_prefetched) { return; }
         for (const component_id id : values_) {
             const column* const values = home.find(id);
             if (values == nullptr || values->stride == 0) { continue; }
-            for (std::uint64_t rest = blocks; rest != 0; rest &= rest - 1) {
-                const row_index first = static_cast<row_index>(std::countr_zero(rest)) * block_rows;
+            for_each_bit(blocks, [&](block_index block) {
+                const row_index first = block * block_rows;
                 const std::size_t size =
                     std::size_t{smaller(home.size - first, block_rows)} * values->stride;
-                for (std::size_t at = 0; at < smaller(size, 4 * line); at += line) {
+                for (std::size_t at = 0; at < smaller(size, 4 * cache_line); at += cache_line) {
                     TESSERA_DETAIL_PREFETCH(values->cell(first) + at);
                 }
-            }
+            });
         }
     }
 

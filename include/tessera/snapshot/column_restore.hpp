@@ -75,8 +75,7 @@ public:
             const auto [old, old_row] = present_value(data, row);
             if (old == nullptr) { continue; }
             if (old->type->sparse) {
-                old->marks->present->set(old_row, false);
-                if (old->is_disabled(old_row)) { old->marks->disabled->set(old_row, false); }
+                old->mark_absent(old_row);
                 if (old->stride != 0) { cells()[next++] = old->pointer(old_row); }
             } else if (old->stride != 0) {
                 std::byte* const cell = staged_ + std::size_t{row} * old->stride;
@@ -217,7 +216,7 @@ private:
                 TESSERA_DETAIL_PREFETCH(records + handles[i].index());
             }
             for (row_index i = 0; i < rows.size(); ++i) {
-                records[handles[i].index()] = record_of(handles[i].generation(), place + i);
+                records[handles[i].index()] = entity_record{handles[i].generation(), place + i};
             }
         }
         copier.copy(target.cell(rows.first), values.data, size);

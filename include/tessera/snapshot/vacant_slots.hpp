@@ -37,25 +37,17 @@ inline void find_retired_slots(const entity_table& table, buffer<std::uint32_t>&
     }
 }
 
-TESSERA_DETAIL_INLINE entity_record record_of(std::uint32_t generation,
-                                              std::uint32_t place) noexcept {
-    entity_record made{};
-    made.generation = generation;
-    made.place = place;
-    return made;
-}
-
 /// Makes `next` the next handle to be given out.
 TESSERA_DETAIL_INLINE void push_free_handle(entity_table& table, entity next) noexcept {
     table.records[next.index()] =
-        record_of(next.generation(), entity_record::vacant | table.first_free);
+        entity_record{next.generation(), entity_record::vacant | table.first_free};
     table.first_free = next.index();
     ++table.free_count;
 }
 
 inline void mark_retired(entity_table& table, std::uint32_t slot) noexcept {
     table.records[slot] =
-        record_of(entity_table::last_generation, entity_record::vacant | entity_table::no_slot);
+        entity_record{entity_table::last_generation, entity_record::vacant | entity_table::no_slot};
 }
 
 } // namespace tessera::detail

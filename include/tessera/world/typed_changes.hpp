@@ -209,13 +209,11 @@ TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at)
     if (guest == nullptr) { return true; }
     if (guest->marks->component->observed) [[unlikely]] { return false; }
     const barrier_for<T> changing{state, barrier_changing};
+    guest->mark_absent(at.row);
     if constexpr (!is_tag<T>) {
         T* const value = value_at<T>(guest->data, at.row);
-        guest->mark_absent(at.row);
         value->~T();
         guest->marks->component->pool.give_back(value);
-    } else {
-        guest->mark_absent(at.row);
     }
     state.note_membership(at);
     return true;

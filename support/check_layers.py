@@ -30,13 +30,14 @@ LAYERS = (
     "snapshot",
     "snapshot.hpp",
     "tessera.hpp",
+    "implementation.hpp",
     "inspect",
     "inspect.hpp",
     "adapters",
 )
 UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
 # These lie in the layers of core.hpp, which leaves them out so that it compiles quickly.
-BEYOND_CORE = re.compile(r"tessera/\w+/(access_\w+|runtime_\w+|plugin|consistency)\.hpp")
+BEYOND_CORE = re.compile(r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin|consistency)\.hpp")
 
 STANDARD_OR_COMPILER = re.compile(r"<([a-z_]+|[a-z]*intrin\.h|cxxabi\.h|sanitizer/\w+\.h)>")
 LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
@@ -73,7 +74,7 @@ def header_problems(header: str, headers: dict[str, str]) -> Iterator[str]:
             continue
         if problem := include_problem(header, line, included[1], headers):
             yield f"{header}:{number}: {included[1]} {problem}"
-        elif depth > 0 and LIBRARY_INCLUDE.match(line):
+        elif depth > 0 and LIBRARY_INCLUDE.match(line) and not line.endswith(".ipp>"):
             yield f"{header}:{number}: {included[1]} is conditional, which breaks the single header"
 
 
@@ -98,7 +99,7 @@ def main() -> int:
     problems: list[str] = []
     for path in sorted(path for path in root.glob("tessera/**/*") if path.is_file()):
         header = path.relative_to(root).as_posix()
-        if layer_of(header) in LAYERS and path.suffix == ".hpp":
+        if layer_of(header) in LAYERS and path.suffix in (".hpp", ".ipp"):
             headers[header] = path.read_text(encoding="utf-8")
         else:
             problems.append(f"{header}: is not a .hpp file in a known layer")

@@ -1,8 +1,8 @@
 #include "support/components.hpp"
 #include "support/counting_resource.hpp"
 
-#include <tessera/base/arena.hpp>
-#include <tessera/base/pointer_table.hpp>
+#include <tessera/base/detail/arena.hpp>
+#include <tessera/base/detail/pointer_table.hpp>
 
 #include <catch2/catch_test_macros.hpp>
 

@@ -1,6 +1,6 @@
 #include "support/components.hpp"
 
-#include <tessera/base/type_name.hpp>
+#include <tessera/base/detail/type_name.hpp>
 
 #include <catch2/catch_test_macros.hpp>
 

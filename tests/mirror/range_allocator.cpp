@@ -1,4 +1,4 @@
-#include <tessera/mirror/range_allocator.hpp>
+#include <tessera/mirror/detail/range_allocator.hpp>
 
 #include <catch2/catch_test_macros.hpp>
 

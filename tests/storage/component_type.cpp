@@ -1,6 +1,6 @@
 #include "support/components.hpp"
 
-#include <tessera/storage/component_type.hpp>
+#include <tessera/storage/detail/component_type.hpp>
 
 #include <array>
 #include <functional>

@@ -1,7 +1,7 @@
 // Checks that the parts of a store agree with each other.
 #pragma once
 
-#include <tessera/storage/store.hpp>
+#include <tessera/storage/detail/store.hpp>
 
 namespace tessera::detail {
 
@@ -66,7 +66,7 @@ private:
                "a column is aligned");
         expect(values.type->sparse || !record.observed || home.owner->observed,
                "an archetype knows that it is observed");
-        for (const fact which : {fact_written, fact_added}) {
+        for (const stamp_kind which : {stamp_written, stamp_added}) {
             const stamp_track* track = values.stamps(which);
             expect(record.watchers[which] == 0 || track != nullptr, "a watched column has stamps");
             for (row_index row = 0;

@@ -1,7 +1,7 @@
 // The handle that names an entity.
 #pragma once
 
-#include <tessera/base/config.hpp>
+#include <tessera/base/detail/config.hpp>
 
 #include <compare>
 #include <cstddef>

@@ -1,7 +1,7 @@
 // How misuse is reported.
 #pragma once
 
-#include <tessera/base/config.hpp>
+#include <tessera/base/detail/config.hpp>
 #include <tessera/base/entity.hpp>
 
 #include <atomic>
@@ -31,19 +31,7 @@ public:
     message_part(Number number) noexcept : number_{number}, kind_{kind::number} {}
 
     /// Behaves as `snprintf`.
-    int print(char* out, std::size_t room) const noexcept {
-        if (kind_ == kind::text) {
-            return std::snprintf(out, room, "%.*s", static_cast<int>(text_.size()),
-                                 text_.empty() ? "" : text_.data());
-        }
-        if (kind_ == kind::number) {
-            return std::snprintf(out, room, "%llu", static_cast<unsigned long long>(number_));
-        }
-        const entity handle = entity::from_bits(number_);
-        if (!handle) { return std::snprintf(out, room, "the null entity"); }
-        if (is_pending(handle)) { return std::snprintf(out, room, "a pending entity"); }
-        return std::snprintf(out, room, "entity %uv%u", handle.index(), handle.generation());
-    }
+    int print(char* out, std::size_t room) const noexcept;
 
 private:
     enum class kind : std::uint8_t { text, number, handle };
@@ -53,27 +41,16 @@ private:
 };
 
 /// Refuses a call. `cause` is a sentence in lower case without its full stop; `remedy` is whole.
-[[noreturn]] TESSERA_DETAIL_COLD void fail(std::initializer_list<message_part> cause,
-                                           std::string_view remedy) {
-    char text[4096];
-    std::size_t length = 0;
-    const auto append = [&](const message_part& part, std::size_t limit) {
-        length += static_cast<std::size_t>(part.print(text + length, limit - length));
-        if (length >= limit) { length = limit - 1; }
-    };
-    constexpr std::size_t cause_limit = sizeof text - 512; // a long cause leaves the remedy room
-    append("tessera: ", cause_limit);
-    for (const message_part& part : cause) { append(part, cause_limit); }
-    append(".\n         ", sizeof text);
-    append(remedy, sizeof text);
+[[noreturn]] void fail(std::initializer_list<message_part> cause, std::string_view remedy);
 
-    if (const failure_handler handler = installed_failure_handler.load()) {
-        handler({text, length});
-    } else {
-        std::fprintf(stderr, "%s\n", text);
-    }
-    std::abort();
-}
+/// Refuses a program in which some files define `TESSERA_COMPILED` and others do not.
+bool require_one_build_mode(bool compiled);
+
+#if defined(TESSERA_COMPILED)
+inline const bool built_compiled = require_one_build_mode(true);
+#else
+inline const bool built_header_only = require_one_build_mode(false);
+#endif
 
 } // namespace detail
 
@@ -83,3 +60,7 @@ inline failure_handler set_failure_handler(failure_handler handler) noexcept {
 }
 
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/base/detail/failure.ipp>
+#endif

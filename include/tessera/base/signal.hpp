@@ -1,7 +1,7 @@
 // Callbacks, and the handles that keep them subscribed.
 #pragma once
 
-#include <tessera/base/memory.hpp>
+#include <tessera/base/detail/memory.hpp>
 
 namespace tessera {
 

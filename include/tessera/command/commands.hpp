@@ -1,7 +1,7 @@
 // Structural changes that are recorded now and made later.
 #pragma once
 
-#include <tessera/command/command_stream.hpp>
+#include <tessera/command/detail/command_stream.hpp>
 
 namespace tessera {
 

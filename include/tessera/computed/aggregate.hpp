@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/computed/computed.hpp>
-#include <tessera/computed/group_node.hpp>
+#include <tessera/computed/detail/group_node.hpp>
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 // A value that is derived from a world, and recomputed only when it has to be.
 #pragma once
 
-#include <tessera/computed/comparable.hpp>
+#include <tessera/computed/detail/comparable.hpp>
 #include <tessera/computed/handle.hpp>
 
 #include <optional>

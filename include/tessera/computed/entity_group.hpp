@@ -1,8 +1,8 @@
 // The entities that match a query and pass a predicate.
 #pragma once
 
-#include <tessera/computed/block_entries.hpp>
-#include <tessera/computed/group_events.hpp>
+#include <tessera/computed/detail/block_entries.hpp>
+#include <tessera/computed/detail/group_events.hpp>
 
 #include <optional>
 
@@ -46,10 +46,10 @@ public:
         {
             const scope_guard done{[this] { release(); }};
             const pass_lock lock{state()};
-            const bool by_handle = !state().is(barrier_frozen) && sweeping_node::rows_changed();
+            const bool by_handle = !state().is(lock_frozen) && sweeping_node::rows_changed();
             const stamp when = handed_out_->begin_pass();
             const scope_guard stamp_again{[&] { // a consumer has looked in the middle of the pass
-                if (state().clock.now() == when || state().is(barrier_frozen)) { return; }
+                if (state().clock.now() == when || state().is(lock_frozen)) { return; }
                 bind_members(by_handle, state().clock.now(), nullptr, [](auto&, auto&) {});
             }};
             bind_members(by_handle, when, bindings, visit);
@@ -137,7 +137,7 @@ private:
     /// `by_handle` is for a group whose rows may have moved while a reader held it.
     void bind_members(bool by_handle, stamp when, binding* bindings, chunk_visitor visit) const {
         if (by_handle) {
-            return handed_out_->peek([&](const chunk& home, row_selection chosen) {
+            return handed_out_->peek([&](const chunk& home, matched_rows chosen) {
                 chosen.keep([&](block_index block, std::uint64_t bits) {
                     for_each_bit(bits, [&](row_index bit) {
                         if (!contains(home.entities()[block * block_rows + bit])) {
@@ -154,7 +154,7 @@ private:
         for (const chunk_index index : order()) {
             // A chunk that has no members can go, or change hands, while the group stays clean.
             const chunk* const home = state().chunks[index];
-            row_selection chosen;
+            matched_rows chosen;
             if (home == nullptr || !handed_out_->wanted().select(*home, home->rows(), chosen) ||
                 !rows_.keep(*home, chosen)) {
                 continue;

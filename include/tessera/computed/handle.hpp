@@ -1,9 +1,9 @@
 // The interface that computeds and groups share, and how they become parameters.
 #pragma once
 
-#include <tessera/computed/node.hpp>
+#include <tessera/computed/detail/node.hpp>
 #include <tessera/query/access_query.hpp>
-#include <tessera/schedule/parameter_list.hpp>
+#include <tessera/schedule/detail/parameter_list.hpp>
 
 namespace tessera {
 

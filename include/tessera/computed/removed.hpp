@@ -1,7 +1,7 @@
 // Reading which entities have lost a component.
 #pragma once
 
-#include <tessera/computed/entity_roll.hpp>
+#include <tessera/computed/detail/entity_roll.hpp>
 #include <tessera/query/access_parameter.hpp>
 
 #include <memory>

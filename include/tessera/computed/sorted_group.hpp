@@ -1,7 +1,7 @@
 // Entities in the order of a key.
 #pragma once
 
-#include <tessera/computed/keyed_node.hpp>
+#include <tessera/computed/detail/keyed_node.hpp>
 
 #include <functional>
 

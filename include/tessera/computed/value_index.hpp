@@ -1,7 +1,7 @@
 // From a value to the entities that have it.
 #pragma once
 
-#include <tessera/computed/keyed_node.hpp>
+#include <tessera/computed/detail/keyed_node.hpp>
 
 #include <unordered_map>
 

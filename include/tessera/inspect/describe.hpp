@@ -1,7 +1,7 @@
 // Entities and component types as text. Only their world knows what they are.
 #pragma once
 
-#include <tessera/inspect/text.hpp>
+#include <tessera/inspect/detail/text.hpp>
 
 namespace tessera {
 namespace detail {

@@ -1,7 +1,7 @@
 // fmt formatters for entities, worlds, archetypes, queries and plans.
 #pragma once
 
-#include <tessera/inspect/text.hpp>
+#include <tessera/inspect/detail/text.hpp>
 #include <tessera/schedule/plan.hpp>
 
 #include <fmt/ranges.h>

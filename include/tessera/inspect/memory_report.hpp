@@ -1,7 +1,7 @@
 // Where a world's memory goes.
 #pragma once
 
-#include <tessera/inspect/text.hpp>
+#include <tessera/inspect/detail/text.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -38,7 +38,7 @@ namespace detail {
 [[nodiscard]] inline std::size_t bytes_held(const column& values, std::size_t capacity) noexcept {
     std::size_t bytes = capacity * values.stride;
     if (values.marks == nullptr) { return bytes; }
-    bytes += sizeof(column_marks);
+    bytes += sizeof(column_metadata);
     for (const row_flags* flags : {values.marks->present, values.marks->disabled}) {
         bytes += flags != nullptr ? sizeof(row_flags) : 0;
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/base/failure.hpp>
-#include <tessera/inspect/json_string.hpp>
+#include <tessera/inspect/detail/json_string.hpp>
 #include <tessera/schedule/profiler.hpp>
 
 #include <algorithm>

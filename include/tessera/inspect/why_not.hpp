@@ -1,7 +1,7 @@
 // Why an entity does not match a query.
 #pragma once
 
-#include <tessera/inspect/text.hpp>
+#include <tessera/inspect/detail/text.hpp>
 
 #include <fmt/ranges.h>
 
@@ -27,7 +27,7 @@ namespace detail {
         return values != nullptr &&
                presence{*values, wanted.options.ignore_enable_bits}.test(at.row);
     };
-    const auto is_stale = [&](component_id id, fact which) {
+    const auto is_stale = [&](component_id id, stamp_kind which) {
         if (!counts(id)) { return false; }
         const stamp_track* const track = at.find(id)->stamps(which);
         return track == nullptr ||
@@ -54,10 +54,10 @@ namespace detail {
         if (counts(id)) { blame(fmt::format("it has {}", name(id))); }
     }
     for (const component_id id : wanted.changed) {
-        if (is_stale(id, fact_written)) { blame(fmt::format("its {} has not changed", name(id))); }
+        if (is_stale(id, stamp_written)) { blame(fmt::format("its {} has not changed", name(id))); }
     }
     for (const component_id id : wanted.added) {
-        if (is_stale(id, fact_added)) { blame(fmt::format("its {} is not new", name(id))); }
+        if (is_stale(id, stamp_added)) { blame(fmt::format("its {} is not new", name(id))); }
     }
     return fmt::to_string(fmt::join(reasons, "; "));
 }

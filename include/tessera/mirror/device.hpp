@@ -1,7 +1,7 @@
 // What a mirror needs from a graphics API.
 #pragma once
 
-#include <tessera/base/memory.hpp>
+#include <tessera/base/detail/memory.hpp>
 
 #include <concepts>
 #include <span>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tessera/base/failure.hpp>
+#include <tessera/mirror/detail/range_allocator.hpp>
 #include <tessera/mirror/device.hpp>
-#include <tessera/mirror/range_allocator.hpp>
 
 #include <bit>
 

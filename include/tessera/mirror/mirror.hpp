@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/computed/sorted_group.hpp>
-#include <tessera/mirror/mirror_core.hpp>
+#include <tessera/mirror/detail/mirror_core.hpp>
 #include <tessera/mirror/render_batch.hpp>
 #include <tessera/query/query.hpp>
 #include <tessera/schedule/resource.hpp>

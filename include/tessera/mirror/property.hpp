@@ -1,8 +1,8 @@
 // A shader property, and the component or projection that fills it.
 #pragma once
 
-#include <tessera/base/arena.hpp>
-#include <tessera/mirror/batch_table.hpp>
+#include <tessera/base/detail/arena.hpp>
+#include <tessera/mirror/detail/batch_table.hpp>
 #include <tessera/mirror/update_mode.hpp>
 #include <tessera/world/watch.hpp>
 
@@ -25,8 +25,8 @@ namespace detail {
 
 /// The fact whose stamps make a property that is laid out by chunk stale. Additions count for a
 /// static one because removing a component and adding it again may leave an entity in its old row.
-[[nodiscard]] constexpr fact fact_of(update_mode mode) noexcept {
-    return mode == update_mode::reactive ? fact_written : fact_added;
+[[nodiscard]] constexpr stamp_kind stamp_kind_of(update_mode mode) noexcept {
+    return mode == update_mode::reactive ? stamp_written : stamp_added;
 }
 
 /// Reads a property's values out of a column.
@@ -141,7 +141,7 @@ public:
         scope_guard undo{[&] { dispose(source); }};
         const update_mode mode = effective_mode(added.mode);
         if (has_chunk_layout && mode != update_mode::each_update) {
-            source.watching = make<watcher>(state.memory, state, source.id, fact_of(mode));
+            source.watching = make<watcher>(state.memory, state, source.id, stamp_kind_of(mode));
         }
         properties_.make_room(1);
         sources_.make_room(1);

@@ -1,7 +1,7 @@
 // One instanced draw, as the last sync left it.
 #pragma once
 
-#include <tessera/mirror/draw_order.hpp>
+#include <tessera/mirror/detail/draw_order.hpp>
 #include <tessera/mirror/property.hpp>
 
 namespace tessera {

@@ -1,7 +1,7 @@
 // Turns many small writes into few calls to the device, and counts them.
 #pragma once
 
-#include <tessera/mirror/batch_table.hpp>
+#include <tessera/mirror/detail/batch_table.hpp>
 
 namespace tessera {
 

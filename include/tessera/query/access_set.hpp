@@ -1,8 +1,8 @@
 // What a system reads and writes, as a compile-time value.
 #pragma once
 
-#include <tessera/query/access_entry.hpp>
 #include <tessera/query/access_parameter.hpp>
+#include <tessera/query/detail/access_entry.hpp>
 
 namespace tessera {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/query/terms.hpp>
-#include <tessera/world/typed_changes.hpp>
+#include <tessera/world/detail/typed_changes.hpp>
 
 namespace tessera {
 

@@ -58,7 +58,7 @@ public:
         const entity* rows_ = nullptr;
         detail::pass_lock lock_;
         detail::cursor<Source> from_;
-        detail::row_selection chosen_;
+        detail::matched_rows chosen_;
     };
 
     /// Starts a walk over the source.

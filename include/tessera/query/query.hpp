@@ -1,7 +1,7 @@
 // A cached query.
 #pragma once
 
-#include <tessera/query/query_iterator.hpp>
+#include <tessera/query/detail/query_iterator.hpp>
 
 namespace tessera {
 
@@ -38,7 +38,7 @@ public:
     template <class Function>
     void each(Function&& function) const {
         detail::binding bound[loops::width + 1];
-        core_.pass(bound, [&](const detail::chunk& home, const detail::row_selection& chosen) {
+        core_.pass(bound, [&](const detail::chunk& home, const detail::matched_rows& chosen) {
             loops::each(home, chosen, bound, function);
         });
     }
@@ -49,7 +49,7 @@ public:
     template <class Function>
     void each_batch(Function&& function) const {
         detail::binding bound[loops::width + 1];
-        core_.pass(bound, [&](const detail::chunk& home, const detail::row_selection& chosen) {
+        core_.pass(bound, [&](const detail::chunk& home, const detail::matched_rows& chosen) {
             loops::each_batch(home, chosen, bound, function);
         });
     }

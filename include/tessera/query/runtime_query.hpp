@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tessera/query/description.hpp>
-#include <tessera/query/query_core.hpp>
-#include <tessera/query/query_layers.hpp>
+#include <tessera/query/detail/query_core.hpp>
+#include <tessera/query/detail/query_layers.hpp>
 
 namespace tessera {
 namespace detail {

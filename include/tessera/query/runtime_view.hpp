@@ -68,7 +68,7 @@ public:
     /// As `read`, and stamps the rows that the mask wants. Write only those.
     [[nodiscard]] byte_column<std::byte> write(const masked_chunk& rows, component_id id) const {
         const detail::column* const values = column_of(rows.chunk(), id, true);
-        if (values != nullptr && values->stamps(detail::fact_written) != nullptr) {
+        if (values != nullptr && values->stamps(detail::stamp_written) != nullptr) {
             stamp_present(*values, detail::view_access::selection(rows));
         }
         return {values, rows.chunk().size()};
@@ -111,14 +111,14 @@ private:
         return detail::view_access::raw(rows).find(id);
     }
 
-    void stamp_present(const detail::column& values, detail::row_selection chosen) const {
+    void stamp_present(const detail::column& values, detail::matched_rows chosen) const {
         if (const detail::row_mask* const present = values.present_rows()) {
             chosen.keep([&](detail::block_index block, std::uint64_t bits) {
                 return bits & present->words[block];
             });
         }
         if (chosen.empty()) { return; }
-        values.note(detail::fact_written, chosen.rows, chosen.mask_or_null(),
+        values.note(detail::stamp_written, chosen.rows, chosen.mask_or_null(),
                     detail::state_of(*world_).clock.now());
     }
 

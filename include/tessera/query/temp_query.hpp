@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/query/description.hpp>
-#include <tessera/query/query_layers.hpp>
+#include <tessera/query/detail/query_layers.hpp>
 #include <tessera/world/world.hpp>
 
 namespace tessera {

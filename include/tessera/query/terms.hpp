@@ -1,7 +1,7 @@
 // The terms of a query, and what each one means.
 #pragma once
 
-#include <tessera/storage/chunk.hpp>
+#include <tessera/storage/detail/chunk.hpp>
 
 namespace tessera {
 

@@ -1,8 +1,8 @@
 // What the enumerators yield. A view lasts until the next structural change.
 #pragma once
 
-#include <tessera/query/matcher.hpp>
-#include <tessera/world/checks.hpp>
+#include <tessera/query/detail/matcher.hpp>
+#include <tessera/world/detail/checks.hpp>
 
 namespace tessera {
 
@@ -105,7 +105,7 @@ private:
     friend struct detail::view_access;
 
     chunk_view chunk_;
-    detail::row_selection selection_;
+    detail::matched_rows selection_;
 };
 
 namespace detail {
@@ -120,7 +120,7 @@ struct view_access {
     static const world_state& state(chunk_view of) noexcept { return *of.state_; }
     static archetype& raw(archetype_view of) noexcept { return *of.type_; }
     static chunk& raw(chunk_view of) noexcept { return *of.home_; }
-    static const row_selection& selection(const masked_chunk& of) noexcept { return of.selection_; }
+    static const matched_rows& selection(const masked_chunk& of) noexcept { return of.selection_; }
 
     /// Points `out` at the matches in a chunk, and returns whether there are any.
     static bool select(const filter& wanted, chunk_view from, masked_chunk& out) noexcept {

@@ -1,7 +1,7 @@
 // The component types of a relation.
 #pragma once
 
-#include <tessera/scene/linking.hpp>
+#include <tessera/scene/detail/linking.hpp>
 #include <tessera/scene/relation_traits.hpp>
 
 namespace tessera {

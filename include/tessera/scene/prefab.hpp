@@ -1,8 +1,8 @@
 // Clones, and prefabs with their instances.
 #pragma once
 
-#include <tessera/scene/cloning.hpp>
-#include <tessera/scene/deferred.hpp>
+#include <tessera/scene/detail/cloning.hpp>
+#include <tessera/scene/detail/deferred.hpp>
 
 namespace tessera {
 namespace detail {

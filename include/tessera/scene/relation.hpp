@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tessera/query/access_set.hpp>
-#include <tessera/scene/deferred.hpp>
-#include <tessera/scene/link_ranges.hpp>
+#include <tessera/scene/detail/deferred.hpp>
+#include <tessera/scene/detail/link_ranges.hpp>
 #include <tessera/scene/prefab.hpp>
 
 namespace tessera {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tessera/query/access_set.hpp>
-#include <tessera/query/row_loops.hpp>
-#include <tessera/scene/tree_core.hpp>
+#include <tessera/query/detail/row_loops.hpp>
+#include <tessera/scene/detail/tree_core.hpp>
 
 namespace tessera {
 namespace detail {
@@ -50,7 +50,7 @@ struct tree_loop<type_list<Data...>, std::index_sequence<Is...>> {
         constexpr bool prefetches = sizeof(Inherited) >= cache_line / 2;
         constexpr std::size_t lookahead = 8;
         std::size_t at = 0;
-        for (const itinerary::run each : pass.route.runs) {
+        for (const visit_order::run each : pass.route.runs) {
             const binding bound[] = {pass.bindings[each.home * sizeof...(Data) + Is]...};
             [[maybe_unused]] const entity* const entities = pass.chunks[each.home]->entities();
             for (; at < each.last; ++at) {

@@ -159,7 +159,7 @@ struct system_parameter<event_reader<Event>> : private detail::pinned {
     }
 
     [[nodiscard]] event_reader<Event> get() noexcept {
-        if (!link_.unchecked()->is(detail::barrier_frozen) && !std::exchange(has_loan_, true)) {
+        if (!link_.unchecked()->is(detail::lock_frozen) && !std::exchange(has_loan_, true)) {
             queue_.lend();
         }
         const std::span<const Event> waiting = queue_.from(position_);

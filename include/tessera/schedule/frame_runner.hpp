@@ -1,7 +1,7 @@
 // Runs frames: phases, stages, and the commands between them.
 #pragma once
 
-#include <tessera/schedule/frame_graph.hpp>
+#include <tessera/schedule/detail/frame_graph.hpp>
 
 #include <optional>
 
@@ -78,7 +78,7 @@ public:
         on_throw.dismiss();
     }
 
-    roster members;
+    system_table members;
     profiler* listener = nullptr;
     bool has_newcomers = false;
     std::atomic<bool> times_every_frame{false}; ///< light systems too
@@ -131,7 +131,7 @@ private:
         }
         if (!nodes.deferring.empty()) {
             const profiled_scope profiled{listener, "apply commands"};
-            const scoped_count settle_once{state_.hushes};
+            const scoped_count settle_once{state_.deferred_notify_depth};
             for (const system_record* each : nodes.deferring) {
                 each->notify(parameter_event::apply);
             }

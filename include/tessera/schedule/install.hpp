@@ -1,8 +1,8 @@
 // Turns what a user wrote into the parts of a system.
 #pragma once
 
-#include <tessera/schedule/job.hpp>
-#include <tessera/schedule/system.hpp>
+#include <tessera/schedule/detail/job.hpp>
+#include <tessera/schedule/detail/system.hpp>
 #include <tessera/schedule/world_view.hpp>
 
 namespace tessera {
@@ -109,7 +109,7 @@ TESSERA_DETAIL_HOOK(after);
 
 /// What a callable matches for each entity, and all else that it reaches.
 template <class Callable, class Given = void>
-struct anatomy {
+struct system_traits {
     using limit = typename limit_of<Callable, Given>::type;
     using parameters = decltype(parameter_types<Callable, limit>());
     using terms = typename job_signature<parameters>::terms;
@@ -121,10 +121,10 @@ struct anatomy {
                  std::conditional_t<std::is_void_v<limit>, type_list<>, type_list<limit>>>;
 };
 template <class Stored, class... Arguments, class Given>
-struct anatomy<bound_callable<Stored, Arguments...>, Given>
-    : anatomy<std::remove_cvref_t<Stored>, Given> {};
+struct system_traits<bound_callable<Stored, Arguments...>, Given>
+    : system_traits<std::remove_cvref_t<Stored>, Given> {};
 template <std::derived_from<composite> Callable, class Given>
-struct anatomy<Callable, Given> {
+struct system_traits<Callable, Given> {
     using terms = typename composite_access::lists<Callable>::terms;
     using used = typename composite_access::lists<Callable>::items;
     using items = used;
@@ -133,10 +133,10 @@ struct anatomy<Callable, Given> {
 template <class Terms, class Items>
 using access_from = unpacked<access_set, type_list<unpacked<matching, Terms>>, Items>;
 
-template <class Limit, class Anatomy>
+template <class Limit, class Traits>
 void hold_to([[maybe_unused]] system_parts& parts) {
     if constexpr (!std::is_void_v<Limit>) {
-        using used = access_from<typename Anatomy::terms, typename Anatomy::used>;
+        using used = access_from<typename Traits::terms, typename Traits::used>;
         static_assert(covers(entries_of<Limit>(), entries_of<used>()),
                       "tessera: a parameter reaches more than the system's declared access_set");
         parts.declared.add(Limit{});
@@ -200,13 +200,13 @@ void install_system(world& source, system_parts& parts, Bound given) {
         static_assert(Bound::argument_count == 0,
                       "tessera: bind arguments to one job with tessera::with_arguments");
         if constexpr (std::derived_from<callable, composite>) {
-            hold_to<Given, anatomy<callable>>(parts);
+            hold_to<Given, system_traits<callable>>(parts);
             composite_access::install(given.function, source, parts);
         } else {
             install_system<Given, Place>(source, parts, std::move(given.function));
         }
     } else {
-        using shape = anatomy<callable, Given>;
+        using shape = system_traits<callable, Given>;
         using parameters = typename shape::parameters;
         hold_to<typename shape::limit, shape>(parts);
         Bound& bound = parts.objects.keep<Bound>(std::move(given));
@@ -250,7 +250,7 @@ template <class Callable, class... Arguments>
 /// time is not in it, and nor are the start and stop hooks, which run alone.
 template <class System>
 inline constexpr auto access_of =
-    detail::access_from<typename detail::anatomy<std::decay_t<System>>::terms,
-                        typename detail::anatomy<std::decay_t<System>>::items>{};
+    detail::access_from<typename detail::system_traits<std::decay_t<System>>::terms,
+                        typename detail::system_traits<std::decay_t<System>>::items>{};
 
 } // namespace tessera

@@ -10,7 +10,7 @@ namespace detail {
 template <placement Place, class Bound>
 struct placed_hook : composite {
     using terms = type_list<>;
-    using items = typename anatomy<Bound>::items;
+    using items = typename system_traits<Bound>::items;
 
     void install(world& source, system_parts& parts) {
         install_system<void, Place>(source, parts, std::move(bound));
@@ -43,8 +43,10 @@ private:
 
     explicit multiplexed(std::tuple<Parts...> parts) : parts_{std::move(parts)} {}
 
-    using terms = detail::unpacked<detail::type_list, typename detail::anatomy<Parts>::terms...>;
-    using items = detail::unpacked<detail::type_list, typename detail::anatomy<Parts>::items...>;
+    using terms =
+        detail::unpacked<detail::type_list, typename detail::system_traits<Parts>::terms...>;
+    using items =
+        detail::unpacked<detail::type_list, typename detail::system_traits<Parts>::items...>;
     void install(world& source, detail::system_parts& parts) {
         std::apply(
             [&](Parts&... each) {

@@ -1,7 +1,7 @@
 // The hook for tracers and profilers.
 #pragma once
 
-#include <tessera/base/utility.hpp>
+#include <tessera/base/detail/utility.hpp>
 
 #include <string_view>
 

@@ -1,7 +1,7 @@
 // The schedule: named systems that run as one frame.
 #pragma once
 
-#include <tessera/schedule/explain.hpp>
+#include <tessera/schedule/detail/explain.hpp>
 #include <tessera/schedule/frame_runner.hpp>
 #include <tessera/schedule/multiplex.hpp>
 
@@ -212,7 +212,7 @@ public:
 
     /// What keeps two systems apart, as in "both write position". Empty if they do not conflict.
     [[nodiscard]] std::string conflict_between(std::string_view a, std::string_view b) const {
-        const detail::roster& members = runner().members;
+        const detail::system_table& members = runner().members;
         return detail::explain_conflict(members.require(a, "conflict_between was given"),
                                         members.require(b, "conflict_between was given"));
     }

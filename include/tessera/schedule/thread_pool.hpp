@@ -1,10 +1,10 @@
 // The default executor.
 #pragma once
 
+#include <tessera/base/detail/utility.hpp>
 #include <tessera/base/failure.hpp>
-#include <tessera/base/utility.hpp>
+#include <tessera/schedule/detail/wakeup.hpp>
 #include <tessera/schedule/executor.hpp>
-#include <tessera/schedule/wakeup.hpp>
 
 #include <string>
 #include <vector>

@@ -1,10 +1,10 @@
 // What a component's save and load functions write to and read from.
 #pragma once
 
-#include <tessera/base/buffer.hpp>
+#include <tessera/base/detail/buffer.hpp>
 #include <tessera/base/entity.hpp>
 #include <tessera/base/failure.hpp>
-#include <tessera/snapshot/padding.hpp>
+#include <tessera/snapshot/detail/padding.hpp>
 
 #include <bit>
 

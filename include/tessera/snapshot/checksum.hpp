@@ -1,9 +1,9 @@
 // One number by which peers can tell that their worlds are the same.
 #pragma once
 
-#include <tessera/snapshot/hash.hpp>
-#include <tessera/snapshot/saved_form.hpp>
-#include <tessera/snapshot/vacant_slots.hpp>
+#include <tessera/snapshot/detail/hash.hpp>
+#include <tessera/snapshot/detail/saved_form.hpp>
+#include <tessera/snapshot/detail/vacant_slots.hpp>
 
 namespace tessera {
 namespace detail {

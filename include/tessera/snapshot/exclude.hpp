@@ -1,7 +1,7 @@
 // Names the types that a snapshot leaves out.
 #pragma once
 
-#include <tessera/snapshot/counterparts.hpp>
+#include <tessera/snapshot/detail/counterparts.hpp>
 
 #include <span>
 

@@ -1,10 +1,10 @@
 // Replaces a world by the one in a save file.
 #pragma once
 
-#include <tessera/snapshot/file_parser.hpp>
-#include <tessera/snapshot/hash.hpp>
-#include <tessera/snapshot/link_check.hpp>
-#include <tessera/snapshot/replace.hpp>
+#include <tessera/snapshot/detail/file_parser.hpp>
+#include <tessera/snapshot/detail/hash.hpp>
+#include <tessera/snapshot/detail/link_check.hpp>
+#include <tessera/snapshot/detail/replace.hpp>
 #include <tessera/snapshot/schema.hpp>
 
 namespace tessera {

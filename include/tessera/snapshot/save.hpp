@@ -1,11 +1,11 @@
 // Writes a world in the save format.
 #pragma once
 
-#include <tessera/snapshot/between_changes.hpp>
+#include <tessera/snapshot/detail/between_changes.hpp>
+#include <tessera/snapshot/detail/hash.hpp>
+#include <tessera/snapshot/detail/saved_form.hpp>
+#include <tessera/snapshot/detail/vacant_slots.hpp>
 #include <tessera/snapshot/file_format.hpp>
-#include <tessera/snapshot/hash.hpp>
-#include <tessera/snapshot/saved_form.hpp>
-#include <tessera/snapshot/vacant_slots.hpp>
 
 namespace tessera {
 namespace detail {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tessera/scene/link.hpp>
-#include <tessera/snapshot/saved_types.hpp>
-#include <tessera/snapshot/scene_forms.hpp>
+#include <tessera/snapshot/detail/saved_types.hpp>
+#include <tessera/snapshot/detail/scene_forms.hpp>
 #include <tessera/world/runtime_components.hpp>
 
 namespace tessera {

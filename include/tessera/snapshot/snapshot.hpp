@@ -1,8 +1,8 @@
 // A world as it was at one moment.
 #pragma once
 
-#include <tessera/snapshot/between_changes.hpp>
-#include <tessera/snapshot/replace.hpp>
+#include <tessera/snapshot/detail/between_changes.hpp>
+#include <tessera/snapshot/detail/replace.hpp>
 
 namespace tessera {
 

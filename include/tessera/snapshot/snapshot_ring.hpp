@@ -1,7 +1,7 @@
 // The last few frames of a world, for rollback.
 #pragma once
 
-#include <tessera/snapshot/replace.hpp>
+#include <tessera/snapshot/detail/replace.hpp>
 #include <tessera/world/watch.hpp>
 
 namespace tessera {
@@ -77,10 +77,10 @@ private:
         ~body() {
             drop_from(0);
             for (detail::image*& each : spare) { detail::unmake(state.memory, each); }
-            if (state.is(detail::barrier_closed)) { return; }
+            if (state.is(detail::lock_closed)) { return; }
             for (std::uint32_t id = 0; id < watched; ++id) {
                 if (shared.types[id].exclusion != nullptr) { continue; }
-                --state.components[component_id{id}].watchers[detail::fact_written];
+                --state.components[component_id{id}].watchers[detail::stamp_written];
             }
             if (state.is_free()) { detail::prune_marks(state); }
         }
@@ -93,7 +93,7 @@ private:
         }
 
         void capture(std::uint64_t number) {
-            const detail::scoped_barrier changing{state, detail::barrier_changing};
+            const detail::scoped_world_lock changing{state, detail::lock_changing};
             watch_new_types();
             frames.make_room(1);
             spare.make_room(frames.size() + 1); // so that dropping a frame cannot fail
@@ -140,7 +140,7 @@ private:
             shared.learn(state.components);
             for (; watched < shared.types.size(); ++watched) {
                 if (shared.types[watched].exclusion != nullptr) { continue; }
-                detail::start_watching(state, component_id{watched}, detail::fact_written);
+                detail::start_watching(state, component_id{watched}, detail::stamp_written);
             }
         }
 

@@ -1,8 +1,8 @@
 // Moves entities from one world to another.
 #pragma once
 
-#include <tessera/scene/selection.hpp>
-#include <tessera/snapshot/counterparts.hpp>
+#include <tessera/scene/detail/subtrees.hpp>
+#include <tessera/snapshot/detail/counterparts.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -48,7 +48,7 @@ public:
     /// The entities are alive and distinct. Their observers may not change the target.
     handle_map run(entity_span entities, function_ref<void()> destroy_originals) {
         {
-            const scoped_barrier arriving{to_, barrier_changing};
+            const scoped_world_lock arriving{to_, lock_changing};
             target_ids_.pad_to(from_.components.all().size(), no_component);
             map_.moves_.reserve(entities.size());
             const scope_guard done{[this] { any_original_is_dead() ? finish() : take_back(); }};
@@ -79,7 +79,7 @@ private:
     }
 
     void send(entity handle) {
-        const scoped_barrier leaving{from_, barrier_changing};
+        const scoped_world_lock leaving{from_, lock_changing};
         const location old = from_.locate(handle);
         const scope_guard done{[this] { drop_copies(); }};
         for_each_component(old, [&](const column& values) { gather(values, old.row); });

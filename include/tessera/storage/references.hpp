@@ -1,8 +1,8 @@
 // Where a component holds handles of other entities.
 #pragma once
 
+#include <tessera/base/detail/utility.hpp>
 #include <tessera/base/entity.hpp>
-#include <tessera/base/utility.hpp>
 #include <tessera/storage/component_traits.hpp>
 
 namespace tessera {

@@ -1,7 +1,7 @@
 // The description of a component that no C++ type stands behind.
 #pragma once
 
-#include <tessera/storage/store.hpp>
+#include <tessera/storage/detail/store.hpp>
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 // When the rows of one column were last written.
 #pragma once
 
-#include <tessera/storage/row_mask.hpp>
+#include <tessera/storage/detail/row_mask.hpp>
 
 #include <atomic>
 
@@ -121,7 +121,7 @@ struct stamp_track {
 
 /// The facts that are stamped. `written` on the entity column means membership: a row was filled,
 /// vacated, enabled or disabled, or gained or lost a sparse component.
-enum fact : std::uint8_t { fact_written, fact_added, fact_count };
+enum stamp_kind : std::uint8_t { stamp_written, stamp_added, stamp_kinds };
 
 } // namespace detail
 } // namespace tessera

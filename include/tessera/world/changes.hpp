@@ -2,7 +2,7 @@
 // take a shorter way where they can.
 #pragma once
 
-#include <tessera/world/announce.hpp>
+#include <tessera/world/detail/announce.hpp>
 
 namespace tessera {
 
@@ -20,7 +20,7 @@ TESSERA_DETAIL_NOINLINE entity create_entity(world_state& state, const edge& pat
     expect_arrivals(state, path, {}, 1);
     entity created;
     {
-        const scoped_barrier changing{state, barrier_changing};
+        const scoped_world_lock changing{state, lock_changing};
         created = create_row(state, path, values);
     }
     ++state.revision;
@@ -33,7 +33,7 @@ TESSERA_DETAIL_NOINLINE entity create_entity(world_state& state, const edge& pat
 /// that is then left to take.
 TESSERA_DETAIL_NOINLINE const edge& begin_removal(world_state& state, entity handle,
                                                   const edge& path) {
-    if (state.is(barrier_observing)) {
+    if (state.is(lock_observing)) {
         for (const component_id id : path.removed) { postpone_removal(state, id, {&handle, 1}); }
         return state.archetypes.edge_from(*path.source, path.added, {});
     }
@@ -48,7 +48,7 @@ TESSERA_DETAIL_NOINLINE const edge& begin_removal(world_state& state, entity han
 TESSERA_DETAIL_NOINLINE void change_entity(world_state& state, entity handle, const edge& wanted,
                                            value_list values) {
     if (!state.has_observers()) {
-        const scoped_barrier changing{state, barrier_changing};
+        const scoped_world_lock changing{state, lock_changing};
         change_row(state, handle, wanted, values);
     } else {
         const edge& path = wanted.removed.empty() ? wanted : begin_removal(state, handle, wanted);
@@ -64,7 +64,7 @@ TESSERA_DETAIL_NOINLINE void change_entity(world_state& state, entity handle, co
             for_each_arrival_queue(state, path, state.locate(handle),
                                    [](buffer<entity>& queue) { queue.pop_back(); });
         }};
-        const scoped_barrier changing{state, barrier_changing};
+        const scoped_world_lock changing{state, lock_changing};
         change_row(state, handle, path, values);
         undo.dismiss();
         ++state.revision;
@@ -82,7 +82,7 @@ TESSERA_DETAIL_NOINLINE bool destroy_entity(world_state& state, entity handle) {
     const location at = state.locate(handle);
     if (at.home == nullptr) { return false; }
     require_unlocked(state, "destroyed", handle);
-    if (state.is(barrier_observing)) {
+    if (state.is(lock_observing)) {
         postpone_removal(state, entity_column_id, {&handle, 1});
         return true;
     }

@@ -10,7 +10,7 @@ namespace detail {
 class watcher {
 public:
     watcher() = default;
-    watcher(world_state& state, component_id id, fact which) : id_{id}, which_{which} {
+    watcher(world_state& state, component_id id, stamp_kind which) : id_{id}, which_{which} {
         start(state, id, which);
         link_ = world_link{state};
     }
@@ -28,21 +28,21 @@ public:
     [[nodiscard]] world_state& state() const { return link_.state("a watch"); }
     [[nodiscard]] stamp latest() const { return state().components[id_].latest[which_].get(); }
 
-    static void start(world_state& state, component_id id, fact which) {
+    static void start(world_state& state, component_id id, stamp_kind which) {
         if (state.components[id].watchers[which] == 0) {
             require_unfrozen(state, "began to watch a component");
         }
         start_watching(state, id, which);
     }
     /// The stamps are freed now, unless somebody may be looking at them.
-    static void stop(world_state& state, component_id id, fact which) noexcept {
+    static void stop(world_state& state, component_id id, stamp_kind which) noexcept {
         if (--state.components[id].watchers[which] == 0 && state.is_free()) { prune_marks(state); }
     }
 
 private:
     world_link link_;
     component_id id_{};
-    fact which_ = fact_written;
+    stamp_kind which_ = stamp_written;
 };
 
 } // namespace detail
@@ -54,11 +54,11 @@ public:
     /// Watches the values of a component.
     watch(world& watched, component_id id) {
         detail::require_known(detail::state_of(watched), id);
-        watcher_ = {detail::state_of(watched), id, detail::fact_written};
+        watcher_ = {detail::state_of(watched), id, detail::stamp_written};
     }
     /// Watches membership: entities that come, go, gain or lose a component, or are switched.
     explicit watch(world& watched)
-        : watcher_{detail::state_of(watched), detail::entity_column_id, detail::fact_written} {}
+        : watcher_{detail::state_of(watched), detail::entity_column_id, detail::stamp_written} {}
 
     /// This moment. Every later write has a greater stamp.
     [[nodiscard]] stamp now() const { return watcher_.state().clock.tick(); }

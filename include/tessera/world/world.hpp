@@ -1,8 +1,8 @@
 // The world: entities, their components, and resources.
 #pragma once
 
-#include <tessera/storage/upkeep.hpp>
-#include <tessera/world/bulk_changes.hpp>
+#include <tessera/storage/detail/upkeep.hpp>
+#include <tessera/world/detail/bulk_changes.hpp>
 
 #include <tuple>
 
@@ -270,7 +270,7 @@ public:
         staged<T> given{data.memory, static_cast<T&&>(value)};
         void* stored = nullptr;
         {
-            const detail::scoped_barrier changing{data, detail::barrier_changing};
+            const detail::scoped_world_lock changing{data, detail::lock_changing};
             stored = data.resources.set(id_of<T>(), detail::address_of(given.get()));
         }
         detail::settle(data);
@@ -360,7 +360,7 @@ public:
     void shrink_to_fit() {
         detail::world_state& data = state();
         detail::require_free(data, "shrank the world");
-        const detail::scoped_barrier changing{data, detail::barrier_changing};
+        const detail::scoped_world_lock changing{data, detail::lock_changing};
         detail::shrink(data);
         data.spare_entities.reset();
         data.spare_postponed.reset();

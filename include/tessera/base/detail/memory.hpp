@@ -1,0 +1,111 @@
+// Raw memory from a `std::pmr::memory_resource`.
+#pragma once
+
+#include <tessera/base/detail/config.hpp>
+#include <tessera/base/detail/utility.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstring>
+#include <memory_resource>
+#include <new>
+
+namespace tessera::detail {
+
+using memory_resource = std::pmr::memory_resource;
+
+inline constexpr std::size_t cache_line = 64;
+
+[[nodiscard]] constexpr std::size_t round_up(std::size_t size, std::size_t alignment) noexcept {
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
+template <class T, class... Args>
+[[nodiscard]] T* make(memory_resource& memory, Args&&... args) {
+    void* place = memory.allocate(sizeof(T), alignof(T));
+    scope_guard undo{[&] { memory.deallocate(place, sizeof(T), alignof(T)); }};
+    T* object = ::new (place) T(std::forward<Args>(args)...);
+    undo.dismiss();
+    return object;
+}
+
+/// Undoes `make` and nulls the pointer, which may be null already.
+template <class T>
+void unmake(memory_resource& memory, T*& object) noexcept {
+    if (T* doomed = std::exchange(object, nullptr)) {
+        doomed->~T();
+        memory.deallocate(doomed, sizeof(T), alignof(T));
+    }
+}
+
+/// Move assignment for a type whose members have to be destroyed in their usual order.
+template <class T>
+void rebuild(T& target, T& from) noexcept {
+    T taken{std::move(from)};
+    target.~T();
+    ::new (static_cast<void*>(&target)) T{std::move(taken)};
+}
+
+template <class T>
+[[nodiscard]] T* allocate_array(memory_resource& memory, std::size_t count) {
+    return static_cast<T*>(memory.allocate(count * sizeof(T), alignof(T)));
+}
+
+template <class T>
+void free_array(memory_resource& memory, T* array, std::size_t count) noexcept {
+    if (array != nullptr) {
+        memory.deallocate(static_cast<void*>(array), count * sizeof(T), alignof(T));
+    }
+}
+
+/// `memcpy` for a size known only at run time, without the call when the size is small.
+TESSERA_DETAIL_INLINE void copy_bytes(void* to, const void* from, std::size_t size) noexcept {
+    auto* out = static_cast<std::byte*>(to);
+    const auto* in = static_cast<const std::byte*>(from);
+    if (size - 8 <= 8) {
+        std::memcpy(out, in, 8);
+        std::memcpy(out + size - 8, in + size - 8, 8);
+    } else if (size - 4 < 4) {
+        std::memcpy(out, in, 4);
+        std::memcpy(out + size - 4, in + size - 4, 4);
+    } else if (size - 16 <= 16) {
+        std::memcpy(out, in, 16);
+        std::memcpy(out + size - 16, in + size - 16, 16);
+    } else {
+        std::memcpy(out, in, size);
+    }
+}
+
+/// Lets parallel systems allocate from a resource that is not thread-safe.
+class serialised_resource final : public memory_resource {
+public:
+    explicit serialised_resource(memory_resource& upstream) noexcept : upstream_{upstream} {}
+    [[nodiscard]] memory_resource& upstream() const noexcept { return upstream_; }
+
+private:
+    void enter() noexcept {
+        while (busy_.exchange(true, std::memory_order_acquire)) {
+            while (busy_.load(std::memory_order_relaxed)) {}
+        }
+    }
+    void leave() noexcept { busy_.store(false, std::memory_order_release); }
+
+    void* do_allocate(std::size_t size, std::size_t alignment) override {
+        enter();
+        const scope_guard done{[this] { leave(); }};
+        return upstream_.allocate(size, alignment);
+    }
+    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
+        enter();
+        upstream_.deallocate(block, size, alignment);
+        leave();
+    }
+    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+        return this == &other;
+    }
+
+    memory_resource& upstream_;
+    std::atomic<bool> busy_{false};
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,87 @@
+// Handles of entities that commands have yet to create.
+#pragma once
+
+#include <tessera/world/detail/world_state.hpp>
+
+namespace tessera::detail {
+
+/// A pending handle has its number in a *round* for an index, and the round's tag for a generation.
+/// A buffer that has taken over the commands of others has several rounds.
+class pending_entities {
+public:
+    explicit pending_entities(memory_resource& memory) noexcept
+        : rounds_{memory}, created_{memory} {}
+
+    [[nodiscard]] entity issue(world_state& state) {
+        created_.make_room(1);
+        if (!is_open_) {
+            rounds_.push_back({++state.command_rounds, created_.size(), 0});
+            is_open_ = true;
+        }
+        if (rounds_.back().count == first_pending_index) [[unlikely]] {
+            fail({"one tessera::commands holds ", first_pending_index,
+                  " creations, more than a world has room for"},
+                 "Create fewer entities.");
+        }
+        created_.push_back({});
+        return {first_pending_index + rounds_.back().count++, rounds_.back().tag};
+    }
+
+    /// Where the real handle goes, which is null until then. Null if the handle is not from here.
+    [[nodiscard]] entity* find(entity pending) const noexcept {
+        const std::uint32_t number = pending.index() - first_pending_index;
+        for (std::size_t tried = 0; tried < rounds_.size(); ++tried) {
+            const round& each = rounds_[(recent_ + tried) % rounds_.size()];
+            if (each.tag != pending.generation()) { continue; }
+            return number < each.count ? &created_[each.first + number] : nullptr;
+        }
+        return nullptr;
+    }
+
+    /// Any other handle is returned as it is. The search starts where the last one ended.
+    [[nodiscard]] TESSERA_DETAIL_INLINE entity real(entity handle) noexcept {
+        if (!is_pending(handle)) [[likely]] { return handle; }
+        const entity* const found = seek(handle);
+        return found != nullptr ? *found : entity{};
+    }
+    TESSERA_DETAIL_NOINLINE entity* seek(entity pending) noexcept {
+        for (std::size_t tried = 0;
+             tried < rounds_.size() && rounds_[recent_].tag != pending.generation(); ++tried) {
+            recent_ = (recent_ + 1) % rounds_.size();
+        }
+        return find(pending);
+    }
+
+    /// It changes nothing if it fails.
+    void take_from(pending_entities& other) {
+        rounds_.make_room(other.rounds_.size());
+        created_.make_room(other.created_.size());
+        for (const round& each : other.rounds_) {
+            rounds_.push_back({each.tag, each.first + created_.size(), each.count});
+            is_open_ = false;
+        }
+        created_.append(other.created_.view());
+        other.clear();
+    }
+
+    void clear() noexcept {
+        rounds_.clear();
+        created_.clear();
+        recent_ = 0;
+        is_open_ = false;
+    }
+
+private:
+    struct round {
+        std::uint32_t tag;
+        std::size_t first; ///< in `created_`
+        std::uint32_t count;
+    };
+
+    buffer<round> rounds_;
+    buffer<entity> created_;
+    std::size_t recent_ = 0;
+    bool is_open_ = false; ///< the last round is this buffer's own
+};
+
+} // namespace tessera::detail

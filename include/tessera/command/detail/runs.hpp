@@ -1,0 +1,33 @@
+// One change to many entities of an archetype, made a column at a time.
+#pragma once
+
+#include <tessera/command/detail/command_kinds.hpp>
+
+namespace tessera::detail {
+
+/// Applies some of the first commands, but never the last, with the result that applying them in
+/// turn would have. Returns how many. The first one's kind has a `run_key`.
+inline std::size_t move_together(world_state& state, std::span<const command> rest) {
+    const command_kind* const kind = rest[0].kind;
+    const chunk* const home = state.locate(rest[0].target).home;
+    const chunk* const second = state.locate(rest[1].target).home;
+    if (home == nullptr || second == nullptr || second->owner != home->owner || !state.is_free() ||
+        !home->owner->is_plain()) {
+        return 0;
+    }
+    const edge& path = edge_for(state, *home->owner, *kind->run_key);
+    if (!path.only_moves) { return 0; }
+    const scoped_world_lock changing{state, lock_changing};
+    chunk& open = state.open_chunk(*path.target);
+    if (!path.target->is_plain()) { return 0; }
+
+    const command* const run = rest.data();
+    const row_range rows = move_run(state, path, open, rest.size() - 1, [=](std::size_t i) {
+        const bool folds = run[i + 1].target == run[i].target;
+        return run[i].kind == kind && !folds ? run[i].target : entity{};
+    });
+    if (kind->place != nullptr) { kind->place(run, path, open, rows); }
+    return rows.size();
+}
+
+} // namespace tessera::detail

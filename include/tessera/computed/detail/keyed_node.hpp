@@ -1,0 +1,56 @@
+// Follows a key for each entity, on behalf of a sorted group or an index.
+#pragma once
+
+#include <tessera/computed/detail/block_entries.hpp>
+#include <tessera/computed/detail/comparable.hpp>
+#include <tessera/computed/detail/sorted_list.hpp>
+
+namespace tessera::detail {
+
+template <class Key>
+class keyed_node : public sweeping_node<computed_node> {
+    static_assert(!std::is_void_v<Key>, "tessera: the function of a sorted group or an index "
+                                        "returns the entity's key");
+
+protected:
+    using entry = keyed_entity<Key>;
+
+    keyed_node(world_state& state, const group_source& source, std::span<const term_entry> terms)
+        : sweeping_node{state, source, terms}, entries_{state.memory} {}
+    ~keyed_node() = default;
+
+    /// Returns the entries that have left and joined since the last call.
+    template <class RowsOf, class SameKey>
+    block_entries<entry>& gather(refresh_request request, const RowsOf& rows_of,
+                                 const SameKey& same_key) {
+        entries_.begin(request.failed);
+        sweep(request, [&](const stale_blocks& stale) {
+            if (stale.home == nullptr) { return entries_.clear(stale); }
+            const auto key_of = rows_of(stale);
+            const auto entry_of = [&](row_index row) {
+                entry made{key_of(row), stale.home->entities()[row]};
+                if constexpr (is_comparable<Key>()) {
+                    if (!known_equal(made.key, made.key)) [[unlikely]] { refuse_key(made.handle); }
+                }
+                return made;
+            };
+            const auto same = [&](const entry& a, const entry& b) {
+                return a.handle == b.handle && same_key(a.key, b.key);
+            };
+            for_each_bit(stale.blocks, [&](block_index block) {
+                entries_.replace(stale.index, block, stale.rows_in(block), entry_of, same);
+            });
+        });
+        return entries_;
+    }
+
+private:
+    [[noreturn]] TESSERA_DETAIL_COLD static void refuse_key(entity owner) {
+        fail({"the key of ", owner, " is not equal to itself, so it has no place in a group"},
+             "Have the key function turn NaN into a number, or leave such entities out.");
+    }
+
+    block_entries<entry> entries_;
+};
+
+} // namespace tessera::detail

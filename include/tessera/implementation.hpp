@@ -1,0 +1,9 @@
+// The bodies of all that is not a template. A program that defines TESSERA_COMPILED everywhere
+// includes this in exactly one source file. The CMake target `tessera::compiled` does both.
+#pragma once
+
+#if !defined(TESSERA_COMPILED)
+#error "tessera: define TESSERA_COMPILED for the whole program, or leave out implementation.hpp"
+#endif
+
+#include <tessera/base/detail/failure.ipp>

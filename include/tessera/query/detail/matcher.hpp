@@ -1,0 +1,257 @@
+// Decides which archetypes and which rows a query matches.
+#pragma once
+
+#include <tessera/query/terms.hpp>
+#include <tessera/storage/detail/store.hpp>
+
+namespace tessera::detail {
+
+/// Some rows of one chunk: all of `rows`, or those of them that `mask` has.
+struct matched_rows {
+    row_range rows;
+    bool masked = false;
+    row_mask mask;
+
+    /// Leaves the mask unset.
+    TESSERA_DETAIL_INLINE matched_rows() noexcept {} // NOLINT(modernize-use-equals-default)
+    TESSERA_DETAIL_INLINE matched_rows(const matched_rows& other) noexcept { *this = other; }
+    TESSERA_DETAIL_INLINE matched_rows& operator=(const matched_rows& other) noexcept {
+        if (this == &other) { return *this; }
+        rows = other.rows;
+        masked = other.masked;
+        for (block_index block = rows.first_block(); masked && block < rows.last_block(); ++block) {
+            mask.words[block] = other.mask.words[block];
+        }
+        return *this;
+    }
+    ~matched_rows() = default;
+
+    [[nodiscard]] const row_mask* mask_or_null() const noexcept { return masked ? &mask : nullptr; }
+    [[nodiscard]] row_index count() const noexcept {
+        return masked ? mask.count(rows) : rows.size();
+    }
+    [[nodiscard]] bool empty() const noexcept {
+        return masked ? mask.find(true, rows) == rows.last : rows.empty();
+    }
+    /// The first unbroken run of selected rows from `row` on; empty if there is none.
+    [[nodiscard]] TESSERA_DETAIL_INLINE row_range run_from(row_index row) const noexcept {
+        return masked ? mask.first_run({row, rows.last}) : row_range{row, rows.last};
+    }
+
+    /// Replaces the bits of each block by `narrow(block, bits)`.
+    template <class Narrow>
+    void keep(Narrow narrow) {
+        for (block_index block = rows.first_block(); block < rows.last_block(); ++block) {
+            mask.words[block] = narrow(block, masked ? mask.words[block] : rows.bits_in(block));
+        }
+        masked = true;
+    }
+};
+
+/// The rows in which a column counts as present.
+struct presence {
+    const row_mask* present = nullptr;  ///< null for all
+    const row_mask* disabled = nullptr; ///< null for none
+
+    presence() = default;
+    presence(const column& values, bool ignore_enable_bits) noexcept
+        : present{values.present_rows()},
+          disabled{ignore_enable_bits ? nullptr : values.disabled_rows()} {}
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_total() const noexcept {
+        return present == nullptr && disabled == nullptr;
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE std::uint64_t bits(block_index block) const noexcept {
+        return (present != nullptr ? present->words[block] : whole_block) &
+               ~(disabled != nullptr ? disabled->words[block] : 0);
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool test(row_index row) const noexcept {
+        return (bits(row / block_rows) & bit_of(row)) != 0;
+    }
+};
+
+enum class verdict : std::uint8_t {
+    never,    ///< no entity of the archetype can ever match
+    excluded, ///< one matches only while an excluded component of it is disabled
+    possible,
+};
+
+/// What a query asks for. It borrows its ids, which may repeat, and may be `no_component`.
+struct filter {
+    id_span all;
+    id_span none;
+    std::span<const id_span> any; ///< each group needs one of its members
+    id_span changed;              ///< these are in `all` too
+    id_span added;                ///< and so are these
+    stamp since = 0;
+    query_options options;
+
+    // `prepare` works these out.
+    std::uint64_t signature = 0;
+    bool has_sparse = false;
+
+    /// Call it once the ids are set.
+    void prepare(const component_registry& components) noexcept {
+        const auto note = [&](id_span ids, bool wanted) {
+            for (const component_id id : ids) {
+                if (!components.knows(id)) { continue; }
+                has_sparse = has_sparse || components[id].type->sparse;
+                options.include_prefabs =
+                    options.include_prefabs || (wanted && components[id].type->hides_entity);
+            }
+        };
+        note(all, true);
+        note(none, false);
+        for (const id_span group : any) { note(group, true); }
+        for (const component_id id : all) {
+            if (!components.is_sparse(id)) { signature |= signature_bit(id); }
+        }
+    }
+
+    /// The shortest list that holds every archetype that can match, in iteration order.
+    [[nodiscard]] std::span<const archetype_entry> candidates(const store& data) const noexcept {
+        std::span<const archetype_entry> shortest = data.listed.all();
+        for (const component_id id : all) {
+            if (!data.components.knows(id)) { return {}; }
+            if (!data.components.is_sparse(id) && data.listed.having(id).size() < shortest.size()) {
+                shortest = data.listed.having(id);
+            }
+        }
+        return shortest;
+    }
+
+    /// It depends on the archetype's types alone, so it can be cached.
+    [[nodiscard]] verdict judge(const store& data, const archetype_entry& entry) const noexcept {
+        return (entry.signature & signature) != signature ? verdict::never
+                                                          : judge_types(data, *entry.type);
+    }
+
+    /// Whether the archetype's chunks are worth looking at now.
+    [[nodiscard]] TESSERA_DETAIL_INLINE static bool admits(verdict found,
+                                                           const archetype& type) noexcept {
+        return type.used != 0 &&
+               (found == verdict::possible || (found == verdict::excluded && type.marked));
+    }
+
+    /// Whether every row of an admitted archetype matches, with no need to look.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool takes_whole(const archetype& type) const noexcept {
+        return !type.marked && !has_sparse && changed.empty() && added.empty();
+    }
+
+    /// Whether a `changed` or `added` term rules out every row of the world.
+    [[nodiscard]] bool is_quiet(const store& data) const noexcept {
+        bool quiet = false;
+        for (const component_id id : changed) {
+            quiet = quiet || data.components[id].latest[stamp_written].get() <= since;
+        }
+        for (const component_id id : added) {
+            quiet = quiet || data.components[id].latest[stamp_added].get() <= since;
+        }
+        return quiet;
+    }
+
+    /// Finds the matches among some rows of an admitted archetype. Returns whether there are any.
+    TESSERA_DETAIL_INLINE bool select(const chunk& home, row_range rows,
+                                      matched_rows& out) const noexcept {
+        out.rows = rows;
+        out.masked = false;
+        return (takes_whole(*home.owner) || narrow(home, out)) && !out.empty();
+    }
+
+    /// Whether the living entity at `at` matches.
+    [[nodiscard]] TESSERA_DETAIL_NOINLINE bool matches(const store& data,
+                                                       location at) const noexcept {
+        archetype& type = *at.home->owner;
+        matched_rows one;
+        return admits(judge(data, {&type, type.signature}), type) &&
+               select(*at.home, {at.row, at.row + 1}, one);
+    }
+
+private:
+    [[nodiscard]] verdict judge_types(const store& data, const archetype& type) const noexcept {
+        const auto may_have = [&](component_id id) {
+            return type.has(id) || (has_sparse && data.components.is_sparse(id));
+        };
+        if (type.hidden && !options.include_prefabs) { return verdict::never; }
+        for (const component_id id : all) {
+            if (!may_have(id)) { return verdict::never; }
+        }
+        for (const id_span group : any) {
+            bool found = false;
+            for (const component_id id : group) { found = found || may_have(id); }
+            if (!found) { return verdict::never; }
+        }
+        for (const component_id id : none) {
+            if (type.has(id)) {
+                return options.ignore_enable_bits ? verdict::never : verdict::excluded;
+            }
+        }
+        return verdict::possible;
+    }
+
+    /// Each of these returns false as soon as it is plain that no row matches.
+    TESSERA_DETAIL_NOINLINE bool narrow(const chunk& home, matched_rows& out) const noexcept {
+        if (!keep_newer(home, changed, stamp_written, out) ||
+            !keep_newer(home, added, stamp_added, out)) {
+            return false;
+        }
+        for (const component_id id : all) {
+            if (!keep_any(home, {&id, 1}, out)) { return false; }
+        }
+        for (const id_span group : any) {
+            if (!keep_any(home, group, out)) { return false; }
+        }
+        for (const component_id id : none) {
+            const column* const values = home.find(id);
+            if (values == nullptr) { continue; }
+            const presence rows{*values, options.ignore_enable_bits};
+            if (rows.is_total()) { return false; }
+            if (rows.present != nullptr && values->marks->present->count == 0) { continue; }
+            out.keep(
+                [&](block_index block, std::uint64_t bits) { return bits & ~rows.bits(block); });
+        }
+        const row_mask* const off =
+            options.include_disabled ? nullptr : home.columns()->disabled_rows();
+        if (off != nullptr) {
+            out.keep(
+                [&](block_index block, std::uint64_t bits) { return bits & ~off->words[block]; });
+        }
+        return true;
+    }
+
+    bool keep_any(const chunk& home, id_span group, matched_rows& out) const noexcept {
+        row_mask found;
+        bool any_found = false;
+        for (const component_id id : group) {
+            const column* const values = home.find(id);
+            if (values == nullptr) { continue; }
+            const presence rows{*values, options.ignore_enable_bits};
+            if (rows.is_total()) { return true; }
+            for (block_index block = out.rows.first_block(); block < out.rows.last_block();
+                 ++block) {
+                found.words[block] = (any_found ? found.words[block] : 0) | rows.bits(block);
+            }
+            any_found = true;
+        }
+        if (any_found) {
+            out.keep(
+                [&](block_index block, std::uint64_t bits) { return bits & found.words[block]; });
+        }
+        return any_found;
+    }
+
+    bool keep_newer(const chunk& home, id_span ids, stamp_kind which,
+                    matched_rows& out) const noexcept {
+        for (const component_id id : ids) {
+            const column* const values = home.find(id);
+            const stamp_track* const track = values != nullptr ? values->stamps(which) : nullptr;
+            if (track == nullptr || track->latest.get() <= since) { return false; }
+            out.keep([&](block_index block, std::uint64_t bits) {
+                return track->newer(block, bits, since);
+            });
+        }
+        return true;
+    }
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,239 @@
+// How links are stored, with the relation's type erased.
+//
+// Each link is a sparse component of a *holder*: the source itself if the relation is exclusive and
+// has no data, and otherwise an entity of its own. Handles thread the holders into a list for each
+// target and a list for each source. So a relation is plain data in the world, with no index to
+// rebuild when the world is restored, copied or loaded.
+#pragma once
+
+#include <tessera/world/world.hpp>
+
+namespace tessera::detail {
+
+/// Which end of a link, and so which of its two lists.
+enum side : std::uint8_t { side_source, side_target };
+
+struct list_node {
+    entity previous;
+    entity next;
+};
+
+struct list_ends {
+    entity first;
+    entity last;
+    std::uint64_t count = 0;
+};
+
+struct link_fields {
+    entity ends[2];
+    list_node lists[2];
+
+    /// A link that is cut is in no list, and waits to be removed.
+    [[nodiscard]] bool is_cut(entity holder) const noexcept {
+        return lists[side_target].next == holder;
+    }
+};
+
+struct relation_type {
+    std::string_view name;
+    const component_type* link = nullptr;
+    /// The types of the lists' ends. A source that holds its own link has none.
+    const component_type* lists[2] = {};
+    const component_type* data = nullptr; ///< null for a tag
+    bool exclusive = false;
+    bool acyclic = false;
+    bool destroys_source = false;
+
+    [[nodiscard]] bool has_link_entities() const noexcept { return lists[side_source] != nullptr; }
+};
+
+/// What the `annex` of each of a relation's component types points to.
+using relation_finder = const relation_type& (*)() noexcept;
+
+/// Null unless the type is a link or the ends of a list.
+[[nodiscard]] inline const relation_type* relation_behind(const component_type& type) noexcept {
+    return type.annex != nullptr ? &(*static_cast<const relation_finder*>(type.annex))() : nullptr;
+}
+
+/// Calls `visit(relation, guest)` for each link and each list that a row has.
+template <class Visitor>
+void for_each_relation_guest(location at, Visitor visit) {
+    for (const column& guest : at.home->guests) {
+        if (guest.type->annex != nullptr && guest.is_present(at.row)) {
+            visit(*relation_behind(*guest.type), guest);
+        }
+    }
+}
+
+/// One relation in one world. It allocates nothing and calls no observer.
+class link_lists {
+public:
+    link_lists(const store& data, const relation_type& type) noexcept
+        : data_{&data}, type_{&type} {}
+
+    [[nodiscard]] const relation_type& type() const noexcept { return *type_; }
+
+    /// Null if the entity holds no link, or one that is cut.
+    [[nodiscard]] const link_fields* link_in(entity holder) const noexcept {
+        const auto* const link = static_cast<link_fields*>(cell_of(holder, *type_->link).value());
+        return link != nullptr && !link->is_cut(holder) ? link : nullptr;
+    }
+    /// For a holder that a list names.
+    [[nodiscard]] const link_fields& listed(entity holder) const {
+        const link_fields* const link = link_in(holder);
+        if (link == nullptr) { refuse_damage(holder); }
+        return *link;
+    }
+
+    /// The holders of the links that have `owner` at one end.
+    [[nodiscard]] list_ends list_of(entity owner, side end) const noexcept {
+        if (type_->lists[end] == nullptr) {
+            return link_in(owner) != nullptr ? list_ends{owner, owner, 1} : list_ends{};
+        }
+        const void* const list = cell_of(owner, *type_->lists[end]).value();
+        return list != nullptr ? *static_cast<const list_ends*>(list) : list_ends{};
+    }
+
+    /// Calls `visit(holder, link)` along a list. It may cut the link that it is given.
+    template <class Visitor>
+    void for_each(entity owner, side end, Visitor visit) const {
+        list_ends rest = list_of(owner, end);
+        for (; rest.count != 0; --rest.count) {
+            const link_fields link = listed(rest.first);
+            visit(std::exchange(rest.first, link.lists[end].next), link);
+        }
+    }
+
+    /// Null if the source has no target.
+    [[nodiscard]] entity first_target(entity source) const {
+        const entity holder =
+            type_->has_link_entities() ? list_of(source, side_source).first : source;
+        const link_fields* const link = link_in(holder);
+        return link != nullptr ? link->ends[side_target] : entity{};
+    }
+
+    /// Null if the two are not linked. It searches the shorter of their lists.
+    [[nodiscard]] entity holder_of(entity source, entity target) const {
+        const list_ends lists[] = {list_of(source, side_source), list_of(target, side_target)};
+        const side end =
+            lists[side_source].count <= lists[side_target].count ? side_source : side_target;
+        for (list_ends rest = lists[end]; rest.count != 0; --rest.count) {
+            const link_fields& link = listed(rest.first);
+            if (link.ends[side_source] == source && link.ends[side_target] == target) {
+                return rest.first;
+            }
+            rest.first = link.lists[end].next;
+        }
+        return {};
+    }
+
+    /// The entity after `at` in a depth-first walk of all that leads to `root`, or null. The
+    /// relation is acyclic.
+    [[nodiscard]] entity next_below(entity root, entity at) const {
+        entity holder = list_of(at, side_target).first;
+        while (!holder && at != root) {
+            const link_fields& link = listed(list_of(at, side_source).first);
+            holder = link.lists[side_target].next;
+            at = link.ends[side_target];
+        }
+        return holder ? listed(holder).ends[side_source] : entity{};
+    }
+
+    /// Whether following targets from `from` meets `to`, or starts there. A walk down from `to`
+    /// keeps pace, so the cost is the lesser of the depth of one and the subtree of the other.
+    [[nodiscard]] bool leads_to(entity from, entity to) const {
+        for (entity below = to; from && below; below = next_below(to, below)) {
+            if (from == to) { return true; }
+            from = first_target(from);
+        }
+        return false;
+    }
+
+    /// Puts a link in the list at one of its ends, which exists. A null `before` means last.
+    void insert(entity holder, side end, entity before = {}) const {
+        link_fields& link = write_link(holder);
+        list_ends& list = write_list(link.ends[end], end);
+        entity& before_previous = before ? write_link(before).lists[end].previous : list.last;
+        const entity previous = std::exchange(before_previous, holder);
+        (previous ? write_link(previous).lists[end].next : list.first) = holder;
+        link.lists[end] = {previous, before};
+        ++list.count;
+    }
+
+    /// Closes the gap that a link leaves in the list at one of its ends.
+    void extract(const link_fields& link, side end) const {
+        list_ends& list = write_list(link.ends[end], end);
+        const auto [previous, next] = link.lists[end];
+        (previous ? write_link(previous).lists[end].next : list.first) = next;
+        (next ? write_link(next).lists[end].previous : list.last) = previous;
+        --list.count;
+    }
+
+    /// Takes a link, if the entity holds one, out of its lists. It keeps its ends.
+    void cut(entity holder) const {
+        if (link_in(holder) == nullptr) { return; }
+        link_fields& link = write_link(holder);
+        for (const side end : {side_source, side_target}) {
+            if (type_->lists[end] == nullptr) { continue; }
+            extract(link, end);
+            drop_if_empty(link.ends[end], end);
+            link.lists[end] = {holder, holder};
+        }
+    }
+
+    void drop_if_empty(entity owner, side end) const noexcept {
+        if (type_->lists[end] == nullptr) { return; }
+        const cell found = cell_of(owner, *type_->lists[end]);
+        if (found.guest == nullptr || static_cast<list_ends*>(found.value())->count != 0) {
+            return;
+        }
+        found.guest->evict(found.at.row);
+        data_->note_membership(*found.at.home, {found.at.row, found.at.row + 1});
+    }
+
+    [[nodiscard]] link_fields& write_link(entity holder) const {
+        return *static_cast<link_fields*>(write(holder, *type_->link));
+    }
+    [[nodiscard]] list_ends& write_list(entity owner, side end) const {
+        return *static_cast<list_ends*>(write(owner, *type_->lists[end]));
+    }
+
+    [[noreturn]] TESSERA_DETAIL_COLD void refuse_damage(entity at) const {
+        fail({"the links of ", type_->name, " are not as expected at ", at},
+             "Do not change a list while walking it, except at the entity in hand, and do not add "
+             "or assign a tessera::link yourself.");
+    }
+
+private:
+    struct cell {
+        location at;
+        const column* guest = nullptr;
+
+        [[nodiscard]] void* value() const noexcept {
+            return guest != nullptr ? guest->pointer(at.row) : nullptr;
+        }
+    };
+
+    [[nodiscard]] cell cell_of(entity owner, const component_type& type) const noexcept {
+        const location at = data_->locate(owner);
+        if (at.home == nullptr) { return {}; }
+        for (const column& guest : at.home->guests) {
+            if (is_same_type(*guest.type, type)) {
+                return {at, guest.is_present(at.row) ? &guest : nullptr};
+            }
+        }
+        return {};
+    }
+
+    [[nodiscard]] void* write(entity owner, const component_type& type) const {
+        const cell found = cell_of(owner, type);
+        if (found.guest == nullptr) { refuse_damage(owner); }
+        found.guest->note(stamp_written, found.at.row, data_->clock.now());
+        return found.value();
+    }
+
+    const store* data_;
+    const relation_type* type_;
+};
+
+} // namespace tessera::detail

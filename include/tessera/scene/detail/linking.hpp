@@ -1,0 +1,156 @@
+// Making and breaking links, as structural changes that observers hear of.
+#pragma once
+
+#include <tessera/scene/detail/link_lists.hpp>
+
+namespace tessera::detail {
+
+/// An entity that exists only to hold a link has no links of its own, and is not copied alone.
+inline void require_not_link(location at, entity handle, const char* call) {
+    for_each_relation_guest(at, [&](const relation_type& type, const column& guest) {
+        if (type.has_link_entities() && is_same_type(*guest.type, *type.link)) {
+            fail({call, " was given ", handle, ", which only holds a link of ", type.name},
+                 "Name the link's source or its target instead.");
+        }
+    });
+}
+
+/// A link to be made.
+struct link_request {
+    entity source;
+    entity target;
+    void* data = nullptr;  ///< to move from
+    bool reorders = false; ///< a link that is there already moves too
+    entity before{};       ///< the holder to precede in the target's list; null for none
+};
+
+[[nodiscard]] inline bool closes_loop(const link_lists& links, entity source, entity target) {
+    return links.type().acyclic && links.leads_to(target, source);
+}
+
+inline void check_link(const world_state& state, const link_lists& links,
+                       const link_request& wanted, const char* call) {
+    for (const entity end : {wanted.source, wanted.target}) {
+        const location at = state.locate(end);
+        if (at.home == nullptr) { refuse_dead(call, end); }
+        require_not_link(at, end, call);
+    }
+    require_unlocked(state, "related", wanted.source);
+    if (closes_loop(links, wanted.source, wanted.target)) {
+        fail({call, " would make a cycle of ", links.type().name, " from ", wanted.source,
+              " through ", wanted.target},
+             "Break the link that leads back first. hierarchy::is_within tells if there is one.");
+    }
+}
+
+/// Gives an entity an empty list, unless it has one.
+inline void open_list(world_state& state, const link_lists& links, entity owner, side end) {
+    const component_type* const type = links.type().lists[end];
+    if (type == nullptr || links.list_of(owner, end).count != 0) { return; }
+    const component_id id = id_of(state, *type);
+    list_ends empty;
+    void* const value = &empty;
+    const scoped_world_lock changing{state, lock_changing};
+    archetype& home = *state.locate(owner).home->owner;
+    change_row(state, owner, state.archetypes.edge_from(home, {&id, 1}, {}), &value);
+}
+
+/// Gives a link and its data to a holder or, if that is null, to a new entity.
+inline entity store_link(world_state& state, const relation_type& type, entity holder,
+                         link_fields link, void* data) {
+    component_id ids[3] = {id_of(state, *type.link)};
+    void* values[3] = {&link};
+    std::size_t count = 1;
+    if (type.data != nullptr) {
+        values[count] = data;
+        ids[count++] = id_of(state, *type.data);
+    }
+    if (holder) {
+        archetype& home = *state.locate(holder).home->owner;
+        change_entity(state, holder, state.archetypes.edge_from(home, {ids, count}, {}), values);
+        return holder;
+    }
+    if (state.locate(link.ends[side_source]).home->owner->hidden) {
+        ids[count++] = id_of(state, type_of<prefab>);
+    }
+    return create_entity(
+        state, state.archetypes.edge_from(state.archetypes.root(), {ids, count}, {}), values);
+}
+
+/// Makes all of a link that has been checked, or none of it. It leaves `settle` to the caller.
+TESSERA_DETAIL_NOINLINE void make_link(world_state& state, const link_lists& links,
+                                       const link_request& wanted) {
+    const relation_type& type = links.type();
+    const scoped_count batch{state.batches};
+    entity holder = !type.has_link_entities() ? wanted.source
+                    : type.exclusive          ? links.list_of(wanted.source, side_source).first
+                                              : links.holder_of(wanted.source, wanted.target);
+    const link_fields* const existing = links.link_in(holder);
+    const link_fields old = existing != nullptr ? *existing : link_fields{};
+    const bool is_new = existing == nullptr;
+    const bool moves =
+        old.ends[side_target] != wanted.target || (wanted.reorders && wanted.before != holder);
+
+    const scope_guard tidy{[&] {
+        links.drop_if_empty(wanted.source, side_source);
+        links.drop_if_empty(wanted.target, side_target);
+        links.drop_if_empty(old.ends[side_target], side_target);
+    }};
+    open_list(state, links, wanted.source, side_source);
+    open_list(state, links, wanted.target, side_target);
+    link_fields link = old;
+    link.ends[side_source] = wanted.source;
+    link.ends[side_target] = wanted.target;
+    holder = store_link(state, type, holder, link, wanted.data);
+
+    if (is_new && type.has_link_entities()) { links.insert(holder, side_source); }
+    if (moves && !is_new) { links.extract(old, side_target); }
+    if (moves) { links.insert(holder, side_target, wanted.before); }
+}
+
+/// Cuts a link now, and has it removed when the outermost call ends.
+inline void drop_link(world_state& state, const link_lists& links, entity holder) {
+    const relation_type& type = links.type();
+    postpone_removal(state, type.has_link_entities() ? entity_column_id : id_of(state, *type.link),
+                     {&holder, 1});
+    links.cut(holder);
+}
+
+/// Returns false if the two were not linked.
+TESSERA_DETAIL_NOINLINE bool break_link(world_state& state, const link_lists& links, entity source,
+                                        entity target) {
+    require_unlocked(state, "unrelated", source);
+    const entity holder = links.holder_of(source, target);
+    if (!holder) { return false; }
+    drop_link(state, links, holder);
+    settle(state);
+    return true;
+}
+
+/// Breaks the links that have `owner` at one end, and returns how many there were.
+TESSERA_DETAIL_NOINLINE std::size_t break_links(world_state& state, const link_lists& links,
+                                                entity owner, side end = side_source) {
+    require_unlocked(state, "unrelated", owner);
+    const auto count = static_cast<std::size_t>(links.list_of(owner, end).count);
+    links.for_each(owner, end, [&](entity holder, const link_fields& /*link*/) {
+        drop_link(state, links, holder);
+    });
+    settle(state);
+    return count;
+}
+
+/// Applies the relation's policy to the links at one end of which some entities are dying.
+TESSERA_DETAIL_NOINLINE void release_ends(world_state& state, const relation_type& type,
+                                          entity_span dying, side end) {
+    const link_lists links{state, type};
+    for (const entity owner : dying) {
+        links.for_each(owner, end, [&](entity holder, const link_fields& link) {
+            if (end == side_target && type.destroys_source) {
+                postpone_removal(state, entity_column_id, {&link.ends[side_source], 1});
+            }
+            drop_link(state, links, holder);
+        });
+    }
+}
+
+} // namespace tessera::detail

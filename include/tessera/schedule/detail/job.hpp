@@ -1,0 +1,218 @@
+// The typed half of a job: its parameters, and the loop that calls it.
+#pragma once
+
+#include <tessera/schedule/detail/job_signature.hpp>
+#include <tessera/schedule/detail/pass.hpp>
+
+#include <optional>
+
+namespace tessera::detail {
+
+template <class State>
+concept fetched_by_slice = State::fetched_by_slice;
+template <class State>
+concept narrowing = requires(const State& state) { state.admits(entity{}); };
+
+/// What a parameter's `get` returned, kept for a whole pass.
+template <class Declared>
+struct held_value {
+    using fetched = decltype(std::declval<state_of_parameter<Declared>&>().get());
+    struct box {
+        fetched value;
+    };
+
+    template <bool BySlice, class Slot>
+    TESSERA_DETAIL_INLINE void fetch_if([[maybe_unused]] Slot& slot) {
+        if constexpr (fetched_by_slice<state_of_parameter<Declared>> == BySlice) {
+            kept.emplace(box{slot.get()});
+        }
+    }
+
+    std::optional<box> kept;
+};
+
+template <class Indexes, class... Shared>
+struct indexed_piece;
+
+/// The parameters of one piece of a job.
+template <std::size_t... Is, class... Shared>
+struct indexed_piece<std::index_sequence<Is...>, Shared...> {
+    using list = parameter_list<Shared...>;
+    static constexpr bool has_slices = (fetched_by_slice<state_of_parameter<Shared>> || ...);
+    static constexpr bool narrows = (narrowing<state_of_parameter<Shared>> || ...);
+
+    template <class... Arguments>
+    explicit indexed_piece(world& source, Arguments&... arguments)
+        : parameters{source, arguments...} {}
+
+    template <bool BySlice>
+    TESSERA_DETAIL_INLINE void fetch() {
+        (std::get<Is>(values).template fetch_if<BySlice>(parameters.template at<Is, Shared>()),
+         ...);
+    }
+
+    [[nodiscard]] bool admits(entity handle) {
+        bool admitted = true;
+        parameters.for_each([&]<class State>([[maybe_unused]] State& state) {
+            if constexpr (narrowing<State>) { admitted = admitted && state.admits(handle); }
+        });
+        return admitted;
+    }
+
+    list parameters;
+    std::tuple<held_value<Shared>...> values;
+};
+
+template <class... Shared>
+using job_piece = indexed_piece<std::index_sequence_for<Shared...>, Shared...>;
+
+/// Takes a row or a batch as a query hands it out, and calls a job with it in the job's order.
+template <class Function, class Piece, class Indexes, class... Declared>
+struct job_call;
+
+template <class Function, class Piece, std::size_t... Is, class... Declared>
+struct job_call<Function, Piece, std::index_sequence<Is...>, Declared...> {
+    using shape = job_signature<type_list<Declared...>>;
+    using handles = std::conditional_t<shape::takes_batches, entity_span, const entity&>;
+
+    template <class... Data>
+    TESSERA_DETAIL_INLINE void operator()([[maybe_unused]] handles handle,
+                                          [[maybe_unused]] Data&&... data) const {
+        static_cast<void>(function(pick<Declared, shape::rank(Is)>(handle, data...)...));
+    }
+
+    template <class Wanted, std::size_t Rank, class... Data>
+    TESSERA_DETAIL_INLINE decltype(auto) pick([[maybe_unused]] handles handle,
+                                              [[maybe_unused]] Data&... data) const {
+        constexpr argument_kind kind = job_argument<Wanted>::kind;
+        if constexpr (kind == argument_kind::data) {
+            return nth<Rank>(data...);
+        } else if constexpr (kind == argument_kind::shared) {
+            return (std::get<Rank>(piece.values).kept->value);
+        } else if constexpr (kind == argument_kind::handle) {
+            return handle;
+        } else {
+            return std::remove_cvref_t<Wanted>{};
+        }
+    }
+
+    Function function;
+    Piece& piece;
+};
+
+template <class... Terms>
+data_terms<Terms...> data_terms_in(type_list<Terms...>);
+
+/// `Bound` has the callable and its arguments, and outlives the job.
+template <class Bound, class List>
+class job_of;
+
+template <class Bound, class... Declared>
+class job_of<Bound, type_list<Declared...>> final : public job {
+    using callable = typename Bound::callable;
+    using shape = job_signature<type_list<Declared...>>;
+    using piece_type = unpacked<job_piece, typename shape::shared>;
+    using loops = row_loops<decltype(data_terms_in(typename shape::terms{}))>;
+
+    static_assert(!conflicts(access_set<unpacked<matching, typename shape::terms>>{},
+                             typename piece_type::list::access{}),
+                  "tessera: a parameter reaches a component that this system also takes for each "
+                  "entity, and one of them writes it; copy it to another component or a resource "
+                  "first, or keep the two apart with tessera::with and tessera::without");
+
+public:
+    job_of(world& source, Bound& bound)
+        : link_{state_of(source)}, bound_{bound}, pieces_{state_of(source).memory},
+          objects_{state_of(source).memory} {
+        terms = []<class... Terms>(type_list<Terms...>) {
+            return table_of<Terms...>.view();
+        }(typename shape::terms{});
+        width = loops::width;
+        defers = piece_type::list::defers;
+        narrows = piece_type::narrows;
+        is_const = signature<callable>::is_const;
+        may_have_mutable_member = !lacks_mutable_members<callable>;
+        // Two systems can borrow one object.
+        is_self_contained =
+            self_contained<callable> && (!std::is_reference_v<typename Bound::stored> ||
+                                         (is_const && !may_have_mutable_member));
+        parameters_split = piece_type::list::splits;
+        make_pieces(1);
+    }
+
+    void make_pieces(std::uint32_t count) override {
+        world& source = *link_.state("a schedule").owner;
+        while (pieces_.size() < count) {
+            pieces_.push_back(bound_.with_arguments([&](auto&... arguments) {
+                return &objects_.keep<piece_type>(source, arguments...);
+            }));
+        }
+    }
+
+    void open(std::uint32_t pieces) override {
+        for (std::uint32_t at = 0; at < pieces; ++at) { pieces_[at]->template fetch<false>(); }
+    }
+
+    void narrow([[maybe_unused]] std::uint32_t piece, [[maybe_unused]] const chunk& home,
+                [[maybe_unused]] matched_rows& chosen) override {
+        if constexpr (piece_type::narrows) {
+            chosen.keep([&](block_index block, std::uint64_t bits) {
+                for (std::uint64_t left = bits; left != 0; left &= left - 1) {
+                    const row_index row =
+                        block * block_rows + static_cast<row_index>(std::countr_zero(left));
+                    if (!pieces_[piece]->admits(home.entities()[row])) { bits &= ~bit_of(row); }
+                }
+                return bits;
+            });
+        }
+    }
+
+    void run(std::uint32_t piece, const chunk& home, const matched_rows& chosen,
+             const binding* bound) override {
+        if constexpr (piece_type::has_slices) {
+            matched_rows slice = chosen;
+            for (row_index first = chosen.rows.first; first < chosen.rows.last;
+                 first += block_rows) {
+                slice.rows = {first, smaller(first + block_rows, chosen.rows.last)};
+                if (slice.empty()) { continue; }
+                pieces_[piece]->template fetch<true>();
+                visit(*pieces_[piece], home, slice, bound);
+            }
+        } else {
+            visit(*pieces_[piece], home, chosen, bound);
+        }
+    }
+
+    void close(std::uint32_t pieces) override {
+        for (std::uint32_t at = 1; at < pieces; ++at) {
+            pieces_[0]->parameters.merge(pieces_[at]->parameters);
+        }
+        pieces_[0]->parameters.notify(parameter_event::finish);
+    }
+
+    void notify(parameter_event event) override {
+        const std::size_t count = event == parameter_event::skip ? 1 : pieces_.size();
+        for (std::size_t at = 0; at < count; ++at) { pieces_[at]->parameters.notify(event); }
+    }
+    void declare(runtime_access& out) const override { pieces_[0]->parameters.declare(out); }
+
+private:
+    TESSERA_DETAIL_INLINE void visit(piece_type& piece, const chunk& home,
+                                     const matched_rows& chosen, const binding* bound) {
+        const job_call<typename Bound::stored&, piece_type, std::index_sequence_for<Declared...>,
+                       Declared...>
+            call{bound_.function, piece};
+        if constexpr (shape::takes_batches) {
+            loops::each_batch(home, chosen, bound, call);
+        } else {
+            loops::each(home, chosen, bound, call);
+        }
+    }
+
+    world_link link_;
+    Bound& bound_;
+    buffer<piece_type*> pieces_;
+    keeper objects_;
+};
+
+} // namespace tessera::detail

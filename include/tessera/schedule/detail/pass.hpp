@@ -1,0 +1,145 @@
+// One walk over the entities that all of some jobs match.
+#pragma once
+
+#include <tessera/schedule/detail/routine.hpp>
+#include <tessera/schedule/detail/working_set.hpp>
+
+namespace tessera::detail {
+
+/// A callable for entities or batches, with its types erased. Each piece of a pass has its own
+/// parameters; `open`, `close` and `notify` concern them all.
+class job : public parameter_holder {
+public:
+    virtual void make_pieces(std::uint32_t count) = 0;
+    virtual void open(std::uint32_t pieces) = 0;
+    /// Drops the rows that a parameter does not admit.
+    virtual void narrow(std::uint32_t piece, const chunk& home, matched_rows& chosen) = 0;
+    /// `bound` has a binding for each data term.
+    virtual void run(std::uint32_t piece, const chunk& home, const matched_rows& chosen,
+                     const binding* bound) = 0;
+    virtual void close(std::uint32_t pieces) = 0;
+
+    std::span<const term_entry> terms;
+    std::size_t width = 0; ///< how many of them are data terms
+    bool narrows = false;
+    bool is_const = false;
+    bool is_self_contained = false; ///< the callable holds no pointer or reference
+    bool may_have_mutable_member = false;
+    bool parameters_split = false;
+
+protected:
+    ~job() = default;
+};
+
+/// Looks each chunk up once, then runs the jobs in order over batches that stay in the cache.
+class pass : pinned {
+public:
+    pass(world& source, std::span<job* const> jobs)
+        : jobs_{jobs}, core_{state_of(source), terms_of(state_of(source).memory, jobs).view(), {}},
+          access_{source}, bindings_{state_of(source).memory}, width_{core_.data().size()},
+          columns_{state_of(source)} {
+        declare_query(access_, core_);
+        bindings_.pad_to(width_, {});
+        for (const job* each : jobs) { narrows_ = narrows_ || each->narrows; }
+        columns_.include(core_);
+    }
+
+    [[nodiscard]] const runtime_access& access() const noexcept { return access_; }
+    [[nodiscard]] const query_core& query() const noexcept { return core_; }
+
+    /// Whether an entity of this archetype could ever match.
+    [[nodiscard]] bool matches(const archetype_entry& entry) const {
+        return core_.wanted().judge(core_.state(), entry) != verdict::never;
+    }
+
+    void make_pieces(std::uint32_t count) {
+        for (job* each : jobs_) { each->make_pieces(count); }
+        bindings_.pad_to(width_ * count, {});
+    }
+
+    void run_whole() {
+        open(1);
+        {
+            // The world is not frozen if a hook or a condition takes the whole of it.
+            const pass_lock lock{core_.state()};
+            for (const archetype_view each : core_.archetypes()) {
+                const archetype& type = view_access::raw(each);
+                for (std::size_t at = 0; at < type.used; ++at) {
+                    run(0, *type.chunks[at], type.chunk_after(at), type.chunks[at]->rows());
+                }
+            }
+        }
+        close(1);
+    }
+
+    /// The stamp is taken last, so that a computed that a parameter refreshes misses no write.
+    void open(std::uint32_t pieces) {
+        for (job* each : jobs_) { each->open(pieces); }
+        when_ = core_.begin_pass();
+    }
+
+    /// `rows` starts at a block, in an archetype that `matches`. `next` follows `home`, or is null.
+    void run(std::uint32_t piece, const chunk& home, const chunk* next, row_range rows) {
+        matched_rows chosen;
+        if (!may_match(*home.owner) || !core_.wanted().select(home, rows, chosen)) { return; }
+        for (std::size_t at = 0; narrows_ && at < jobs_.size(); ++at) {
+            jobs_[at]->narrow(piece, home, chosen);
+        }
+        if (narrows_ && chosen.empty()) { return; }
+
+        binding* const bound = bindings_.data() + width_ * piece;
+        core_.bind(home, chosen, when_, bound);
+        if (jobs_.size() == 1) {
+            jobs_[0]->run(piece, home, chosen, bound);
+        } else {
+            run_by_batches(piece, home, next, chosen, bound);
+        }
+    }
+
+    void close(std::uint32_t pieces) {
+        core_.end_pass(when_, true);
+        for (job* each : jobs_) { each->close(pieces); }
+    }
+
+private:
+    static buffer<term_entry> terms_of(memory_resource& memory, std::span<job* const> jobs) {
+        buffer<term_entry> terms{memory};
+        for (const job* each : jobs) { terms.append(each->terms); }
+        return terms;
+    }
+
+    TESSERA_DETAIL_NOINLINE void run_by_batches(std::uint32_t piece, const chunk& home,
+                                                const chunk* next, matched_rows& chosen,
+                                                const binding* bound) const {
+        const row_range rows = chosen.rows;
+        const bool reads_ahead = columns_.is_worth_reading_ahead();
+        for (row_index first = rows.first; first < rows.last; first = chosen.rows.last) {
+            chosen.rows = {first, smaller(first + columns_.batch_rows(), rows.last)};
+            const binding* own = bound;
+            for (std::size_t at = 0; at < jobs_.size(); ++at) {
+                if (reads_ahead) { columns_.read_ahead(home, next, chosen.rows, at, jobs_.size()); }
+                jobs_[at]->run(piece, home, chosen, own);
+                own += jobs_[at]->width;
+            }
+        }
+    }
+
+    /// An archetype with an excluded component matches only where that is disabled.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool may_match(const archetype& type) const noexcept {
+        for (const component_id id : core_.wanted().none) {
+            if (!type.marked && type.has(id)) { return false; }
+        }
+        return true;
+    }
+
+    std::span<job* const> jobs_;
+    query_core core_;
+    runtime_access access_;
+    buffer<binding> bindings_;
+    std::size_t width_;
+    stamp when_ = 0;
+    bool narrows_ = false;
+    working_set columns_;
+};
+
+} // namespace tessera::detail

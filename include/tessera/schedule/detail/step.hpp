@@ -1,0 +1,191 @@
+// A node of the frame's graph: one system, or several that share a pass.
+#pragma once
+
+#include <tessera/schedule/detail/dispatcher.hpp>
+#include <tessera/schedule/detail/row_division.hpp>
+#include <tessera/schedule/detail/system.hpp>
+#include <tessera/schedule/profiler.hpp>
+
+namespace tessera::detail {
+
+[[nodiscard]] inline nanoseconds clock_now() noexcept {
+    return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+class step final : public work_node {
+public:
+    /// Work below this is not timed in every frame, since the clock would cost as much.
+    static constexpr nanoseconds light{2'000};
+    /// What a step is taken to cost until it has shown otherwise.
+    static constexpr nanoseconds unknown{2'000'000};
+
+    /// `listener` is the schedule's, and may change between frames.
+    step(world_state& state, system_record& first, std::size_t place, profiler* const& listener)
+        : work_node{state.memory}, position{place}, first_{first}, listener_{listener},
+          members_{state.memory}, title_{&state.memory}, division_{state} {
+        on_caller = first.is_pinned;
+        splits_ = first.obstacle_to_splitting() == nullptr;
+        include(first);
+    }
+
+    void include(system_record& member) {
+        title_.append(members_.empty() ? "" : " + ").append(member.name);
+        members_.push_back(&member);
+        if (member.rows != nullptr) { division_.include(*member.rows); }
+        expect(larger(estimate_, member.time != nanoseconds{0} ? member.time : unknown));
+    }
+
+    [[nodiscard]] std::span<system_record* const> members() const noexcept {
+        return members_.view();
+    }
+    [[nodiscard]] bool splits() const noexcept { return splits_; }
+    [[nodiscard]] bool is_light() const noexcept { return expected == nanoseconds{0}; }
+
+    void forget_cost() noexcept {
+        expect(larger(estimate_, unknown));
+        usual_ = larger(usual_, unknown);
+    }
+
+    /// Chooses the pieces for one run. The world is not frozen yet. Other cuts make the pieces'
+    /// buffers grow again, so only a fourfold change in the cost leads to them.
+    void divide(std::size_t threads, nanoseconds worth_waking) {
+        const bool stays_split = std::exchange(pieces, 1U) > 1 && usual_ * 4 >= worth_waking;
+        if (!splits_ || (expected < worth_waking && !stays_split)) { return; }
+        std::size_t wanted = threads * pieces_per_thread;
+        if (worth_waking > nanoseconds{0}) {
+            const auto wakes =
+                static_cast<std::size_t>(larger(usual_, worth_waking) / worth_waking);
+            const std::size_t fitting = std::bit_floor(wakes * pieces_per_thread / 2);
+            if (fitting >= wanted_ * 4 || fitting * 4 <= wanted_) { wanted_ = fitting; }
+            wanted = smaller(wanted, wanted_);
+        }
+        const std::uint32_t count = division_.divide(wanted);
+        for (system_record* member : members_) { member->rows->make_pieces(count); }
+        pieces = count;
+    }
+
+    TESSERA_DETAIL_INLINE void run_untimed() {
+        if (members_.size() != 1) [[unlikely]] { return run_fused(); }
+        const running_system running{first_};
+        if (!first_.takes_turn()) { return; }
+        const profiled_scope profiled{listener_, first_.name};
+        for (routine* each : first_.openers) { each->run(); }
+        if (first_.rows != nullptr) { first_.rows->run_whole(); }
+        for (routine* each : first_.closers) { each->run(); }
+    }
+
+    TESSERA_DETAIL_NOINLINE void run_timed() {
+        const nanoseconds start = clock_now();
+        run_untimed();
+        record(clock_now() - start);
+    }
+
+    void run_whole() override { is_light() && !is_sampled ? run_untimed() : run_timed(); }
+
+    bool open() override {
+        const nanoseconds start = clock_now();
+        const bool any = open_members(pieces);
+        spent_ = (clock_now() - start).count();
+        if (!any) { record(nanoseconds{spent_}); }
+        return any;
+    }
+    void run_piece(std::uint32_t piece) override {
+        const nanoseconds start = clock_now();
+        visit_piece(piece);
+        spent_ += (clock_now() - start).count();
+    }
+    void close() override {
+        const nanoseconds start = clock_now();
+        close_members(pieces);
+        record(nanoseconds{spent_} + (clock_now() - start));
+    }
+
+    const std::size_t position; ///< among all the schedule's steps
+    bool is_sampled = false;    ///< `run_whole` times it even if it is light
+
+private:
+    static constexpr std::uint32_t pieces_per_thread = 16;
+
+    void expect(nanoseconds cost) noexcept {
+        estimate_ = cost;
+        expected = cost < light ? nanoseconds{0} : cost;
+    }
+
+    /// The estimate rises at once and falls by halves: a needless wake costs less than a missed
+    /// one.
+    void record(nanoseconds took) noexcept {
+        for (system_record* member : members_) { member->time = larger(took, nanoseconds{1}); }
+        expect(larger(took, estimate_ / 2));
+        usual_ = smaller(took, usual_ + usual_ / 4 + light);
+    }
+
+    TESSERA_DETAIL_NOINLINE void run_fused() {
+        division_.divide(1);
+        if (!open_members(1)) { return; }
+        visit_piece(0);
+        close_members(1);
+    }
+
+    /// Only a step of one system has hooks.
+    bool open_members(std::uint32_t count) {
+        active_ = 0;
+        for (std::size_t at = 0; at < members_.size(); ++at) {
+            const system_record& member = *members_[at];
+            const running_system running{member};
+            if (!member.takes_turn()) { continue; }
+            run_hooks(member.openers);
+            member.rows->open(count);
+            active_ |= member_set{1} << at;
+        }
+        return active_ != 0;
+    }
+
+    void close_members(std::uint32_t count) {
+        for (member_set left = active_; left != 0; left &= left - 1) {
+            const running_system running{first_of(left)};
+            first_of(left).rows->close(count);
+            run_hooks(first_of(left).closers);
+        }
+    }
+
+    void run_hooks(const buffer<routine*>& hooks) const {
+        const profiled_scope profiled{hooks.empty() ? nullptr : listener_, title_};
+        for (routine* each : hooks) { each->run(); }
+    }
+
+    void visit_piece(std::uint32_t piece) const {
+        const profiled_scope profiled{listener_, title_};
+        const working_set& columns = division_.columns();
+        const bool reads_ahead = members_.size() > 1 && columns.is_worth_reading_ahead();
+        division_.for_each_batch(
+            piece, [&](chunk& home, const chunk* next, row_range rows, member_set visitors) {
+                const auto shares = static_cast<std::size_t>(std::popcount(visitors & active_));
+                std::size_t share = 0;
+                for (member_set left = visitors & active_; left != 0; left &= left - 1) {
+                    if (reads_ahead && shares > 1) {
+                        columns.read_ahead(home, next, rows, share++, shares);
+                    }
+                    const running_system running{first_of(left)};
+                    first_of(left).rows->run(piece, home, next, rows);
+                }
+            });
+    }
+
+    [[nodiscard]] system_record& first_of(member_set some) const noexcept {
+        return *members_[static_cast<std::size_t>(std::countr_zero(some))];
+    }
+
+    system_record& first_;
+    profiler* const& listener_;
+    buffer<system_record*> members_;
+    std::pmr::string title_;
+    row_division division_;
+    member_set active_ = 0;
+    nanoseconds estimate_{0};
+    nanoseconds usual_ = unknown; ///< falls at once and rises slowly, so it ignores a stall
+    std::size_t wanted_ = 0;      ///< how many pieces `usual_` last called for
+    std::atomic<nanoseconds::rep> spent_{0};
+    bool splits_ = false;
+};
+
+} // namespace tessera::detail

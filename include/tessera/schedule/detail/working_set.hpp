@@ -1,0 +1,79 @@
+// The columns that the jobs of a pass share, and how to keep them in the cache.
+#pragma once
+
+#include <tessera/query/detail/query_core.hpp>
+
+#include <bit>
+
+namespace tessera::detail {
+
+class working_set {
+public:
+    explicit working_set(const world_state& state) noexcept : state_{state}, ids_{state.memory} {}
+
+    void include(const query_core& core) {
+        for (const data_term& each : core.data()) {
+            if (has(each.id)) { continue; }
+            ids_.push_back(each.id);
+            row_bytes_ += state_.components[each.id].type->size;
+        }
+        skips_rows_ = skips_rows_ || core.tracks_changes() || core.wanted().has_sparse;
+        const std::size_t fitting =
+            std::bit_floor(batch_bytes / larger<std::size_t>(row_bytes_, 1));
+        batch_rows_ =
+            larger(block_rows, static_cast<row_index>(smaller<std::size_t>(fitting, most_rows)));
+    }
+
+    /// A power of two, and at least a block.
+    [[nodiscard]] row_index batch_rows() const noexcept { return batch_rows_; }
+
+    /// Whether the pass is likely to wait for memory, and to use all that `read_ahead` brings.
+    [[nodiscard]] bool is_worth_reading_ahead() const noexcept {
+        return !skips_rows_ && state_.entities.living * row_bytes_ > cached_bytes;
+    }
+
+    /// Asks for one share of the batch after `present`. With a share before each job, memory is not
+    /// idle while the later jobs work on what the first has loaded. `next` follows `home`, or is
+    /// null.
+    void read_ahead(const chunk& home, const chunk* next, row_range present, std::size_t share,
+                    std::size_t shares) const noexcept {
+        const bool crosses = present.last == home.size && next != nullptr;
+        const chunk& ahead = crosses ? *next : home;
+        const row_index start = crosses ? 0 : present.last;
+        const std::size_t rows = smaller(batch_rows_, ahead.size - start);
+        const std::size_t first = start + rows * share / shares;
+        const std::size_t last = start + rows * (share + 1) / shares;
+        for (const component_id id : ids_) {
+            const column* const values = ahead.find(id);
+            // A job may use only a small part of a large value.
+            if (values == nullptr || values->type->sparse || values->type->size > cache_line) {
+                continue;
+            }
+            const std::size_t size = values->type->size;
+            for (std::size_t at = first * size; at < last * size; at += cache_line) {
+                TESSERA_DETAIL_PREFETCH(values->data + at);
+            }
+        }
+    }
+
+private:
+    /// Half of a small first-level data cache.
+    static constexpr std::size_t batch_bytes = std::size_t{16} << 10U;
+    /// About a second-level cache.
+    static constexpr std::size_t cached_bytes = std::size_t{1} << 20U;
+
+    [[nodiscard]] bool has(component_id id) const noexcept {
+        for (const component_id each : ids_) {
+            if (each == id) { return true; }
+        }
+        return false;
+    }
+
+    const world_state& state_;
+    buffer<component_id> ids_;
+    std::size_t row_bytes_ = 0;
+    row_index batch_rows_ = most_rows;
+    bool skips_rows_ = false;
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,90 @@
+// What a world still has in common with an image that it once equalled.
+#pragma once
+
+#include <tessera/snapshot/detail/image.hpp>
+
+namespace tessera::detail {
+
+/// It relies on every captured type, and the entity column, being watched.
+class baseline {
+public:
+    /// Which parts of a column are as the image has them.
+    struct likeness {
+        captured_column* column = nullptr;
+        std::uint32_t pages = 0; ///< a bit for each
+        bool whole = false;      ///< the enable bits and the number of rows too
+    };
+
+    explicit baseline(memory_resource& memory) noexcept : chunks_{memory} {}
+
+    /// Null if there is none.
+    [[nodiscard]] const image* source() const noexcept { return source_; }
+    [[nodiscard]] stamp since() const noexcept { return since_; }
+    /// The source, if the store has come from it by ordinary changes. Any restore in between has
+    /// rebuilt the archetype list.
+    [[nodiscard]] const image* ancestor_of(const store& data) const noexcept {
+        return data.listed.epoch() == list_epoch_ ? source_ : nullptr;
+    }
+    void forget() noexcept { source_ = nullptr; }
+
+    /// After this, `set` cannot fail while the store gains no more than `added` chunks.
+    void make_room(const store& data, std::size_t added = 0) {
+        const std::size_t wanted = data.chunks.all().size() + added;
+        if (wanted > chunks_.size()) { chunks_.make_room(wanted - chunks_.size()); }
+    }
+
+    /// The world equals the image now.
+    void set(store& data, const image& equal) noexcept {
+        chunks_.clear();
+        chunks_.pad_to(data.chunks.all().size(), nullptr);
+        const captured_chunk* next = equal.chunks.data();
+        for (const archetype_entry& entry : data.listed.all()) {
+            for (const chunk* each : entry.type->used_chunks()) { chunks_[each->index] = next++; }
+        }
+        source_ = &equal;
+        since_ = data.clock.tick();
+        list_epoch_ = data.listed.epoch();
+    }
+
+    /// A row keeps its value stamp when it moves, so the membership stamps count too. They also
+    /// cover a chunk whose index has passed to another.
+    [[nodiscard]] likeness compare(const chunk& home, const column& values) const noexcept {
+        if (source_ == nullptr || home.index >= chunks_.size()) { return {}; }
+        const captured_chunk* const before = chunks_[home.index];
+        const stamp_track* const members = home.columns()->stamps(stamp_written);
+        const stamp_track* const written = values.stamps(stamp_written);
+        if (before == nullptr || members == nullptr || written == nullptr) { return {}; }
+
+        likeness found;
+        for (captured_column* each : source_->columns_of(*before)) {
+            if (each->id == values.id) { found.column = each; }
+        }
+        if (found.column == nullptr) { return {}; }
+        found.whole = before->rows == home.size && members->latest.get() <= since_ &&
+                      written->latest.get() <= since_;
+        for (std::uint32_t i = 0; !found.whole && i < pages_for(home.size); ++i) {
+            const row_range rows = rows_of_page(i, home.size);
+            const bool same = rows.last == rows_of_page(i, before->rows).last &&
+                              is_untouched(*written, rows) && is_untouched(*members, rows);
+            found.pages |= (same ? 1U : 0U) << i;
+        }
+        if (found.whole) { found.pages = ~0U; }
+        return found;
+    }
+
+private:
+    [[nodiscard]] bool is_untouched(const stamp_track& track, row_range rows) const noexcept {
+        if (track.latest.get() <= since_) { return true; }
+        for (block_index block = rows.first_block(); block < rows.last_block(); ++block) {
+            if (track.of_block(block) > since_) { return false; }
+        }
+        return true;
+    }
+
+    const image* source_ = nullptr;
+    stamp since_ = 0;
+    std::uint64_t list_epoch_ = 0;
+    buffer<const captured_chunk*> chunks_; ///< by chunk index
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,71 @@
+// The entities that have exactly one set of table components.
+#pragma once
+
+#include <tessera/storage/detail/chunk.hpp>
+
+namespace tessera::detail {
+
+inline constexpr column_index no_column = 0xFFFFFFFFU;
+
+/// One column with values, on a row's way out of its archetype. In a list of them those that are
+/// dropped come last, and a default one ends it.
+struct column_step {
+    column_index from = 0;
+    column_index to = no_column; ///< `no_column` if the value is dropped
+    std::uint32_t stride = 0;
+    std::uint32_t piece = 0; ///< a plain value that two copies of this size cover; or zero
+};
+
+/// Rows are dense: the first `used` chunks hold them, and all but the last of those are full. The
+/// chunks after them are spare.
+struct archetype : pinned {
+    explicit archetype(memory_resource& memory) noexcept
+        : chunks{memory}, ids{memory}, steps{memory} {}
+
+    chunk* tail = nullptr; ///< the last chunk in use; null when empty
+    std::uint32_t used = 0;
+    bool marked = false;   ///< a column may have marks, or a chunk guests
+    bool observed = false; ///< a table component, or the entities themselves, may have observers
+    bool listed = false;   ///< queries can see it
+    bool hidden = false;   ///< it holds prefabs
+    buffer<chunk*> chunks;
+    buffer<component_id> ids;  ///< ascending, from `entity_column_id`
+    buffer<column_step> steps; ///< for destroying a row
+    row_index full_rows = 0;
+    std::uint64_t signature = 0;
+    std::uint64_t hash = 0;
+    std::uint64_t serial = 0; ///< never reused within a world
+    stamp_cell membership;    ///< the latest stamp of its entity columns
+
+    [[nodiscard]] std::size_t size() const noexcept {
+        return tail == nullptr ? 0 : std::size_t{used - 1} * full_rows + tail->size;
+    }
+    [[nodiscard]] std::span<chunk* const> used_chunks() const noexcept {
+        return {chunks.data(), used};
+    }
+
+    /// The chunk in use that follows the one at `position`, or null.
+    [[nodiscard]] const chunk* chunk_after(std::size_t position) const noexcept {
+        return position + 1 < used ? chunks[position + 1] : nullptr;
+    }
+
+    /// Whether a row can come or go with no bit, stamp or observer to think of.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_plain() const noexcept {
+        return (static_cast<unsigned>(marked) | static_cast<unsigned>(observed)) == 0;
+    }
+
+    [[nodiscard]] column_index column_of(component_id id) const noexcept {
+        std::size_t at = 0;
+        for (std::size_t width = ids.size(); width > 1;) {
+            const std::size_t half = width / 2;
+            at += ids[at + half] <= id ? half : 0;
+            width -= half;
+        }
+        return ids[at] == id ? static_cast<column_index>(at) : no_column;
+    }
+    [[nodiscard]] bool has(component_id id) const noexcept {
+        return (signature & signature_bit(id)) != 0 && column_of(id) != no_column;
+    }
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,146 @@
+// A few thousand rows of one archetype.
+#pragma once
+
+#include <tessera/storage/detail/column.hpp>
+
+namespace tessera::detail {
+
+using column_index = std::uint32_t;
+using chunk_index = std::uint32_t;
+
+/// The table columns follow this header in memory, sorted by id, the entity column first. Each owns
+/// its array, so a bulk change can hand arrays to another archetype without copying them.
+struct chunk : pinned {
+    static constexpr std::size_t hint_count = 128;
+    static constexpr std::size_t hint_unit = 8;
+
+    chunk(memory_resource& memory, archetype& of, column_index width) noexcept
+        : owner{&of}, column_count{width}, guests{memory} {}
+
+    archetype* owner;
+    row_index size = 0;
+    row_index capacity = 0;
+    chunk_index index = 0; ///< in the directory
+    column_index column_count;
+    buffer<column> guests;
+    /// By a type's hash, the column that probably holds it. Zero means that none does. A hint
+    /// counts in `hint_unit`s, which an address can be scaled by for nothing.
+    std::uint8_t hints[hint_count] = {};
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE column* columns() const noexcept {
+        return reinterpret_cast<column*>(const_cast<chunk*>(this) + 1);
+    }
+    [[nodiscard]] std::span<column> table() const noexcept { return {columns(), column_count}; }
+    [[nodiscard]] TESSERA_DETAIL_INLINE entity* entities() const noexcept {
+        return static_cast<entity*>(static_cast<void*>(columns()->data));
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE row_range rows() const noexcept { return {0, size}; }
+
+    [[nodiscard]] static std::uint8_t hint_slot(const component_type& type) noexcept {
+        return static_cast<std::uint8_t>(type.hash % hint_count);
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE column& hinted(std::size_t slot) const noexcept {
+        return *reinterpret_cast<column*>(reinterpret_cast<std::byte*>(columns()) +
+                                          hints[slot] * hint_unit);
+    }
+    void set_hint(column_index at) noexcept {
+        constexpr std::size_t units = sizeof(column) / hint_unit;
+        hints[hint_slot(*columns()[at].type)] =
+            static_cast<std::uint8_t>(smaller<std::size_t>(at, 255 / units) * units);
+    }
+
+    /// The table column or guest of `T`, or null.
+    template <class T>
+    [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
+        if constexpr (is_sparse<T>) {
+            if (guests.empty()) { return nullptr; }
+            if (guests[0].type == &type_of<T>) [[likely]] { return guests.data(); }
+            return search(guests.view(), type_of<T>);
+        } else {
+            constexpr std::size_t slot = type_hash<T> % hint_count;
+            column& likely = hinted(slot);
+            if (likely.type == &type_of<T>) [[likely]] { return &likely; }
+            if (hints[slot] == 0) { return nullptr; }
+            return search(table(), type_of<T>);
+        }
+    }
+
+    /// The table column or guest with this id, or null.
+    [[nodiscard]] column* find(component_id id) const noexcept {
+        column* found = columns();
+        for (column_index width = column_count; width > 1;) {
+            const column_index half = width / 2;
+            found += found[half].id <= id ? half : 0;
+            width -= half;
+        }
+        return found->id == id ? found : find_guest(id);
+    }
+
+    /// The same, and sooner, given the `hint_slot` of its type.
+    [[nodiscard]] TESSERA_DETAIL_INLINE column* find(component_id id,
+                                                     std::size_t slot) const noexcept {
+        column& likely = hinted(slot);
+        if (likely.id == id) [[likely]] { return &likely; }
+        return find(id);
+    }
+
+    [[nodiscard]] column* find_guest(component_id id) const noexcept {
+        for (column& guest : guests) {
+            if (guest.id == id) { return &guest; }
+        }
+        return nullptr;
+    }
+
+    /// Visits the table columns, then the guests.
+    template <class Visitor>
+    void for_each_column(Visitor visit) const {
+        for (std::size_t i = 0; i < column_count + guests.size(); ++i) {
+            visit(i < column_count ? columns()[i] : guests[i - column_count]);
+        }
+    }
+
+private:
+    [[nodiscard]] TESSERA_DETAIL_PURE TESSERA_DETAIL_NOINLINE static column*
+    search(std::span<column> among, const component_type& type) noexcept {
+        for (column& each : among) {
+            if (each.type == &type) { return &each; }
+        }
+        for (column& each : among) {
+            if (is_same_type(*each.type, type)) { return &each; }
+        }
+        return nullptr;
+    }
+};
+
+/// Where an entity lives.
+struct location {
+    chunk* home = nullptr;
+    row_index row = 0;
+
+    /// The column that holds this row's `T`, or null.
+    template <class T>
+    [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
+        column* found = home->find<T>();
+        if constexpr (is_sparse<T>) {
+            if (found != nullptr && !found->marks->present->mask.test(row)) { return nullptr; }
+        }
+        return found;
+    }
+    [[nodiscard]] column* find(component_id id) const noexcept {
+        column* found = home->find(id);
+        return found != nullptr && found->is_present(row) ? found : nullptr;
+    }
+};
+
+/// A row's value, given the data of the column of `T`, which may be const.
+template <class T>
+[[nodiscard]] TESSERA_DETAIL_INLINE T* value_at(void* data, std::size_t row) noexcept {
+    using plain = std::remove_const_t<T>;
+    if constexpr (is_sparse<plain> && !is_tag<plain>) {
+        return static_cast<T*>(static_cast<void**>(data)[row]);
+    } else {
+        return static_cast<T*>(data) + row;
+    }
+}
+
+} // namespace tessera::detail

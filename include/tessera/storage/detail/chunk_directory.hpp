@@ -1,0 +1,274 @@
+// Numbers the chunks of a world, and owns their memory.
+#pragma once
+
+#include <tessera/storage/detail/archetype.hpp>
+
+namespace tessera::detail {
+
+/// A chunk's index and a row share 31 bits of an entity's record.
+inline constexpr std::size_t most_chunks = std::size_t{1} << (31 - row_bits);
+
+/// Each call that fails to allocate leaves the chunks valid and their rows untouched.
+class chunk_directory : pinned {
+public:
+    chunk_directory(memory_resource& memory, const component_registry& components,
+                    const stamp_clock& clock) noexcept
+        : chunks_{memory}, free_indexes_{memory}, fresh_arrays_{memory}, memory_{memory},
+          components_{components}, clock_{clock} {}
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE chunk* operator[](chunk_index index) const noexcept {
+        return chunks_[index];
+    }
+    /// By index, with nulls where an index is free.
+    [[nodiscard]] std::span<chunk* const> all() const noexcept { return chunks_.view(); }
+
+    /// Gives an archetype one more spare chunk.
+    TESSERA_DETAIL_COLD chunk& add_spare(archetype& owner, row_index capacity) {
+        if (free_indexes_.empty() && chunks_.size() == most_chunks) {
+            fail(
+                {"the world has reached its limit of ", most_chunks, " chunks"},
+                "Call shrink_to_fit, or use sparse components so that there are fewer archetypes.");
+        }
+        owner.chunks.make_room(1);
+        chunks_.make_room(1);
+        free_indexes_.make_room(chunks_.size() + 1 - free_indexes_.size());
+
+        const auto width = static_cast<column_index>(owner.ids.size());
+        chunk& added = *::new (memory_.allocate(header_size(width), alignof(chunk)))
+                           chunk{memory_, owner, width};
+        for (column_index i = 0; i < width; ++i) {
+            const component_type& type = *components_[owner.ids[i]].type;
+            ::new (added.columns() + i) column{&type, type.size == 0 ? tag_bytes_ : nullptr,
+                                               nullptr, type.size, owner.ids[i]};
+            if (i != 0) { added.set_hint(i); }
+        }
+        enrol(added);
+        scope_guard undo{[&] { release(added); }};
+        resize(added, capacity);
+        for (column& each : added.table()) { fit_stamps(added, each); }
+        undo.dismiss();
+        owner.chunks.push_back(&added);
+        return added;
+    }
+
+    /// Frees an empty chunk. Its archetype has to forget it.
+    TESSERA_DETAIL_COLD void release(chunk& doomed) noexcept {
+        doomed.for_each_column([&](column& each) { release(doomed, each); });
+        chunks_[doomed.index] = nullptr;
+        *free_indexes_.extend(1) = doomed.index;
+        const std::size_t size = header_size(doomed.column_count);
+        doomed.~chunk();
+        memory_.deallocate(&doomed, size, alignof(chunk));
+    }
+
+    /// Moves the rows into arrays of another capacity.
+    TESSERA_DETAIL_COLD void resize(chunk& target, row_index capacity) {
+        lease<void*> fresh{fresh_arrays_};
+        scope_guard undo{[&] {
+            std::size_t at = 0;
+            for_each_array(target, [&](void* current, const array_kind& kind) {
+                if (at < fresh.size()) { free_rows(fresh[at++], kind, capacity); }
+                return current;
+            });
+        }};
+        for_each_array(target, [&](void* current, const array_kind& kind) {
+            fresh.make_room(1);
+            fresh.push_back(allocate_rows(kind, capacity));
+            return current;
+        });
+        undo.dismiss();
+
+        std::size_t next = 0;
+        for_each_array(target, [&](void* current, const array_kind& kind) {
+            if (kind.type != nullptr && kind.type->relocate != nullptr) {
+                kind.type->relocate(*kind.type, fresh[next], current, target.size);
+            } else if (target.size != 0) {
+                std::memcpy(fresh[next], current, target.size * kind.stride);
+            }
+            if (kind.type == nullptr) { // row stamps are raised, so vacant ones need a value
+                std::memset(static_cast<stamp*>(fresh[next]) + target.size, 0,
+                            (capacity - target.size) * sizeof(stamp));
+            }
+            free_rows(current, kind, target.capacity);
+            return fresh[next++];
+        });
+        target.capacity = capacity;
+    }
+
+    /// Lets two chunks trade indexes, so that the records of the entities in one lead to the other.
+    void swap_indexes(chunk& a, chunk& b) noexcept {
+        std::swap(chunks_[a.index], chunks_[b.index]);
+        std::swap(a.index, b.index);
+    }
+
+    /// The chunk's guest for a sparse component, made if need be. Making one moves the others.
+    column& guest(chunk& host, component_id id) {
+        column* found = host.find_guest(id);
+        return found != nullptr ? *found : add_guest(host, id);
+    }
+
+    /// After this, rows of the column can be disabled.
+    TESSERA_DETAIL_COLD void allow_disabling(chunk& host, column& target) {
+        column_metadata& marks = marks_of(host, target);
+        if (marks.disabled == nullptr) { marks.disabled = make<row_flags>(memory_); }
+    }
+
+    /// Gives a column the tracks that its watchers need. What it holds counts as written now.
+    TESSERA_DETAIL_COLD void fit_stamps(chunk& host, column& target) {
+        for (const stamp_kind which : {stamp_written, stamp_added}) {
+            if (components_[target.id].watchers[which] == 0 || target.stamps(which) != nullptr) {
+                continue;
+            }
+            column_metadata& marks = marks_of(host, target);
+            auto* track = make<stamp_track>(memory_);
+            scope_guard undo{[&] { unmake(memory_, track); }};
+            if (which == stamp_added || target.type->exact_changes) {
+                track->rows = static_cast<stamp*>(allocate_rows(row_stamps, host.capacity));
+                std::memset(track->rows, 0, host.capacity * sizeof(stamp));
+            }
+            undo.dismiss();
+            marks.stamps[which] = track;
+            if (host.size == 0) { continue; }
+            target.note(which, host.rows(), nullptr, clock_.now());
+            if (target.id == entity_column_id) { host.owner->membership.raise(clock_.now()); }
+        }
+    }
+
+    /// Frees the marks and guests that nothing needs, and brings `marked` up to date.
+    TESSERA_DETAIL_COLD void prune(archetype& owner) noexcept {
+        owner.marked = false;
+        for (chunk* host : owner.chunks) {
+            host->guests.erase_if([&](column& each) {
+                const bool unused = each.marks->present->count == 0;
+                if (unused) { release(*host, each); }
+                return unused;
+            });
+            host->for_each_column([&](column& each) {
+                prune(*host, each);
+                owner.marked = owner.marked || each.marks != nullptr;
+            });
+        }
+    }
+
+    /// Frees a column's track.
+    void drop_stamps(const chunk& host, column& target, stamp_kind which) noexcept {
+        if (stamp_track* track = target.stamps(which)) {
+            free_rows(track->rows, row_stamps, host.capacity);
+            unmake(memory_, target.marks->stamps[which]);
+        }
+    }
+
+private:
+    struct array_kind {
+        std::size_t stride;
+        std::size_t alignment;
+        const component_type* type; ///< null for row stamps
+    };
+    static constexpr array_kind row_stamps{sizeof(stamp), alignof(stamp), nullptr};
+
+    static array_kind kind_of(const column& of) noexcept {
+        return {of.stride, of.type->sparse ? alignof(void*) : of.type->alignment, of.type};
+    }
+    static std::size_t header_size(column_index width) noexcept {
+        return sizeof(chunk) + width * sizeof(column);
+    }
+    /// A cache line, except where the padding would outweigh the rows.
+    static std::size_t alignment_for(const array_kind& kind, row_index capacity) noexcept {
+        return larger<std::size_t>(kind.alignment, capacity < block_rows ? 16 : cache_line);
+    }
+    void* allocate_rows(const array_kind& kind, row_index capacity) {
+        return memory_.allocate(capacity * kind.stride, alignment_for(kind, capacity));
+    }
+    void free_rows(void* array, const array_kind& kind, row_index capacity) noexcept {
+        if (array != nullptr) {
+            memory_.deallocate(array, capacity * kind.stride, alignment_for(kind, capacity));
+        }
+    }
+
+    /// Replaces each array that has one element a row by what `visit` returns for it.
+    TESSERA_DETAIL_COLD static void
+    for_each_array(const chunk& host, function_ref<void*(void*, const array_kind&)> visit) {
+        host.for_each_column([&](column& each) {
+            if (each.stride != 0) {
+                each.data = static_cast<std::byte*>(visit(each.data, kind_of(each)));
+            }
+            for (const stamp_kind which : {stamp_written, stamp_added}) {
+                stamp_track* track = each.stamps(which);
+                if (track != nullptr && track->rows != nullptr) {
+                    track->rows = static_cast<stamp*>(visit(track->rows, row_stamps));
+                }
+            }
+        });
+    }
+
+    void enrol(chunk& added) noexcept {
+        if (free_indexes_.empty()) {
+            added.index = static_cast<chunk_index>(chunks_.size());
+            *chunks_.extend(1) = &added;
+        } else {
+            added.index = free_indexes_.back();
+            free_indexes_.pop_back();
+            chunks_[added.index] = &added;
+        }
+    }
+
+    column_metadata& marks_of(chunk& host, column& target) {
+        if (target.marks == nullptr) {
+            target.marks = make<column_metadata>(memory_);
+            target.marks->component = &components_[target.id];
+        }
+        host.owner->marked = true;
+        return *target.marks;
+    }
+
+    TESSERA_DETAIL_COLD column& add_guest(chunk& host, component_id id) {
+        const component_type& type = *components_[id].type;
+        host.guests.make_room(1);
+        column added{&type, tag_bytes_, nullptr, 0, id};
+        scope_guard undo{[&] { release(host, added); }};
+        if (type.size != 0) {
+            added.data = nullptr;
+            added.stride = sizeof(void*);
+            added.data = static_cast<std::byte*>(allocate_rows(kind_of(added), host.capacity));
+        }
+        column_metadata& marks = marks_of(host, added);
+        marks.present = make<row_flags>(memory_);
+        fit_stamps(host, added);
+        undo.dismiss();
+        host.guests.push_back(added);
+        return host.guests.back();
+    }
+
+    void prune(const chunk& host, column& target) noexcept {
+        if (target.marks == nullptr) { return; }
+        column_metadata& marks = *target.marks;
+        if (target.disabled_rows() == nullptr) { unmake(memory_, marks.disabled); }
+        bool needed = marks.present != nullptr || marks.disabled != nullptr;
+        for (const stamp_kind which : {stamp_written, stamp_added}) {
+            if (marks.component->watchers[which] == 0) { drop_stamps(host, target, which); }
+            needed = needed || marks.stamps[which] != nullptr;
+        }
+        if (!needed) { unmake(memory_, target.marks); }
+    }
+
+    TESSERA_DETAIL_COLD void release(const chunk& host, column& doomed) noexcept {
+        if (doomed.stride != 0) { free_rows(doomed.data, kind_of(doomed), host.capacity); }
+        if (doomed.marks == nullptr) { return; }
+        drop_stamps(host, doomed, stamp_written);
+        drop_stamps(host, doomed, stamp_added);
+        unmake(memory_, doomed.marks->present);
+        unmake(memory_, doomed.marks->disabled);
+        unmake(memory_, doomed.marks);
+    }
+
+    buffer<chunk*> chunks_;
+    buffer<chunk_index> free_indexes_; ///< has room for every index, so releasing cannot fail
+    buffer<void*> fresh_arrays_;
+    memory_resource& memory_;
+    const component_registry& components_;
+    const stamp_clock& clock_;
+    /// Every tag column points here, so a tag has an address and a span like any component.
+    std::byte tag_bytes_[most_rows] = {};
+};
+
+} // namespace tessera::detail

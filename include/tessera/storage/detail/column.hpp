@@ -1,0 +1,100 @@
+// One component's values in one chunk, with the bits and stamps that go with them.
+#pragma once
+
+#include <tessera/storage/detail/component_registry.hpp>
+
+namespace tessera::detail {
+
+/// What a column carries besides values. Each part is null until something needs it.
+struct column_metadata {
+    component_record* component = nullptr;
+    row_flags* present = nullptr; ///< set in guests, and only there
+    row_flags* disabled = nullptr;
+    stamp_track* stamps[stamp_kinds] = {};
+};
+
+/// A table column holds a value in every row. A *guest* column belongs to a sparse component: it
+/// holds pointers into the pool, for the rows that `present` has. So rows, enable bits and stamps
+/// work in one way for both.
+struct column {
+    const component_type* type;
+    std::byte* data;
+    column_metadata* marks;
+    std::uint32_t stride; ///< zero for a tag
+    component_id id;
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE std::byte* cell(row_index row) const noexcept {
+        return data + std::size_t{row} * stride;
+    }
+    /// A guest's pointer to its value. Not for tags.
+    [[nodiscard]] TESSERA_DETAIL_INLINE void*& pointer(row_index row) const noexcept {
+        return static_cast<void**>(static_cast<void*>(data))[row];
+    }
+    [[nodiscard]] void* value(row_index row) const noexcept {
+        return type->sparse && stride != 0 ? pointer(row) : cell(row);
+    }
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE stamp_track* stamps(stamp_kind which) const noexcept {
+        return marks != nullptr ? marks->stamps[which] : nullptr;
+    }
+    /// Null if no row is disabled.
+    [[nodiscard]] TESSERA_DETAIL_INLINE const row_mask* disabled_rows() const noexcept {
+        const row_flags* flags = marks != nullptr ? marks->disabled : nullptr;
+        return flags != nullptr && flags->count != 0 ? &flags->mask : nullptr;
+    }
+    /// Null for a table column, where every row is present.
+    [[nodiscard]] TESSERA_DETAIL_INLINE const row_mask* present_rows() const noexcept {
+        return marks != nullptr && marks->present != nullptr ? &marks->present->mask : nullptr;
+    }
+    [[nodiscard]] bool is_disabled(row_index row) const noexcept {
+        const row_mask* rows = disabled_rows();
+        return rows != nullptr && rows->test(row);
+    }
+    [[nodiscard]] bool is_present(row_index row) const noexcept {
+        const row_mask* rows = present_rows();
+        return rows == nullptr || rows->test(row);
+    }
+
+    /// Stamps a row if the fact is watched.
+    void note(stamp_kind which, row_index row, stamp when) const noexcept {
+        if (stamp_track* track = stamps(which)) {
+            track->put(row, when);
+            marks->component->latest[which].raise(when);
+        }
+    }
+    void note(stamp_kind which, row_range rows, const row_mask* mask, stamp when) const noexcept {
+        if (stamp_track* track = stamps(which)) {
+            track->raise(rows, mask, when);
+            marks->component->latest[which].raise(when);
+        }
+    }
+
+    /// Clears a guest's bits in a row that has a value.
+    TESSERA_DETAIL_INLINE void mark_absent(row_index row) const noexcept {
+        marks->present->flip(row, false);
+        if (marks->disabled != nullptr) [[unlikely]] { marks->disabled->set(row, false); }
+    }
+    /// Destroys a guest's value in a row that has one.
+    void evict(row_index row) const noexcept {
+        mark_absent(row);
+        if (stride != 0) {
+            destroy_values(*type, pointer(row));
+            marks->component->pool.give_back(pointer(row));
+        }
+    }
+
+    /// Destroys the values of the first `count` rows, which are all there are, and clears their
+    /// bits.
+    void clear(row_index count) const noexcept {
+        if (type->sparse) {
+            for (row_index row = 0; row < count && marks->present->count != 0; ++row) {
+                if (marks->present->mask.test(row)) { evict(row); }
+            }
+        } else {
+            destroy_values(*type, data, count);
+            if (disabled_rows() != nullptr) { *marks->disabled = {}; }
+        }
+    }
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,132 @@
+// The component types that one world has met.
+#pragma once
+
+#include <tessera/base/detail/pointer_table.hpp>
+#include <tessera/base/entity.hpp>
+#include <tessera/base/failure.hpp>
+#include <tessera/storage/detail/sparse_pool.hpp>
+#include <tessera/storage/stamps.hpp>
+
+namespace tessera::detail {
+
+struct archetype;
+
+[[nodiscard]] TESSERA_DETAIL_INLINE constexpr std::uint32_t index_of(component_id id) noexcept {
+    return static_cast<std::uint32_t>(id);
+}
+
+/// An archetype's signature has this bit for each of its components, to rule it out cheaply.
+[[nodiscard]] constexpr std::uint64_t signature_bit(component_id id) noexcept {
+    return std::uint64_t{1} << (index_of(id) % 64);
+}
+
+/// Every archetype's first column holds its entities, as a component of this type and id.
+struct entity_column {
+    entity handle;
+};
+inline constexpr component_id entity_column_id{0};
+
+struct archetype_entry {
+    archetype* type;
+    std::uint64_t signature;
+};
+
+/// What a world knows about one type. It never moves.
+struct component_record : pinned {
+    component_record(memory_resource& memory, const component_type& described, component_id number)
+        : type{&described}, hash{described.hash}, id{number},
+          observed{described.on_remove != nullptr}, pool{memory, described}, archetypes{memory} {}
+
+    const component_type* type;
+    std::uint64_t hash;
+    component_id id;
+    bool observed;
+    std::atomic<std::uint32_t> watchers[stamp_kinds]{};
+    stamp_cell latest[stamp_kinds]; ///< over the whole world, while watched
+    sparse_pool pool;
+    /// The listed archetypes that have this component, in iteration order.
+    buffer<archetype_entry> archetypes;
+};
+
+class component_registry : pinned {
+public:
+    explicit component_registry(memory_resource& memory) noexcept
+        : descriptions{memory}, records_{memory}, hooked_{memory}, by_hash_{memory} {}
+    ~component_registry() {
+        for (component_record*& record : records_) { unmake(records_.memory(), record); }
+    }
+
+    /// Holds the types that are defined at run time, and their names.
+    arena descriptions;
+
+    [[nodiscard]] component_record& operator[](component_id id) const noexcept {
+        return *records_[index_of(id)];
+    }
+    [[nodiscard]] bool knows(component_id id) const noexcept {
+        return index_of(id) < records_.size();
+    }
+    [[nodiscard]] bool is_sparse(component_id id) const noexcept {
+        return knows(id) && (*this)[id].type->sparse;
+    }
+    [[nodiscard]] std::span<component_record* const> all() const noexcept {
+        return records_.view();
+    }
+
+    /// The types that have an `on_remove`, by name, so that the order does not depend on ids.
+    [[nodiscard]] std::span<component_record* const> hooked() const noexcept {
+        return hooked_.view();
+    }
+
+    /// `no_component` if the type has not been met. It changes nothing.
+    [[nodiscard]] component_id find(const component_type& type) const noexcept {
+        const component_record* found = by_hash_.find(type.hash, [&](const component_record& each) {
+            return is_same_type(*each.type, type);
+        });
+        return found != nullptr ? found->id : no_component;
+    }
+
+    [[nodiscard]] component_id find(std::string_view name) const noexcept {
+        const component_record* found = by_hash_.find(
+            hash_text(name), [&](const component_record& each) { return each.type->name == name; });
+        return found != nullptr ? found->id : no_component;
+    }
+
+    /// Gives a new type the next id. The description must outlive the registry.
+    TESSERA_DETAIL_COLD component_id insert(const component_type& type) {
+        const auto clashes = [&](const component_record& each) {
+            return are_namesakes(*each.type, type);
+        };
+        if (by_hash_.find(type.hash, clashes) != nullptr) {
+            fail({"two binaries disagree on the size, alignment or storage of ", type.name},
+                 "Build both from the same definition of the type and of its component_traits.");
+        }
+        const component_id namesake = find(type.name);
+        if (namesake != no_component &&
+            (type.module == nullptr || (*this)[namesake].type->module == nullptr)) {
+            fail({"the world already has a component named \"", type.name, "\""},
+                 "Give the component that is defined at run time another name, or look this one "
+                 "up.");
+        }
+        records_.make_room(1);
+        hooked_.make_room(type.on_remove != nullptr ? 1 : 0);
+        by_hash_.make_room();
+        const component_id id{static_cast<std::uint32_t>(records_.size())};
+        records_.push_back(make<component_record>(records_.memory(), records_.memory(), type, id));
+        by_hash_.insert(*records_.back());
+        if (type.on_remove != nullptr) {
+            hooked_.push_back(records_.back());
+            for (auto* at = &hooked_.back();
+                 at != hooked_.begin() && type.name < at[-1]->type->name; --at) {
+                std::swap(*at, at[-1]);
+            }
+        }
+        return id;
+    }
+
+private:
+    buffer<component_record*> records_;
+    buffer<component_record*> hooked_;
+    pointer_table<component_record> by_hash_;
+};
+
+} // namespace tessera::detail

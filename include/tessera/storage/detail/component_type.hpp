@@ -1,0 +1,174 @@
+// A component type with the type erased: its name, layout and lifetime functions.
+#pragma once
+
+#include <tessera/base/detail/memory.hpp>
+#include <tessera/base/detail/type_name.hpp>
+#include <tessera/storage/component_traits.hpp>
+#include <tessera/storage/detail/copyable.hpp>
+#include <tessera/storage/references.hpp>
+
+#include <span>
+
+namespace tessera {
+class world;
+} // namespace tessera
+
+namespace tessera::detail {
+
+/// A null function means that bytes will do. Each function gets its type first, so that one
+/// defined at run time can reach its own context.
+struct component_type {
+    std::string_view name;
+    std::uint64_t hash = 0;       ///< of the name
+    const char* module = nullptr; ///< which binary described it; null if no C++ type did
+    std::uint32_t size = 0;       ///< zero for a tag
+    std::uint32_t alignment = 1;
+    bool sparse = false;
+    bool exact_changes = false;
+    bool copyable = true;
+    bool nothrow_move = true;
+    bool hides_entity = false;
+
+    void (*move)(const component_type&, void* to, void* from) = nullptr;
+    void (*copy)(const component_type&, void* to, const void* from) = nullptr;
+    /// Moves, then destroys the originals. Null for sparse types, whose columns hold pointers.
+    void (*relocate)(const component_type&, void* to, void* from,
+                     std::size_t count) noexcept = nullptr;
+    void (*destroy)(const component_type&, void* first, std::size_t count) noexcept = nullptr;
+    /// Move-assigns. Set only where `move` may throw, so that a value cannot be rebuilt in place.
+    void (*assign)(const component_type&, void* to, void* from) = nullptr;
+
+    /// Null if the type shows no handles.
+    reference_walker references = nullptr;
+    /// Observes the type's removal in every world, after every subscriber.
+    void (*on_remove)(world&, std::span<const entity>) = nullptr;
+    /// What a higher layer keeps about the type.
+    const void* annex = nullptr;
+};
+
+inline void move_value(const component_type& type, void* to, void* from) {
+    if (type.move != nullptr) {
+        type.move(type, to, from);
+    } else if (type.size != 0) {
+        copy_bytes(to, from, type.size);
+    }
+}
+
+/// The type must be copyable.
+inline void copy_value(const component_type& type, void* to, const void* from) {
+    if (type.copy != nullptr) {
+        type.copy(type, to, from);
+    } else if (type.size != 0) {
+        copy_bytes(to, from, type.size);
+    }
+}
+
+TESSERA_DETAIL_INLINE void destroy_values(const component_type& type, void* first,
+                                          std::size_t count = 1) noexcept {
+    if (type.destroy != nullptr) { type.destroy(type, first, count); }
+}
+
+/// Whether two binaries have each described a type of this name.
+[[nodiscard]] TESSERA_DETAIL_NOINLINE bool are_namesakes(const component_type& a,
+                                                         const component_type& b) noexcept {
+    return a.module != b.module && a.module != nullptr && b.module != nullptr && a.name == b.name &&
+           !is_private_name(a.name);
+}
+
+[[nodiscard]] inline bool have_same_layout(const component_type& a,
+                                           const component_type& b) noexcept {
+    return a.size == b.size && a.alignment == b.alignment && a.sparse == b.sparse;
+}
+
+/// Within one binary a type has one description, so its address decides. Between binaries the name
+/// does.
+[[nodiscard]] inline bool is_same_type(const component_type& a, const component_type& b) noexcept {
+    return &a == &b || (a.hash == b.hash && have_same_layout(a, b) && are_namesakes(a, b));
+}
+
+template <class T>
+concept storable =
+    std::is_object_v<T> && !std::is_array_v<T> && std::is_same_v<T, std::remove_cv_t<T>> &&
+    std::is_move_constructible_v<T> && std::is_destructible_v<T>;
+
+template <class T>
+inline constexpr bool is_tag =
+    std::is_empty_v<T> && std::is_trivially_copyable_v<T> && sizeof(T) == 1;
+
+template <class T>
+inline constexpr bool is_sparse = [] {
+    if constexpr (requires { component_traits<T>::storage; }) {
+        return component_traits<T>::storage == storage::sparse;
+    } else {
+        return !std::is_nothrow_move_constructible_v<T>;
+    }
+}();
+
+template <class T>
+struct lifetime_of {
+    static void move(const component_type& /*type*/, void* to, void* from) {
+        ::new (to) T(std::move(*static_cast<T*>(from)));
+    }
+    static void copy(const component_type& /*type*/, void* to, const void* from) {
+        // If this line does not compile, set `copyable = false` in tessera::component_traits<T>.
+        ::new (to) T(*static_cast<const T*>(from));
+    }
+    static void relocate(const component_type& type, void* to, void* from,
+                         std::size_t count) noexcept {
+        for (std::size_t i = 0; i < count; ++i) {
+            move(type, static_cast<T*>(to) + i, static_cast<T*>(from) + i);
+            static_cast<T*>(from)[i].~T();
+        }
+    }
+    static void destroy(const component_type& /*type*/, void* first, std::size_t count) noexcept {
+        for (std::size_t i = 0; i < count; ++i) { static_cast<T*>(first)[i].~T(); }
+    }
+    static void assign(const component_type& /*type*/, void* to, void* from) {
+        *static_cast<T*>(to) = std::move(*static_cast<T*>(from));
+    }
+};
+
+template <class T>
+inline constexpr std::uint64_t type_hash = hash_text(type_name<T>());
+
+template <class T>
+constexpr component_type describe() noexcept {
+    static_assert(storable<T>, "tessera: a component or resource is a movable object type; wrap an "
+                               "array or an immovable value in a struct or a std::unique_ptr");
+    component_type type{.name = type_name<T>(),
+                        .hash = type_hash<T>,
+                        .module = &module_anchor,
+                        .size = is_tag<T> ? 0 : std::uint32_t{sizeof(T)},
+                        .alignment = alignof(T),
+                        .sparse = is_sparse<T>,
+                        .copyable = is_copyable<T>(),
+                        .nothrow_move = std::is_nothrow_move_constructible_v<T>,
+                        .hides_entity = std::is_same_v<T, prefab>};
+    if constexpr (requires { component_traits<T>::exact_changes; }) {
+        type.exact_changes = component_traits<T>::exact_changes;
+    }
+    type.references = reference_walker_of<T>();
+    if constexpr (requires { component_traits<T>::on_remove; }) {
+        type.on_remove = &component_traits<T>::on_remove;
+    }
+    if constexpr (requires { component_traits<T>::annex; }) {
+        type.annex = component_traits<T>::annex;
+    }
+    if constexpr (storable<T> && !std::is_trivially_copyable_v<T>) {
+        type.move = &lifetime_of<T>::move;
+        if constexpr (is_copyable<T>()) { type.copy = &lifetime_of<T>::copy; }
+        if constexpr (!is_sparse<T>) { type.relocate = &lifetime_of<T>::relocate; }
+        if constexpr (!std::is_trivially_destructible_v<T>) {
+            type.destroy = &lifetime_of<T>::destroy;
+        }
+        if constexpr (!std::is_nothrow_move_constructible_v<T> && std::is_move_assignable_v<T>) {
+            type.assign = &lifetime_of<T>::assign;
+        }
+    }
+    return type;
+}
+
+template <class T>
+TESSERA_DETAIL_PER_MODULE inline constexpr component_type type_of = describe<T>();
+
+} // namespace tessera::detail

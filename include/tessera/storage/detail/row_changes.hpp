@@ -1,0 +1,131 @@
+// Creating or changing one entity along an edge, for any mix of table and sparse components.
+#pragma once
+
+#include <tessera/storage/detail/rows.hpp>
+
+namespace tessera::detail {
+
+/// One value to move from for each of an edge's added components.
+using value_list = void* const*;
+
+/// Brings an edge's values into a row in two steps, of which only `stage` can fail.
+class arrivals : pinned {
+public:
+    arrivals(store& data, const edge& path, value_list values) noexcept
+        : data_{data}, path_{path}, values_{values}, cells_{data.spare_cells} {}
+    ~arrivals() {
+        for (std::size_t i = 0; i < cells_.size(); ++i) {
+            if (cells_[i] != nullptr) { discard(data_.components[path_.added[i]], cells_[i]); }
+        }
+    }
+
+    /// Builds the sparse values for an entity that is at `from`, or new, and will live in `to`.
+    TESSERA_DETAIL_NOINLINE void stage(location from, chunk& to) {
+        if (!path_.has_sparse) { return; }
+        cells_.pad_to(path_.added.size(), nullptr);
+        for (std::size_t i = 0; i < path_.added.size(); ++i) {
+            component_record& record = data_.components[path_.added[i]];
+            const component_type& type = *record.type;
+            if (!type.sparse) { continue; }
+            data_.chunks.guest(to, record.id);
+            const column* const old = from.home != nullptr ? from.find(record.id) : nullptr;
+            if (type.size == 0) { continue; }
+            if (old != nullptr && (type.nothrow_move || type.assign != nullptr)) { continue; }
+            void* const cell = record.pool.take();
+            scope_guard undo{[&] { record.pool.give_back(cell); }};
+            move_value(type, cell, values_[i]);
+            undo.dismiss();
+            cells_[i] = cell;
+        }
+        // An assignment cannot be taken back, so those that may throw come last.
+        for (std::size_t i = 0; from.home != nullptr && i < path_.added.size(); ++i) {
+            const component_type& type = *data_.components[path_.added[i]].type;
+            const column* const old = type.assign != nullptr ? from.find(path_.added[i]) : nullptr;
+            if (old == nullptr || !type.sparse) { continue; }
+            old->note(stamp_written, from.row, data_.clock.now());
+            type.assign(type, old->value(from.row), values_[i]);
+        }
+    }
+
+    TESSERA_DETAIL_NOINLINE void place(location at) noexcept {
+        for (std::size_t i = 0; i < path_.added.size(); ++i) {
+            const bool in_table = path_.added_columns[i] != no_column;
+            const column& values = in_table ? at.home->columns()[path_.added_columns[i]]
+                                            : *at.home->find_guest(path_.added[i]);
+            const bool replaces = in_table ? path_.replaces && path_.source->has(values.id)
+                                           : values.is_present(at.row);
+            if (!in_table && cells_[i] != nullptr) {
+                if (replaces) { discard(*values.marks->component, values.pointer(at.row)); }
+                values.pointer(at.row) = std::exchange(cells_[i], nullptr);
+            } else if (in_table || values.type->nothrow_move) {
+                if (replaces) { destroy_values(*values.type, values.value(at.row)); }
+                move_value(*values.type, values.value(at.row), values_[i]);
+            }
+            if (values.marks == nullptr) { continue; }
+            if (!in_table && values.marks->present->set(at.row, true)) {
+                data_.note_membership(at);
+            }
+            values.note(stamp_written, at.row, data_.clock.now());
+            if (!replaces) { values.note(stamp_added, at.row, data_.clock.now()); }
+        }
+    }
+
+private:
+    static void discard(component_record& record, void* cell) noexcept {
+        destroy_values(*record.type, cell);
+        record.pool.give_back(cell);
+    }
+
+    store& data_;
+    const edge& path_;
+    value_list values_;
+    lease<void*> cells_;
+};
+
+/// Takes a new row for a new entity. Its values are left unset.
+TESSERA_DETAIL_INLINE entity issue_row(store& data, chunk& open) noexcept {
+    const row_index row = data.push_rows(open);
+    return open.entities()[row] = data.entities.issue(open, row);
+}
+
+/// `path` starts at the root archetype.
+TESSERA_DETAIL_NOINLINE entity create_row(store& data, const edge& path, value_list values) {
+    data.entities.make_room(1);
+    chunk& open = data.open_chunk(*path.target);
+    arrivals arriving{data, path, values};
+    arriving.stage({}, open);
+
+    const row_index row = open.size;
+    const entity created = issue_row(data, open);
+    data.note_membership({&open, row});
+    arriving.place({&open, row});
+    return created;
+}
+
+/// Allocates what moving a row along `path` needs, and returns the chunk that it will be in.
+inline chunk& prepare_change(store& data, location from, const edge& path) {
+    if (path.target == path.source) { return *from.home; }
+    chunk& open = data.open_chunk(*path.target);
+    prepare_departure(data, from, &open);
+    return open;
+}
+
+/// `path` starts at the living entity's archetype.
+TESSERA_DETAIL_NOINLINE void change_row(store& data, entity handle, const edge& path,
+                                        value_list values) {
+    location at = data.locate(handle);
+    chunk& to = prepare_change(data, at, path);
+    arrivals arriving{data, path, values};
+    arriving.stage(at, to);
+
+    for (const component_id id : path.has_sparse ? path.removed : id_span{}) {
+        const column* const guest = at.home->find_guest(id);
+        if (guest == nullptr || !guest->is_present(at.row)) { continue; }
+        guest->evict(at.row);
+        data.note_membership(at);
+    }
+    if (&to != at.home) { at = move_row(data, handle, at, to, path); }
+    arriving.place(at);
+}
+
+} // namespace tessera::detail

@@ -1,0 +1,145 @@
+// All the storage of one world, and the rows at the end of an archetype.
+#pragma once
+
+#include <tessera/storage/detail/archetype_graph.hpp>
+#include <tessera/storage/detail/archetype_list.hpp>
+#include <tessera/storage/detail/chunk_directory.hpp>
+#include <tessera/storage/detail/entity_table.hpp>
+
+namespace tessera::detail {
+
+/// It knows nothing of locks or observers. The changes in `rows.hpp` and `bulk_rows.hpp` first do
+/// all that can fail, and only then touch a row.
+struct store : pinned {
+    explicit store(memory_resource& source)
+        : entities{source}, chunks{source, components, clock}, components{source},
+          archetypes{source, components}, listed{components}, spare_cells{source}, memory{source} {
+        components.insert(type_of<entity_column>);
+        archetypes.archetype_of({&entity_column_id, 1});
+    }
+    ~store() { release_chunks(); }
+
+    entity_table entities;
+    chunk_directory chunks;
+    component_registry components;
+    archetype_graph archetypes;
+    archetype_list listed;
+    stamp_clock clock;
+    buffer<void*> spare_cells;
+    memory_resource& memory;
+
+    /// `home` is null if the entity is not alive.
+    [[nodiscard]] TESSERA_DETAIL_INLINE location locate(entity handle) const noexcept {
+        const entity_record* record = entities.find(handle);
+        return record != nullptr ? locate(*record) : location{};
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE location
+    locate(const entity_record& record) const noexcept {
+        chunk* const home = chunks[record.home()];
+        TESSERA_DETAIL_ASSUME(home != nullptr);
+        return {home, record.row()};
+    }
+
+    /// The chunk that has room for the archetype's next row.
+    TESSERA_DETAIL_INLINE chunk& open_chunk(archetype& target) {
+        chunk* tail = target.tail;
+        if (tail != nullptr && tail->size < tail->capacity) [[likely]] { return *tail; }
+        return open_another_chunk(target);
+    }
+
+    /// Takes the next `count` rows of the chunk that `open_chunk` gave, and returns the first.
+    TESSERA_DETAIL_INLINE row_index push_rows(chunk& open, row_index count = 1) noexcept {
+        const row_index first = open.size;
+        open.size = first + count;
+        if (first == 0) [[unlikely]] {
+            open.owner->tail = &open;
+            if (open.owner->used++ == 0) { listed.note_filled(); }
+        }
+        return first;
+    }
+
+    /// Gives up the last `count` rows of an archetype's tail, whose values have gone.
+    TESSERA_DETAIL_INLINE void pop_rows(chunk& tail, row_index count = 1) noexcept {
+        tail.size -= count;
+        if (tail.size == 0) [[unlikely]] { set_used(*tail.owner, tail.owner->used - 1); }
+    }
+
+    /// Says how many chunks of a listed archetype hold rows.
+    TESSERA_DETAIL_NOINLINE void set_used(archetype& target, std::uint32_t used) noexcept {
+        const std::uint32_t before = std::exchange(target.used, used);
+        target.tail = used == 0 ? nullptr : target.chunks[used - 1];
+        if (before == 0 && used != 0) { listed.note_filled(); }
+        if (before != 0 && used == 0) { listed.note_emptied(); }
+    }
+
+    /// Makes the archetype's chunk at `position`, which is at most one past its last, hold `rows`.
+    chunk& fit_chunk(archetype& target, std::size_t position, row_index rows) {
+        const row_index capacity = smaller(
+            position == 0 ? std::bit_ceil(larger(rows, first_rows)) : most_rows, target.full_rows);
+        if (position == target.chunks.size()) { return chunks.add_spare(target, capacity); }
+        chunk& existing = *target.chunks[position];
+        if (existing.capacity < rows) { chunks.resize(existing, capacity); }
+        return existing;
+    }
+
+    /// After this, the archetype's chunks have room for `count` more rows.
+    TESSERA_DETAIL_COLD void reserve(archetype& target, std::size_t count) {
+        const std::size_t total = target.size() + count;
+        for (std::size_t at = target.size() / target.full_rows; at * target.full_rows < total;
+             ++at) {
+            const std::size_t rows =
+                smaller<std::size_t>(total - at * target.full_rows, target.full_rows);
+            fit_chunk(target, at, static_cast<row_index>(rows));
+        }
+    }
+
+    /// Stamps rows as having changed their occupant or their visibility, if anyone watches that.
+    TESSERA_DETAIL_INLINE void note_membership(const chunk& home, row_range rows) const noexcept {
+        if (home.columns()->stamps(stamp_written) != nullptr) [[unlikely]] {
+            stamp_membership(home, rows);
+        }
+    }
+
+    TESSERA_DETAIL_INLINE void note_membership(location at) const noexcept {
+        if (at.home->columns()->stamps(stamp_written) != nullptr) [[unlikely]] {
+            stamp_membership(at);
+        }
+    }
+
+    /// Destroys every value and frees every chunk, without keeping the entity table in step.
+    TESSERA_DETAIL_COLD void release_chunks() noexcept {
+        for (archetype* each : archetypes.all()) {
+            for (chunk* doomed : each->chunks) {
+                doomed->for_each_column([&](const column& values) { values.clear(doomed->size); });
+                chunks.release(*doomed);
+            }
+            each->chunks.reset();
+            each->tail = nullptr;
+            each->used = 0;
+        }
+    }
+
+private:
+    static constexpr row_index first_rows = 4;
+
+    TESSERA_DETAIL_NOINLINE chunk& open_another_chunk(archetype& target) {
+        const bool tail_can_grow = target.tail != nullptr && target.tail->size < target.full_rows;
+        chunk& open = tail_can_grow ? fit_chunk(target, target.used - 1, target.tail->size + 1)
+                                    : fit_chunk(target, target.used, 1);
+        if (!target.listed) { listed.append(target); }
+        return open;
+    }
+
+    TESSERA_DETAIL_NOINLINE void stamp_membership(const chunk& home,
+                                                  row_range rows) const noexcept {
+        home.columns()->note(stamp_written, rows, nullptr, clock.now());
+        home.owner->membership.raise(clock.now());
+    }
+    TESSERA_DETAIL_NOINLINE void stamp_membership(location at) const noexcept {
+        const stamp now = clock.now();
+        at.home->columns()->note(stamp_written, at.row, now);
+        at.home->owner->membership.raise(now);
+    }
+};
+
+} // namespace tessera::detail

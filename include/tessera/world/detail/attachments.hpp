@@ -1,0 +1,65 @@
+// Objects that higher layers keep with a world, and that are no part of its contents.
+#pragma once
+
+#include <tessera/base/detail/buffer.hpp>
+#include <tessera/storage/detail/component_type.hpp>
+
+namespace tessera::detail {
+
+/// Holds one object of each type, until the world and its last borrower have gone. Each binary that
+/// uses an object has an entry for it, and the last of those destroys it, so an object holds no
+/// pointer to code.
+class attachment_table : pinned {
+public:
+    explicit attachment_table(memory_resource& memory) noexcept : entries_{memory} {}
+    ~attachment_table() {
+        for (entry& each : entries_) { let_go(each); }
+    }
+
+    /// The first call builds it from the world's memory resource. A binary's first call is not
+    /// thread-safe.
+    template <class T>
+    T& get() {
+        void* object = nullptr;
+        for (const entry& each : entries_) {
+            if (each.key == &type_of<key<T>>) { return *static_cast<T*>(each.object); }
+            if (is_same_type(*each.key, type_of<key<T>>)) { object = each.object; }
+        }
+        entries_.make_room(1);
+        if (object == nullptr) { object = make<T>(entries_.memory(), entries_.memory()); }
+        entries_.push_back({&type_of<key<T>>, object, [](void* doomed, memory_resource& memory) {
+                                auto* typed = static_cast<T*>(doomed);
+                                unmake(memory, typed);
+                            }});
+        return *static_cast<T*>(object);
+    }
+
+    /// Drops a binary's entries, and the objects that no other has used.
+    void release(const char* binary) noexcept {
+        for (entry& each : entries_) {
+            if (each.key->module == binary) { let_go(each); }
+        }
+        entries_.erase_if([](const entry& each) { return each.object == nullptr; });
+    }
+
+private:
+    template <class T>
+    struct key {};
+    struct entry {
+        const component_type* key;
+        void* object;
+        void (*dispose)(void*, memory_resource&);
+    };
+
+    void let_go(entry& leaving) noexcept {
+        void* const object = std::exchange(leaving.object, nullptr);
+        for (const entry& other : entries_) {
+            if (other.object == object) { return; }
+        }
+        leaving.dispose(object, entries_.memory());
+    }
+
+    buffer<entry> entries_;
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,275 @@
+// Structural changes to many entities, which observers hear of in batches.
+#pragma once
+
+#include <tessera/storage/detail/bulk_rows.hpp>
+#include <tessera/world/detail/typed_changes.hpp>
+
+namespace tessera::detail {
+
+/// Whether `Ts` can be copied into columns by a `row_filler`.
+template <class... Ts>
+inline constexpr bool fills_columns =
+    ((!is_sparse<Ts> && std::is_nothrow_copy_constructible_v<Ts>) && ...);
+
+template <class T>
+void fill_column(const chunk& home, column_index column, row_range rows, const T& from) noexcept {
+    if constexpr (!is_tag<T>) {
+        T* const first = value_at<T>(home.columns()[column].data, rows.first);
+        const std::size_t count = rows.size();
+        const std::size_t singly =
+            std::is_trivially_copyable_v<T> ? smaller<std::size_t>(count, 16) : count;
+        for (std::size_t i = 0; i < singly; ++i) { ::new (static_cast<void*>(first + i)) T(from); }
+        for (std::size_t done = singly; done < count; done *= 2) { // wide copies, whatever the size
+            std::memcpy(static_cast<void*>(first + done), static_cast<const void*>(first),
+                        smaller(done, count - done) * sizeof(T));
+        }
+    }
+}
+
+/// A `row_filler` that copies one value of each type.
+template <class... Ts>
+[[nodiscard]] auto filler_of(const Ts&... values) noexcept {
+    return [&](const edge& path, [[maybe_unused]] chunk& home, [[maybe_unused]] row_range rows) {
+        [[maybe_unused]] const column_index* column = path.added_columns;
+        (fill_column(home, *column++, rows, values), ...);
+    };
+}
+
+TESSERA_DETAIL_NOINLINE const edge& reserve_entities(world_state& state, const change_key& key,
+                                                     std::size_t count) {
+    require_unlocked(state, "created or reserved entities");
+    const edge& path = edge_for(state, state.archetypes.root(), key);
+    const scoped_world_lock changing{state, lock_changing};
+    state.entities.make_room(count);
+    state.reserve(*path.target, count);
+    return path;
+}
+
+/// `out` may be null.
+TESSERA_DETAIL_NOINLINE void create_filled(world_state& state, const change_key& key,
+                                           std::size_t count, entity* out, row_filler fill) {
+    const edge& path = reserve_entities(state, key, count);
+    expect_arrivals(state, path, {}, count);
+    const auto fill_and_note = [&](const edge& /*path*/, chunk& home, row_range rows) {
+        fill(path, home, rows);
+        note_arrivals(state, path, {}, {home.entities() + rows.first, rows.size()});
+    };
+    {
+        const scoped_world_lock changing{state, lock_changing};
+        create_rows(state, path, count, out, fill_and_note);
+    }
+    ++state.revision;
+    settle(state);
+}
+
+/// The vacant row that is `ahead` rows past the end of an archetype that has reserved it.
+[[nodiscard]] inline location vacant_row(const archetype& of, std::size_t ahead) noexcept {
+    const std::size_t number = of.size() + ahead;
+    return {of.chunks[number >> std::countr_zero(of.full_rows)],
+            static_cast<row_index>(number & (of.full_rows - 1))};
+}
+
+/// For table values whose copies may throw. They are built in vacant rows, from
+/// `sources[index * step]`, before any entity is created.
+template <class... Ts>
+void create_prebuilt(world_state& state, std::size_t count, entity* out, std::size_t step,
+                     const Ts*... sources) {
+    if (count == 0) { return require_unlocked(state, "created entities"); }
+    const edge& path = reserve_entities(state, adding<Ts...>, count);
+    expect_arrivals(state, path, {}, count);
+    {
+        const scoped_world_lock changing{state, lock_changing};
+        state.open_chunk(*path.target); // the last step of creating them that could fail
+        std::size_t built = 0;          // column by column
+        scope_guard undo{[&] {
+            for (std::size_t i = 0; i < built; ++i) {
+                const location at = vacant_row(*path.target, i % count);
+                const column& values = at.home->columns()[path.added_columns[i / count]];
+                destroy_values(*values.type, values.cell(at.row));
+            }
+        }};
+        const auto build = [&]<class T>(const T* source) {
+            const column_index to = path.added_columns[built / count];
+            for (std::size_t i = 0; i < count; ++i, ++built) {
+                const location at = vacant_row(*path.target, i);
+                construct_in<T>(*at.home, to, at.row, source[i * step]);
+            }
+        };
+        (build(sources), ...);
+        undo.dismiss();
+    }
+    create_filled(state, adding<Ts...>, count, out, [](const edge&, chunk&, row_range) {});
+}
+
+/// For sparse or generated values. If one throws, the entities made so far are destroyed
+/// unannounced.
+TESSERA_DETAIL_NOINLINE void create_singly(world_state& state, const change_key& key,
+                                           std::size_t count, entity* out,
+                                           function_ref<entity(std::size_t)> create_one) {
+    reserve_entities(state, key, count);
+    {
+        const scoped_count batch{state.batches};
+        lease<entity> created{state.spare_entities};
+        created.make_room(count);
+        scope_guard undo{[&] {
+            for (; !created.empty(); created.pop_back()) { erase(state, {&created.back(), 1}); }
+            state.observers.forget_absent();
+        }};
+        for (std::size_t i = 0; i < count; ++i) { created.push_back(create_one(i)); }
+        undo.dismiss();
+        for (std::size_t i = 0; out != nullptr && i < count; ++i) { out[i] = created[i]; }
+    }
+    settle(state);
+}
+
+/// Distinct living entities: all those of some archetypes, and some others.
+struct selection {
+    explicit selection(world_state& state) noexcept
+        : whole{state.spare_archetypes}, single{state.spare_entities} {}
+
+    lease<archetype*> whole;
+    lease<entity> single;
+
+    [[nodiscard]] std::size_t size() const noexcept {
+        std::size_t total = single.size();
+        for (const archetype* each : whole) { total += each->size(); }
+        return total;
+    }
+
+    /// Appends the entities of the whole archetypes to the single ones.
+    TESSERA_DETAIL_NOINLINE void list_whole() {
+        for (const archetype* each : whole) {
+            for (const chunk* home : each->used_chunks()) {
+                single.append({home->entities(), home->size});
+            }
+        }
+    }
+    void split() {
+        list_whole();
+        whole.clear();
+    }
+
+    /// Shows every entity to `tell`. An archetype stays whole unless observers add something.
+    void announce(const world_state& state, function_ref<void(entity_span)> tell) {
+        if (!state.has_observers()) { return; }
+        const std::size_t singles = single.size();
+        const std::uint64_t revision = state.revision;
+        list_whole();
+        tell(single.view());
+        if (state.revision == revision && !state.is(lock_observing)) {
+            single.set_size(singles);
+        } else {
+            whole.clear();
+        }
+    }
+};
+
+TESSERA_DETAIL_NOINLINE void destroy_selection(world_state& state, selection& doomed) {
+    if (state.is(lock_observing)) {
+        doomed.split();
+        postpone_removal(state, entity_column_id, doomed.single.view());
+        return;
+    }
+    doomed.announce(state, [&](entity_span all) { announce_destruction(state, all); });
+    erase(state, doomed.single.view());
+    for (archetype* each : doomed.whole) {
+        const scoped_world_lock changing{state, lock_changing};
+        erase_rows(state, *each);
+    }
+    settle(state);
+}
+
+TESSERA_DETAIL_NOINLINE void remove_from_selection(world_state& state, selection& chosen,
+                                                   const change_key& key) {
+    const edge& any_path = edge_for(state, state.archetypes.root(), key);
+    const id_span removed = any_path.removed;
+    if (any_path.has_sparse || state.is(lock_observing)) { chosen.split(); }
+    if (state.is(lock_observing)) {
+        for (const component_id id : removed) { postpone_removal(state, id, chosen.single.view()); }
+        return;
+    }
+    chosen.announce(state, [&](entity_span all) { announce_removal(state, removed, all); });
+    for (archetype* each : chosen.whole) {
+        const scoped_world_lock changing{state, lock_changing};
+        change_rows(state, edge_for(state, *each, key), {});
+    }
+    strip(state, chosen.single.view(), removed);
+    settle(state);
+}
+
+/// Without `fill`, every entity goes through `add_one`.
+TESSERA_DETAIL_NOINLINE void add_to_selection(world_state& state, selection& chosen,
+                                              const change_key& key, row_filler fill,
+                                              function_ref<void(entity)> add_one) {
+    if (!fill || state.is(lock_observing)) { chosen.split(); }
+    {
+        const scoped_count batch{state.batches};
+        scope_guard undo{[&] { state.observers.forget_absent(); }};
+        // Those that stay go first, so that nobody who arrives among them is changed twice.
+        for (const bool stays : {true, false}) {
+            for (archetype* each : chosen.whole) {
+                const edge& path = edge_for(state, *each, key);
+                if ((path.target == each) != stays) { continue; }
+                for (chunk* home : each->used_chunks()) {
+                    note_arrivals(state, path, {home, 0}, {home->entities(), home->size});
+                }
+                const scoped_world_lock changing{state, lock_changing};
+                change_rows(state, path, fill);
+            }
+        }
+        undo.dismiss();
+        for (const entity each : chosen.single) { add_one(each); }
+    }
+    settle(state);
+}
+
+template <class... Ts>
+void create_copies(world_state& state, std::size_t count, entity* out, const Ts&... values) {
+    if constexpr (fills_columns<Ts...>) {
+        create_filled(state, adding<Ts...>, count, out, filler_of(values...));
+    } else if constexpr (!(is_sparse<Ts> || ...)) {
+        create_prebuilt(state, count, out, 0,
+                        static_cast<const Ts*>(address_of(const_cast<Ts&>(values)))...);
+    } else {
+        create_singly(state, adding<Ts...>, count, out, [&](std::size_t /*i*/) {
+            return create_typed(state, staged<Ts>{state.memory, values}.get()...);
+        });
+    }
+}
+
+template <class... Ts>
+void create_from_arrays(world_state& state, std::size_t count, entity* out, const Ts*... arrays) {
+    if constexpr (fills_columns<Ts...>) {
+        const auto copy = [&](const edge& path, chunk& home, row_range rows) {
+            const column_index* column = path.added_columns;
+            const auto copy_column = [&]<class T>(const T*& from) {
+                const column_index to = *column++;
+                for (row_index row = rows.first; row < rows.last; ++row) {
+                    construct_in<T>(home, to, row, *from++);
+                }
+            };
+            (copy_column(arrays), ...);
+        };
+        create_filled(state, adding<Ts...>, count, out, copy);
+    } else if constexpr (!(is_sparse<Ts> || ...)) {
+        create_prebuilt(state, count, out, 1, arrays...);
+    } else {
+        create_singly(state, adding<Ts...>, count, out, [&](std::size_t i) {
+            return create_typed(state, staged<Ts>{state.memory, arrays[i]}.get()...);
+        });
+    }
+}
+
+template <class... Ts>
+void add_copies(world_state& state, selection& chosen, const Ts&... values) {
+    const auto add_one = [&](entity each) {
+        add_typed(state, each, staged<Ts>{state.memory, values}.get()...);
+    };
+    if constexpr (fills_columns<Ts...>) {
+        add_to_selection(state, chosen, adding<Ts...>, filler_of(values...), add_one);
+    } else {
+        add_to_selection(state, chosen, adding<Ts...>, {}, add_one);
+    }
+}
+
+} // namespace tessera::detail

@@ -1,0 +1,95 @@
+// The values of which a world has at most one.
+#pragma once
+
+#include <tessera/storage/detail/store.hpp>
+
+namespace tessera::detail {
+
+/// It stays, empty, when its resource is removed, so that others can point at it.
+struct resource_slot : pinned {
+    explicit resource_slot(const component_record& of) noexcept : component{of} {}
+
+    const component_record& component;
+    void* value = nullptr;
+    stamp_cell written; ///< by setting, removing or mutable access
+};
+
+/// Resources share their ids with components, and nothing else.
+class resource_table : pinned {
+public:
+    explicit resource_table(const store& data) noexcept : data_{data}, by_id_{data.memory} {}
+    ~resource_table() {
+        clear();
+        for (resource_slot*& each : by_id_) { unmake(data_.memory, each); }
+    }
+
+    /// By id, with nulls among them.
+    [[nodiscard]] std::span<resource_slot* const> all() const noexcept { return by_id_.view(); }
+
+    [[nodiscard]] resource_slot* find(component_id id) const noexcept {
+        return index_of(id) < by_id_.size() ? by_id_[index_of(id)] : nullptr;
+    }
+
+    resource_slot& open(component_id id) {
+        by_id_.pad_to(index_of(id) + 1, nullptr);
+        resource_slot*& slot = by_id_[index_of(id)];
+        if (slot == nullptr) { slot = make<resource_slot>(data_.memory, data_.components[id]); }
+        return *slot;
+    }
+
+    /// Null if the resource is not set. Writing leaves a stamp.
+    [[nodiscard]] void* reach(component_id id, bool writes) const noexcept {
+        resource_slot* const slot = find(id);
+        if (slot == nullptr || slot->value == nullptr) { return nullptr; }
+        if (writes) { slot->written.raise(data_.clock.now()); }
+        return slot->value;
+    }
+
+    /// Moves `from` in. A value that is there keeps its address, if its type can be moved without
+    /// throwing or be assigned.
+    TESSERA_DETAIL_NOINLINE void* set(component_id id, void* from) {
+        resource_slot& slot = open(id);
+        const component_type& type = *slot.component.type;
+        slot.written.raise(data_.clock.now());
+        if (slot.value != nullptr && type.nothrow_move) {
+            destroy_values(type, slot.value);
+            move_value(type, slot.value, from);
+        } else if (slot.value != nullptr && type.assign != nullptr) {
+            type.assign(type, slot.value, from);
+        } else {
+            void* const cell = data_.memory.allocate(larger(type.size, 1U), type.alignment);
+            scope_guard undo{[&] { free_cell(type, cell); }};
+            move_value(type, cell, from);
+            undo.dismiss();
+            remove(id);
+            slot.value = cell;
+        }
+        return slot.value;
+    }
+
+    /// Returns whether it was set.
+    TESSERA_DETAIL_NOINLINE bool remove(component_id id) noexcept {
+        if (reach(id, true) == nullptr) { return false; }
+        resource_slot& slot = *find(id);
+        void* const cell = std::exchange(slot.value, nullptr);
+        destroy_values(*slot.component.type, cell);
+        free_cell(*slot.component.type, cell);
+        return true;
+    }
+
+    void clear() noexcept {
+        for (auto at = static_cast<std::uint32_t>(by_id_.size()); at-- != 0;) {
+            remove(component_id{at});
+        }
+    }
+
+private:
+    void free_cell(const component_type& type, void* cell) const noexcept {
+        data_.memory.deallocate(cell, larger(type.size, 1U), type.alignment);
+    }
+
+    const store& data_;
+    buffer<resource_slot*> by_id_;
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,290 @@
+// Structural changes to one entity whose types are known, and the short ways that allows.
+#pragma once
+
+#include <tessera/world/changes.hpp>
+
+namespace tessera::detail {
+
+template <class... Ts>
+constexpr void require_components() noexcept {
+    static_assert(are_distinct<Ts...>, "tessera: one call names a component type twice");
+    static_assert(!is_one_of<entity, Ts...>,
+                  "tessera: an entity cannot be a component; wrap it in a struct");
+}
+
+/// Adding, or removing, a list of types.
+struct change_key {
+    const component_type* const* types;
+    std::size_t count;
+    bool adds;
+    std::uint64_t hash;
+};
+
+template <class... Ts>
+TESSERA_DETAIL_PER_MODULE inline constexpr const component_type* types_of[] = {&type_of<Ts>...,
+                                                                               nullptr};
+
+template <bool Adds, class... Ts>
+constexpr change_key make_key() noexcept {
+    require_components<Ts...>();
+    std::uint64_t hash = Adds ? 1 : 2;
+    ((hash = hash_mix(hash, type_hash<Ts>)), ...);
+    return {types_of<Ts...>, sizeof...(Ts), Adds, hash};
+}
+
+template <class... Ts>
+TESSERA_DETAIL_PER_MODULE inline constexpr change_key adding = make_key<true, Ts...>();
+template <class... Ts>
+TESSERA_DETAIL_PER_MODULE inline constexpr change_key removing = make_key<false, Ts...>();
+
+TESSERA_DETAIL_COLD const edge& add_edge(world_state& state, archetype& source,
+                                         const change_key& key) {
+    lease<component_id> ids{state.spare_ids};
+    for (std::size_t i = 0; i < key.count; ++i) { ids.push_back(id_of(state, *key.types[i])); }
+    const id_span all = ids.view();
+    return state.archetypes.add_keyed_edge(source, key.adds ? all : id_span{},
+                                           key.adds ? id_span{} : all, &key, key.hash);
+}
+
+TESSERA_DETAIL_INLINE const edge& edge_for(world_state& state, archetype& source,
+                                           const change_key& key) {
+    const edge* const known = state.archetypes.keyed_edge(source, &key, key.hash);
+    if (known != nullptr) [[likely]] { return *known; }
+    return add_edge(state, source, key);
+}
+
+/// A copy of an argument, which may live in a row that is about to move.
+template <class T>
+class staged {
+public:
+    template <class From>
+    TESSERA_DETAIL_INLINE staged(memory_resource& /*memory*/, From&& from)
+        : value_(static_cast<From&&>(from)) {}
+    TESSERA_DETAIL_INLINE T& get() noexcept { return value_; }
+
+private:
+    T value_;
+};
+
+/// One that is too large for the stack.
+template <class T>
+    requires(sizeof(T) > 16384)
+class staged<T> : pinned {
+public:
+    template <class From>
+    staged(memory_resource& memory, From&& from)
+        : memory_{memory}, value_{make<T>(memory, static_cast<From&&>(from))} {}
+    ~staged() { unmake(memory_, value_); }
+    T& get() noexcept { return *value_; }
+
+private:
+    memory_resource& memory_;
+    T* value_;
+};
+
+struct no_barrier {
+    TESSERA_DETAIL_INLINE no_barrier(world_state& /*state*/, world_lock /*which*/) noexcept {}
+};
+
+/// A barrier, unless moving and destroying `Ts` runs none of the user's code.
+template <class... Ts>
+using barrier_for =
+    std::conditional_t<(std::is_trivially_copyable_v<Ts> && ...), no_barrier, scoped_world_lock>;
+
+/// `std::addressof`, without <memory>.
+template <class T>
+TESSERA_DETAIL_INLINE void* address_of(T& value) noexcept {
+    return &reinterpret_cast<char&>(value);
+}
+
+template <class T, class From>
+TESSERA_DETAIL_INLINE void construct_in(const chunk& home, column_index column, row_index row,
+                                        From&& from) {
+    if constexpr (!is_tag<T>) {
+        ::new (static_cast<void*>(value_at<T>(home.columns()[column].data, row)))
+            T(static_cast<From&&>(from));
+    }
+}
+
+template <class... Ts>
+TESSERA_DETAIL_INLINE void place_values([[maybe_unused]] const chunk& home,
+                                        [[maybe_unused]] row_index row, const edge& path,
+                                        Ts&... values) noexcept {
+    [[maybe_unused]] const column_index* column = path.added_columns;
+    (construct_in<Ts>(home, *column++, row, static_cast<Ts&&>(values)), ...);
+}
+
+TESSERA_DETAIL_NOINLINE entity create_keyed(world_state& state, const change_key& key,
+                                            value_list values) {
+    require_unlocked(state, "created an entity");
+    return create_entity(state, edge_for(state, state.archetypes.root(), key), values);
+}
+
+TESSERA_DETAIL_NOINLINE void change_keyed(world_state& state, entity handle, const change_key& key,
+                                          value_list values) {
+    archetype& source = source_of(state, handle, key.adds ? "add" : "remove");
+    change_entity(state, handle, edge_for(state, source, key), values);
+}
+
+/// Moves from `values`, which do not live in the world.
+template <class... Ts>
+TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
+    if constexpr (!(is_sparse<Ts> || ...)) {
+        if (state.is_free()) [[likely]] {
+            const edge& path = edge_for(state, state.archetypes.root(), adding<Ts...>);
+            entity created;
+            {
+                const barrier_for<Ts...> changing{state, lock_changing};
+                state.entities.make_room(1);
+                chunk& open = state.open_chunk(*path.target);
+                if (!path.target->observed) [[likely]] {
+                    const row_index row = open.size;
+                    created = issue_row(state, open);
+                    place_values(open, row, path, values...);
+                    if (path.target->marked) {
+                        state.note_membership({&open, row});
+                        note_added(state, {&open, row}, path);
+                    }
+                }
+            }
+            if (created) [[likely]] {
+                settle(state);
+                return created;
+            }
+        }
+    }
+    void* const list[] = {address_of(values)..., nullptr};
+    return create_keyed(state, adding<Ts...>, list);
+}
+
+/// Moves a living entity between two archetypes that nobody observes, to the target's last row.
+/// Returns null if it has done nothing.
+TESSERA_DETAIL_NOINLINE const edge* move_unobserved(world_state& state, entity handle,
+                                                    const change_key& key) {
+    const location from = state.locate(handle);
+    if (from.home == nullptr || !state.is_free()) [[unlikely]] { return nullptr; }
+    const edge& path = edge_for(state, *from.home->owner, key);
+    if (!path.only_moves || path.source->observed) [[unlikely]] { return nullptr; }
+    const scoped_world_lock changing{state, lock_changing};
+    chunk& open = state.open_chunk(*path.target);
+    if (!path.source->marked && path.target->is_plain()) [[likely]] {
+        move_values(state, handle, from, open, path);
+        return &path;
+    }
+    if (path.target->observed) { return nullptr; }
+    prepare_departure(state, from, &open);
+    note_added(state, move_row(state, handle, from, open, path), path);
+    return &path;
+}
+
+TESSERA_DETAIL_NOINLINE void note_guest_added(const world_state& state, const column& guest,
+                                              row_index row) noexcept {
+    guest.note(stamp_written, row, state.clock.now());
+    guest.note(stamp_added, row, state.clock.now());
+}
+
+/// Gives a row a sparse component that it lacks and nobody observes, or returns false.
+template <class T>
+TESSERA_DETAIL_INLINE bool add_guest_plainly(world_state& state, location at, T& value) {
+    const column* const guest = at.home->find<T>();
+    if (guest == nullptr) [[unlikely]] { return false; }
+    const column_metadata& marks = *guest->marks;
+    row_flags& present = *marks.present;
+    if (marks.component->observed || present.mask.test(at.row)) [[unlikely]] { return false; }
+    if constexpr (!is_tag<T>) {
+        const barrier_for<T> changing{state, lock_changing};
+        guest->pointer(at.row) = ::new (marks.component->pool.take()) T(static_cast<T&&>(value));
+    }
+    present.flip(at.row, true);
+    state.note_membership(at);
+    if (marks.stamps[stamp_written] != nullptr || marks.stamps[stamp_added] != nullptr)
+        [[unlikely]] {
+        note_guest_added(state, *guest, at.row);
+    }
+    return true;
+}
+
+template <class T>
+TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at) {
+    const column* const guest = at.find<T>();
+    if (guest == nullptr) { return true; }
+    if (guest->marks->component->observed) [[unlikely]] { return false; }
+    const barrier_for<T> changing{state, lock_changing};
+    guest->mark_absent(at.row);
+    if constexpr (!is_tag<T>) {
+        T* const value = value_at<T>(guest->data, at.row);
+        value->~T();
+        guest->marks->component->pool.give_back(value);
+    }
+    state.note_membership(at);
+    return true;
+}
+
+/// Moves from `values`, which do not live in the world.
+template <class... Ts>
+TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... values) {
+    if constexpr (!(is_sparse<Ts> || ...)) {
+        if (const edge* const path = move_unobserved(state, handle, adding<Ts...>)) [[likely]] {
+            {
+                const barrier_for<Ts...> changing{state, lock_changing};
+                const location to = last_row(*path->target);
+                place_values(*to.home, to.row, *path, values...);
+            }
+            return settle(state);
+        }
+    } else if constexpr (sizeof...(Ts) == 1 && (std::is_nothrow_move_constructible_v<Ts> && ...)) {
+        const entity_record* const record = state.entities.find(handle);
+        if (record != nullptr && state.is_free() &&
+            add_guest_plainly(state, state.locate(*record), values...)) [[likely]] {
+            return settle(state);
+        }
+    }
+    void* const list[] = {address_of(values)..., nullptr};
+    change_keyed(state, handle, adding<Ts...>, list);
+}
+
+template <class... Ts>
+TESSERA_DETAIL_INLINE void remove_typed(world_state& state, entity handle) {
+    if constexpr (!(is_sparse<Ts> || ...)) {
+        if (move_unobserved(state, handle, removing<Ts...>) != nullptr) [[likely]] {
+            return settle(state);
+        }
+    } else if constexpr (sizeof...(Ts) == 1) {
+        const entity_record* const record = state.entities.find(handle);
+        if (record != nullptr && state.is_free() &&
+            remove_guest_plainly<Ts...>(state, state.locate(*record))) [[likely]] {
+            return settle(state);
+        }
+    }
+    change_keyed(state, handle, removing<Ts...>, nullptr);
+}
+
+inline bool destroy_quickly(world_state& state, entity handle) {
+    const entity_record* const record = state.entities.find(handle);
+    if (record == nullptr) { return false; }
+    const location at = state.locate(*record);
+    if (!state.is_free() || !at.home->owner->is_plain()) { return destroy_entity(state, handle); }
+    {
+        const scoped_world_lock changing{state, lock_changing};
+        erase_values(state, handle, at);
+    }
+    settle(state);
+    return true;
+}
+
+TESSERA_DETAIL_NOINLINE void note_written(const world_state& state, const column& values,
+                                          row_index row) noexcept {
+    values.note(stamp_written, row, state.clock.now());
+}
+
+/// A row's value in a column of `T`. Unless `T` is const, that is a write.
+template <class T>
+TESSERA_DETAIL_INLINE T* reach(const world_state& state, const column& values,
+                               row_index row) noexcept {
+    if constexpr (!std::is_const_v<T>) {
+        if (values.marks != nullptr) [[unlikely]] { note_written(state, values, row); }
+    }
+    return value_at<T>(values.data, row);
+}
+
+} // namespace tessera::detail

@@ -1,0 +1,184 @@
+// Everything that a world holds, at an address that never changes.
+#pragma once
+
+#include <tessera/world/detail/attachments.hpp>
+#include <tessera/world/detail/observers.hpp>
+#include <tessera/world/detail/resources.hpp>
+
+namespace tessera::detail {
+
+/// Why the world is not free to change.
+enum world_lock : std::uint32_t {
+    lock_frozen = 1,    ///< systems may be running on other threads
+    lock_changing = 2,  ///< a row is half moved, and a component's own code may be running
+    lock_observing = 4, ///< an observer is running, so removals wait
+    lock_closed = 8,    ///< the world has been destroyed
+};
+
+/// A base, so that it is built before the store and destroyed after it.
+struct world_memory {
+    serialised_resource shared_memory;
+};
+
+/// The world and its borrowers share it, and the last of them frees it.
+struct world_state : private world_memory, store {
+    world_state(memory_resource& source, world& first_owner)
+        : world_memory{serialised_resource{source}}, store{shared_memory}, owner{&first_owner},
+          resources{*this}, observers{*this}, attachments{memory}, settled{&memory},
+          restored{&memory}, spare_entities{memory}, spare_postponed{memory},
+          spare_announced{memory}, spare_latecomers{memory}, spare_archetypes{memory},
+          spare_ids{memory}, spare_values{memory}, spare_bytes{memory}, entity_bits{memory} {}
+
+    std::uint32_t locks = 0;
+    mutable std::atomic<std::uint32_t> passes{0}; ///< open iterations, unless frozen
+    std::uint32_t batches = 0;                    ///< while not zero, observers wait
+    std::uint32_t deferred_notify_depth = 0;      ///< while not zero, `settled` waits
+    bool unsettled = false;                       ///< `settled` is owed
+    std::uint64_t revision = 0; ///< counts the creations and additions that observers make
+    mutable std::atomic<std::uint32_t> links{1};
+    std::atomic<std::uint32_t> command_rounds{0};
+    world* owner;
+
+    resource_table resources;
+    observer_table observers;
+    attachment_table attachments;
+    /// Follows each outermost change, writing pass and `apply`, when the world is free again.
+    signal<> settled;
+    /// Follows the replacement of the whole world, of which observers hear nothing.
+    signal<> restored;
+
+    buffer<entity> spare_entities;
+    buffer<entity> spare_postponed; ///< apart, as the next two are, since a nested lease allocates
+    buffer<entity> spare_announced;
+    buffer<entity> spare_latecomers;
+    buffer<archetype*> spare_archetypes;
+    buffer<component_id> spare_ids;
+    buffer<void*> spare_values;
+    buffer<std::byte> spare_bytes;
+    buffer<std::uint64_t> entity_bits; ///< all clear between uses
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is(world_lock which) const noexcept {
+        return (locks & which) != 0;
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_free() const noexcept {
+        return (locks | passes.load(std::memory_order_relaxed)) == 0;
+    }
+
+    /// False if no change can concern an observer or a type's own hook.
+    [[nodiscard]] bool has_observers() const noexcept {
+        return !observers.all().empty() || !components.hooked().empty();
+    }
+
+    /// Destroys the contents. Borrowers find the state empty and closed.
+    TESSERA_DETAIL_COLD void close() noexcept {
+        if (!is_free()) {
+            fail({"a world was destroyed while a query, a system or an observer was using it"},
+                 "Let the loop or the call end first.");
+        }
+        locks = lock_closed;
+        owner = nullptr;
+        settled.clear();
+        restored.clear();
+        for (channel* each : observers.all()) {
+            for (channel::batch_signal& listeners : each->signals) { listeners.clear(); }
+        }
+        entities.records.reset();
+        entities.living = 0;
+        release_chunks();
+        resources.clear();
+    }
+
+    TESSERA_DETAIL_NOINLINE static void release(world_state* state) noexcept {
+        if (state != nullptr && state->links.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+            unmake(state->shared_memory.upstream(), state);
+        }
+    }
+};
+
+/// Raises a barrier for one scope.
+class scoped_world_lock : pinned {
+public:
+    TESSERA_DETAIL_INLINE scoped_world_lock(world_state& state, world_lock which) noexcept
+        : state_{state}, before_{state.locks} {
+        state.locks = before_ | which;
+    }
+    TESSERA_DETAIL_INLINE ~scoped_world_lock() { state_.locks = before_; }
+
+private:
+    world_state& state_;
+    std::uint32_t before_;
+};
+
+/// Refuses structural changes while it, or a copy of it, lives.
+class pass_lock {
+public:
+    pass_lock() = default;
+    TESSERA_DETAIL_INLINE explicit pass_lock(const world_state& state) noexcept
+        : count_{state.is(lock_frozen) ? nullptr : &state.passes} {
+        acquire();
+    }
+    TESSERA_DETAIL_INLINE pass_lock(const pass_lock& other) noexcept : count_{other.count_} {
+        acquire();
+    }
+    TESSERA_DETAIL_INLINE pass_lock(pass_lock&& other) noexcept : count_{other.count_} {
+        other.count_ = nullptr;
+    }
+    TESSERA_DETAIL_INLINE pass_lock& operator=(pass_lock other) noexcept {
+        std::swap(count_, other.count_);
+        return *this;
+    }
+    TESSERA_DETAIL_INLINE ~pass_lock() { unlock(); }
+
+    TESSERA_DETAIL_INLINE void unlock() noexcept {
+        if (count_ != nullptr) { count_->fetch_sub(1, std::memory_order_relaxed); }
+        count_ = nullptr;
+    }
+
+private:
+    TESSERA_DETAIL_INLINE void acquire() noexcept {
+        if (count_ != nullptr) { count_->fetch_add(1, std::memory_order_relaxed); }
+    }
+
+    std::atomic<std::uint32_t>* count_ = nullptr;
+};
+
+/// A borrower's hold on a world. It follows the world when that is moved, and refuses to be used
+/// once the world has gone.
+class world_link {
+public:
+    world_link() = default;
+    explicit world_link(world_state& state) noexcept : state_{&state} { ++state.links; }
+    world_link(const world_link& other) noexcept : state_{other.state_} {
+        if (state_ != nullptr) { ++state_->links; }
+    }
+    world_link(world_link&& other) noexcept : state_{std::exchange(other.state_, nullptr)} {}
+    world_link& operator=(world_link other) noexcept {
+        std::swap(state_, other.state_);
+        return *this;
+    }
+    ~world_link() { world_state::release(state_); }
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_open() const noexcept {
+        return state_ != nullptr && !state_->is(lock_closed);
+    }
+    /// `borrower` names the caller in the refusal, as in "a query".
+    [[nodiscard]] TESSERA_DETAIL_INLINE world_state& state(const char* borrower) const {
+        if (!is_open()) [[unlikely]] { refuse(borrower); }
+        return *state_;
+    }
+    /// For a caller that has checked, or can cope with a closed world.
+    [[nodiscard]] TESSERA_DETAIL_INLINE world_state* unchecked() const noexcept { return state_; }
+
+private:
+    [[noreturn]] TESSERA_DETAIL_COLD void refuse(const char* borrower) const {
+        if (state_ == nullptr) {
+            fail({borrower, " was used after being moved from"}, "Use the one it was moved to.");
+        }
+        fail({borrower, " was used after its world was destroyed"},
+             "Keep the world alive for as long as anything that borrows it is in use.");
+    }
+
+    world_state* state_ = nullptr;
+};
+
+} // namespace tessera::detail

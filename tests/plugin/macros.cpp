@@ -1,4 +1,5 @@
-// The headers compile and work after <windows.h> and X11's, with their macros in force.
+// The headers compile and work after those of systems, frameworks and engines, with their macros
+// in force.
 #include <catch2/catch_test_macros.hpp>
 
 #if defined(_WIN32)
@@ -6,6 +7,16 @@
 #elif __has_include(<X11/Xutil.h>)
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
+#endif
+#if defined(__linux__)
+#include <csignal>
+#include <netinet/in.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <syslog.h>
+#include <termios.h>
+#include <unistd.h>
 #endif
 
 // The standard library copes with the real headers, but need not with their imitation below.
@@ -17,7 +28,6 @@
 #include <condition_variable>
 #include <filesystem>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <functional>
 #include <limits>
 #include <list>
@@ -59,6 +69,47 @@
 #define Complex 0
 #endif
 
+// Each of these is an error wherever it expands, even where the real one would go unnoticed.
+#define CLASH @
+// Qt and Boost
+#define signals CLASH
+#define slots CLASH
+#define emit CLASH
+#define foreach CLASH
+#define forever CLASH
+// Unreal
+#define check(...) CLASH
+#define checkf(...) CLASH
+#define checkSlow(...) CLASH
+#define verify(...) CLASH
+#define verifyf(...) CLASH
+#define ensure(...) CLASH
+#define ensureMsgf(...) CLASH
+#define unimplemented(...) CLASH
+#define PI CLASH
+// Apple
+#define require(...) CLASH
+#define require_action(...) CLASH
+#define require_string(...) CLASH
+#define nil CLASH
+#define Nil CLASH
+#define YES CLASH
+#define NO CLASH
+// Godot and gettext
+#define likely(...) CLASH
+#define unlikely(...) CLASH
+#define memnew(...) CLASH
+#define memdelete(...) CLASH
+#define _(...) CLASH
+// C's <complex.h>, and the GNU dialects
+#define I CLASH
+#define complex CLASH
+#undef unix
+#define unix CLASH
+#undef linux
+#define linux CLASH
+
+#include <tessera/adapters/opengl.hpp>
 #include <tessera/inspect.hpp>
 #include <tessera/tessera.hpp>
 

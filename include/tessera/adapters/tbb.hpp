@@ -3,8 +3,12 @@
 
 #include <tessera/schedule/executor.hpp>
 
+// oneTBB has a function named like Qt's macro.
+#pragma push_macro("emit")
+#undef emit
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#pragma pop_macro("emit")
 
 namespace tessera {
 

@@ -32,7 +32,7 @@ public:
     template <class... Ts>
     TESSERA_DETAIL_INLINE void add(entity target, Ts&&... values) {
         static_assert(sizeof...(Ts) != 0, "tessera: add takes values, as in add(e, frozen{})");
-        stream_.check(target);
+        stream_.check_target(target);
         record_values<detail::action::add>(target, static_cast<Ts&&>(values)...);
     }
 
@@ -61,7 +61,7 @@ public:
                       "tessera: call needs a function of a tessera::world& and the entities given");
         using kind = detail::call_command<Function, sizeof...(Entities)>;
         using payload = typename kind::payload;
-        (stream_.check(entities), ...);
+        (stream_.check_target(entities), ...);
         stream_.push(detail::kind_of<kind>, {},
                      ::new (stream_.prepare<payload>())
                          payload{std::move(function), {entities...}});
@@ -77,12 +77,12 @@ public:
     }
     /// As `add`.
     void add_by_id(entity target, std::span<const component_value> values) {
-        stream_.check(target);
+        stream_.check_target(target);
         stream_.add_by_id(target, values);
     }
     /// As `remove`.
     void remove_by_id(entity target, std::span<const component_id> ids) {
-        stream_.check(target);
+        stream_.check_target(target);
         stream_.remove_by_id(target, ids);
     }
     /// As `enable`.
@@ -121,7 +121,7 @@ private:
     template <class Kind, class... Fields>
     TESSERA_DETAIL_INLINE void record(entity target, Fields... fields) {
         using payload = typename Kind::payload;
-        stream_.check(target);
+        stream_.check_target(target);
         void* const place = stream_.prepare<payload>();
         if constexpr (sizeof...(Fields) != 0) { ::new (place) payload{fields...}; }
         stream_.push(detail::kind_of<Kind>, target, place);

@@ -4,7 +4,7 @@
 #include <tessera/inspect/detail/text.hpp>
 #include <tessera/schedule/plan.hpp>
 
-#include <fmt/ranges.h>
+#include <tessera/inspect/detail/fmt_ranges.hpp>
 
 namespace tessera::detail {
 

@@ -3,7 +3,7 @@
 
 #include <tessera/inspect/detail/text.hpp>
 
-#include <fmt/ranges.h>
+#include <tessera/inspect/detail/fmt_ranges.hpp>
 
 #include <algorithm>
 #include <vector>

@@ -122,7 +122,7 @@ public:
     }
 
     /// Refuses a property that a shader could not read as `size` bytes of `type`.
-    void check(const shader_property& wanted, std::string_view type, std::size_t size) const {
+    void check_fits(const shader_property& wanted, std::string_view type, std::size_t size) const {
         if (!is_identifier(wanted.name) || wanted.name == pointer_buffer_name ||
             find(wanted.name) != absent) {
             fail({"a property cannot be named \"", wanted.name, "\""},

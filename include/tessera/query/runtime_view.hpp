@@ -52,12 +52,12 @@ public:
 
     /// An entity's value. Null if it is absent or the entity dead.
     [[nodiscard]] const void* read(entity handle, component_id id) const {
-        require(id, false);
+        require_access(id, false);
         return world_->read_by_id(handle, id);
     }
     /// As `read`, and leaves a stamp.
     [[nodiscard]] void* write(entity handle, component_id id) const {
-        require(id, true);
+        require_access(id, true);
         return world_->write_by_id(handle, id);
     }
 
@@ -79,7 +79,7 @@ private:
     runtime_view(world& source, const runtime_access& rights) noexcept
         : world_{&source}, rights_{&rights} {}
 
-    void require(component_id id, bool writes) const {
+    void require_access(component_id id, bool writes) const {
         const detail::world_state& state = detail::state_of(*world_);
         detail::require_known(state, id);
         const detail::component_type& type = *state.components[id].type;
@@ -103,7 +103,7 @@ private:
 
     [[nodiscard]] const detail::column* column_of(chunk_view rows, component_id id,
                                                   bool writes) const {
-        require(id, writes);
+        require_access(id, writes);
         if (&detail::view_access::state(rows) != &detail::state_of(*world_)) {
             detail::fail({"a runtime_view was given a chunk of another world"},
                          "Use a view of the world that the chunk came from.");

@@ -41,7 +41,7 @@ inline void copy_subtree(world_state& state, entity root, std::span<entity> out,
 
 /// If the original has died by then, the pending entity resolves to that dead handle.
 inline entity copy_subtree_later(commands& later, entity root, bool instantiates) {
-    stream_of(later).check(root);
+    stream_of(later).check_target(root);
     const entity copy = stream_of(later).issue();
     defer(later, {}, [=](world_state& state, pending_entities& pending) {
         const entity original = pending.real(root);

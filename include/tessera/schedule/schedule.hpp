@@ -169,12 +169,12 @@ public:
     /// Switches a system on or off. It keeps its state and its place.
     void enable(std::string_view name, bool on = true) {
         runner().require_idle("switched a system");
-        runner_->members.require(name, "enable was given").enabled = on;
+        runner_->members.named(name, "enable was given").enabled = on;
     }
 
     /// Whether a system is switched on.
     [[nodiscard]] bool enabled(std::string_view name) const {
-        return runner().members.require(name, "enabled was given").enabled;
+        return runner().members.named(name, "enabled was given").enabled;
     }
 
     /// Adds a phase after those added before. "main" is first unless it is added too.
@@ -213,8 +213,8 @@ public:
     /// What keeps two systems apart, as in "both write position". Empty if they do not conflict.
     [[nodiscard]] std::string conflict_between(std::string_view a, std::string_view b) const {
         const detail::system_table& members = runner().members;
-        return detail::explain_conflict(members.require(a, "conflict_between was given"),
-                                        members.require(b, "conflict_between was given"));
+        return detail::explain_conflict(members.named(a, "conflict_between was given"),
+                                        members.named(b, "conflict_between was given"));
     }
 
     /// How long a system's last run took, summed over threads and without applying commands. Fused
@@ -222,7 +222,7 @@ public:
     /// timed only now and then. Call it between frames.
     [[nodiscard]] std::chrono::nanoseconds time_of(std::string_view name) const {
         runner().times_every_frame = true;
-        return runner_->members.require(name, "time_of was given").time;
+        return runner_->members.named(name, "time_of was given").time;
     }
 
     /// The names of the systems, in the order they were added.

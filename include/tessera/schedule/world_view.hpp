@@ -21,25 +21,25 @@ public:
     /// A declared component. It is refused if the entity is dead or lacks it.
     template <class T>
     [[nodiscard]] T& get(entity handle) const {
-        require<T>(kind<detail::access_kind::component>{});
+        require_declared<T>(kind<detail::access_kind::component>{});
         return world_->get<T>(handle);
     }
     /// A declared component, or null.
     template <class T>
     [[nodiscard]] T* try_get(entity handle) const {
-        require<T>(kind<detail::access_kind::component>{});
+        require_declared<T>(kind<detail::access_kind::component>{});
         return world_->try_get<T>(handle);
     }
     /// A declared resource. It is refused if it is not set.
     template <class T>
     [[nodiscard]] T& resource() const {
-        require<T>(kind<detail::access_kind::resource>{});
+        require_declared<T>(kind<detail::access_kind::resource>{});
         return world_->resource<T>();
     }
     /// A declared resource, or null.
     template <class T>
     [[nodiscard]] T* try_resource() const {
-        require<T>(kind<detail::access_kind::resource>{});
+        require_declared<T>(kind<detail::access_kind::resource>{});
         return world_->try_resource<T>();
     }
 
@@ -74,7 +74,7 @@ private:
     using kind = std::integral_constant<detail::access_kind, Kind>;
 
     template <class T, detail::access_kind Kind>
-    static constexpr void require(kind<Kind> /*of*/) noexcept {
+    static constexpr void require_declared(kind<Kind> /*of*/) noexcept {
         constexpr auto entries = detail::entries_of<access>();
         constexpr auto& type = detail::type_of<std::remove_const_t<T>>;
         constexpr bool reads = detail::grants(entries, Kind, type, false, true);
@@ -87,7 +87,7 @@ private:
 
     template <class Term, class... Ts>
     static constexpr void require_term(detail::type_list<Ts...> /*components*/) noexcept {
-        (require<std::conditional_t<detail::term<Term>::has_data, Ts, const Ts>>(
+        (require_declared<std::conditional_t<detail::term<Term>::has_data, Ts, const Ts>>(
              kind<detail::access_kind::component>{}),
          ...);
     }

@@ -134,11 +134,11 @@ public:
     /// A component that the entity has. Unless `T` is const, this counts as a write.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE T& get(entity handle) {
-        return require<T>(handle);
+        return find_or_fail<T>(handle);
     }
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE const T& get(entity handle) const {
-        return require<const T>(handle);
+        return find_or_fail<const T>(handle);
     }
 
     /// As `get`, but null if the component is absent or the entity dead.
@@ -421,7 +421,7 @@ private:
         return found;
     }
     template <class T>
-    TESSERA_DETAIL_INLINE T& require(entity handle) const {
+    TESSERA_DETAIL_INLINE T& find_or_fail(entity handle) const {
         T* const found = find<T>(handle);
         if (found == nullptr) [[unlikely]] {
             detail::refuse_absent(*state_, "get", handle, detail::type_of<plain<T>>);
@@ -483,7 +483,7 @@ private:
     template <class Observer>
     subscription observe(component_id id, detail::event which, Observer& observer) {
         detail::require_unfrozen(state(), "added an observer");
-        auto& listeners = state().observers.open(id).signals[which];
+        auto& listeners = state().observers.open(id).listeners[which];
         subscription made;
         if constexpr (std::is_invocable_v<Observer&, entity>) {
             made = listeners.subscribe(

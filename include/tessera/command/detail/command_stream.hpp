@@ -34,7 +34,7 @@ public:
     }
     [[nodiscard]] std::size_t size() const noexcept { return commands_.size() - next_; }
 
-    TESSERA_DETAIL_INLINE void check(entity target) const {
+    TESSERA_DETAIL_INLINE void check_target(entity target) const {
         if (is_pending(target)) [[unlikely]] { check_pending(target); }
     }
 

@@ -44,7 +44,7 @@ public:
                         std::size_t size) const {
         require_idle("bind");
         require_unfrozen(state(), "bound a shader property");
-        properties_.check(wanted, type, size);
+        properties_.check_fits(wanted, type, size);
     }
     void add_property(const shader_property& added, const property_source& source) {
         properties_.add(state(), added, source);

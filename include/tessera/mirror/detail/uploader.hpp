@@ -105,23 +105,23 @@ private:
     /// A segment's cursor says whether its mask is in use.
     void mark_slot(const chunk_image& image, chunk_image::seat place) noexcept {
         segment& home = image.segments[place.segment];
-        row_mask& slots = slot_masks_[place.segment];
+        row_mask& slot_mask = slot_masks_[place.segment];
         if (std::exchange(home.cursor, 1) == 0) {
-            std::memset(slots.words, 0,
+            std::memset(slot_mask.words, 0,
                         row_range{0, home.capacity}.last_block() * sizeof(std::uint64_t));
         }
-        slots.words[place.slot / block_rows] |= bit_of(place.slot);
+        slot_mask.words[place.slot / block_rows] |= bit_of(place.slot);
     }
 
     /// `rows` is the shown rows if the slots are simply the rows, or else null.
     void send_runs(std::size_t property, const segment& home, const column& values,
-                   const row_mask& slots, row_range among, const row_mask* rows) {
+                   const row_mask& slot_mask, row_range among, const row_mask* rows) {
         const std::size_t bridged = most_bridged_bytes / properties_.all()[property].stride;
-        for (row_range next = slots.first_run(among); !next.empty();) {
+        for (row_range next = slot_mask.first_run(among); !next.empty();) {
             row_range run = next;
             do {
                 run.last = next.last;
-                next = slots.first_run({run.last, among.last});
+                next = slot_mask.first_run({run.last, among.last});
             } while (!next.empty() && next.first - run.last <= bridged);
 
             const std::uint32_t first = home.first_slot + run.first;

@@ -21,7 +21,7 @@ struct deferred_command {
 template <class Change>
 void defer(commands& later, std::initializer_list<entity> named, Change change) {
     command_stream& stream = stream_of(later);
-    for (const entity each : named) { stream.check(each); }
+    for (const entity each : named) { stream.check_target(each); }
     stream.push(kind_of<deferred_command<Change>>, {},
                 ::new (stream.prepare<Change>()) Change{std::move(change)});
 }

@@ -65,7 +65,7 @@ private:
         }
 
         buffer<constraint> constraints{state_.memory};
-        const auto require = [&](const system_record& first, const system_record& second) {
+        const auto put_before = [&](const system_record& first, const system_record& second) {
             if (first.phase == second.phase) {
                 constraints.push_back({first.position, second.position});
             } else {
@@ -74,10 +74,10 @@ private:
         };
         for (const system_record* each : systems) {
             for (const std::pmr::string& name : each->runs_after) {
-                require(members.require(name, subject(*each) + " is to run after"), *each);
+                put_before(members.named(name, subject(*each) + " is to run after"), *each);
             }
             for (const std::pmr::string& name : each->runs_before) {
-                require(*each, members.require(name, subject(*each) + " is to run before"));
+                put_before(*each, members.named(name, subject(*each) + " is to run before"));
             }
         }
 

@@ -45,7 +45,7 @@ struct constraint {
         if (each.first == each.second || order.precedes(each.second, each.first)) {
             refuse_cycle(systems, constraints.first(at), order, each);
         }
-        order.require(each.first, each.second);
+        order.put_before(each.first, each.second);
         reorders = reorders || each.first > each.second;
     }
     for (std::size_t later = 0; reorders && later < systems.size(); ++later) {
@@ -53,7 +53,7 @@ struct constraint {
             const system_record& a = *systems[earlier];
             const system_record& b = *systems[later];
             if (!order.relates(earlier, later) && ((a.defers && b.defers) || a.conflict_with(b))) {
-                order.require(earlier, later);
+                order.put_before(earlier, later);
             }
         }
     }

@@ -23,7 +23,7 @@ public:
     }
 
     /// `second` neither is nor precedes `first`.
-    void require(std::size_t first, std::size_t second) noexcept {
+    void put_before(std::size_t first, std::size_t second) noexcept {
         for (std::size_t node = 0; node < nodes_; ++node) {
             if ((node == second || precedes(second, node)) && !precedes(first, node)) {
                 inherit(first, node);

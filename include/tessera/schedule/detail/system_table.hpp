@@ -39,7 +39,7 @@ public:
                              [&](const system_record& each) { return each.name == name; });
     }
     /// `asker` begins the refusal, as in "enable was given".
-    [[nodiscard]] system_record& require(std::string_view name, std::string_view asker) const {
+    [[nodiscard]] system_record& named(std::string_view name, std::string_view asker) const {
         system_record* const found = find(name);
         if (found == nullptr) { refuse_unknown(name, asker); }
         return *found;

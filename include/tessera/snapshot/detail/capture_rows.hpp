@@ -37,7 +37,7 @@ public:
     void run() {
         shared_.learn(data_.components);
         for (const archetype_entry& entry : data_.listed.all()) { add_archetype(*entry.type); }
-        out_.slots = data_.entities.records.size();
+        out_.slot_count = data_.entities.records.size();
         out_.living = data_.entities.living;
         out_.free_count = data_.entities.free_count;
         add_free_handles();
@@ -142,7 +142,7 @@ private:
     }
 
     void add_retired_slots() {
-        const std::size_t count = out_.slots - out_.living - out_.free_count;
+        const std::size_t count = out_.slot_count - out_.living - out_.free_count;
         const image* const before = base_.ancestor_of(data_);
         if (before != nullptr && before->retired_slots.size() == count) {
             out_.retired_slots.append(before->retired_slots.view());

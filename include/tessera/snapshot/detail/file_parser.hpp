@@ -111,9 +111,9 @@ private:
     }
 
     bool read_entities() {
-        const std::size_t slots = in_.read_count(4);
-        if (!expect(slots <= entity_table::no_slot, "it has too many slots")) { return false; }
-        data_.entities.records.pad_to(slots, entity_record{0, entity_record::vacant});
+        const std::size_t slot_count = in_.read_count(4);
+        if (!expect(slot_count <= entity_table::no_slot, "it has too many slots")) { return false; }
+        data_.entities.records.pad_to(slot_count, entity_record{0, entity_record::vacant});
         for (std::size_t count = in_.read_count(9); count != 0; --count) {
             if (!read_archetype()) { return false; }
         }

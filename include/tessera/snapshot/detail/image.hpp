@@ -101,7 +101,7 @@ struct image : pinned {
     buffer<page*> free_handles;
     buffer<std::uint32_t> retired_slots;
     buffer<captured_resource> resources;
-    std::size_t slots = 0;
+    std::size_t slot_count = 0;
     std::size_t living = 0;
     std::size_t table_bytes = 0; ///< of the handles and the table components
     std::uint32_t free_count = 0;

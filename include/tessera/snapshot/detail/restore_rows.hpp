@@ -67,7 +67,7 @@ public:
         }
         make_room_in_list();
         buffer<entity_record>& records = data_.entities.records;
-        if (records.capacity() < source_.slots) { records.reallocate(source_.slots); }
+        if (records.capacity() < source_.slot_count) { records.reallocate(source_.slot_count); }
     }
 
     void commit() noexcept {
@@ -185,7 +185,7 @@ private:
 
     void commit_slots() noexcept {
         entity_table& table = data_.entities;
-        table.records.set_size(source_.slots);
+        table.records.set_size(source_.slot_count);
         table.living = source_.living;
         table.first_free = entity_table::no_slot;
         table.free_count = 0;

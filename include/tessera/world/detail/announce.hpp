@@ -13,7 +13,7 @@ namespace tessera::detail {
 inline void publish(world_state& state, channel& to, event which, entity_span entities) {
     if (entities.empty()) { return; }
     const scoped_world_lock observing{state, lock_observing};
-    to.signals[which].publish(entities);
+    to.listeners[which].publish(entities);
 }
 
 /// Visits the queues in which entities that come along `path` are to wait. `from` is where one of
@@ -82,7 +82,7 @@ inline void publish_removal(world_state& state, component_id id, entity_span ent
     state.observers.retire_if_silent(id);
     if (channel* const heard = state.observers.heard(id, event_removing)) {
         show_owners(state, id, entities,
-                    [&](entity_span batch) { heard->signals[event_removing].publish(batch); });
+                    [&](entity_span batch) { heard->listeners[event_removing].publish(batch); });
     }
 }
 

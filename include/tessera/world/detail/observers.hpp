@@ -14,14 +14,14 @@ enum event : std::uint8_t { event_added, event_replaced, event_removing, event_c
 /// The observers of one component.
 struct channel : pinned {
     channel(memory_resource& memory, component_id of) noexcept
-        : id{of}, signals{batch_signal{&memory}, batch_signal{&memory}, batch_signal{&memory}},
+        : id{of}, listeners{batch_signal{&memory}, batch_signal{&memory}, batch_signal{&memory}},
           waiting{buffer<entity>{memory}, buffer<entity>{memory}, buffer<entity>{memory}},
           latecomers{memory} {}
 
     using batch_signal = signal<entity_span>;
 
     component_id id;
-    batch_signal signals[event_count];
+    batch_signal listeners[event_count];
     /// Additions and replacements that have happened, and removals that observers have asked for.
     buffer<entity> waiting[event_count];
     /// Entities that observers gave the component while a removal was being announced.
@@ -50,7 +50,7 @@ public:
     /// Null if nobody listens for this event.
     [[nodiscard]] channel* heard(component_id id, event which) const noexcept {
         channel* const found = find(id);
-        return found != nullptr && !found->signals[which].empty() ? found : nullptr;
+        return found != nullptr && !found->listeners[which].empty() ? found : nullptr;
     }
 
     TESSERA_DETAIL_COLD channel& open(component_id id) {
@@ -92,7 +92,7 @@ public:
     void retire_if_silent(component_id id) noexcept {
         const component_record& record = data_.components[id];
         if (!record.observed || record.type->on_remove != nullptr) { return; }
-        for (const channel::batch_signal& each : find(id)->signals) {
+        for (const channel::batch_signal& each : find(id)->listeners) {
             if (!each.empty()) { return; }
         }
         set_observed(id, false);

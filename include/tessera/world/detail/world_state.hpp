@@ -80,7 +80,7 @@ struct world_state : private world_memory, store {
         settled.clear();
         restored.clear();
         for (channel* each : observers.all()) {
-            for (channel::batch_signal& listeners : each->signals) { listeners.clear(); }
+            for (channel::batch_signal& heard : each->listeners) { heard.clear(); }
         }
         entities.records.reset();
         entities.living = 0;

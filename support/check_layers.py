@@ -39,6 +39,7 @@ UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
 # These lie in the layers of core.hpp, which leaves them out so that it compiles quickly.
 BEYOND_CORE = re.compile(r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin|consistency)\.hpp")
 
+SINGLE_HEADER_GUARD = "#if !defined(TESSERA_DETAIL_SINGLE_HEADER)"
 STANDARD_OR_COMPILER = re.compile(r"<([a-z_]+|[a-z]*intrin\.h|cxxabi\.h|sanitizer/\w+\.h)>")
 LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
 ANY_INCLUDE = re.compile(r"\s*#\s*include\s*(\S+)")
@@ -66,14 +67,28 @@ def include_problem(header: str, line: str, name: str, headers: dict[str, str]) 
     return "is a third-party header, for adapters/ only"
 
 
+def is_joined_for(header: str, line: str) -> bool:
+    """Whether the single header leaves out `header`, but holds what this line of it includes."""
+    library = LIBRARY_INCLUDE.match(line)
+    last_joined = LAYERS.index("tessera.hpp")
+    if library is None or layer_of(header) == "implementation.hpp":
+        return False
+    return rank_of(library[1]) <= last_joined < rank_of(header)
+
+
 def header_problems(header: str, headers: dict[str, str]) -> Iterator[str]:
     depth = 0
+    guarded = False
     for number, line in enumerate(headers[header].splitlines(), start=1):
         depth += bool(re.match(r"\s*#\s*if", line)) - bool(re.match(r"\s*#\s*endif", line))
+        guarded = line == SINGLE_HEADER_GUARD or (guarded and depth > 0)
         if not (included := ANY_INCLUDE.match(line)):
             continue
         if problem := include_problem(header, line, included[1], headers):
             yield f"{header}:{number}: {included[1]} {problem}"
+        elif is_joined_for(header, line):
+            if not guarded:
+                yield f"{header}:{number}: {included[1]} must be under `{SINGLE_HEADER_GUARD}`"
         elif depth > 0 and LIBRARY_INCLUDE.match(line) and not line.endswith(".ipp>"):
             yield f"{header}:{number}: {included[1]} is conditional, which breaks the single header"
 

@@ -24,6 +24,10 @@ def expand(header: str, seen: set[str]) -> list[str]:
     return lines
 
 
+def parts_of(header: str) -> list[str]:
+    return LIBRARY_INCLUDE.findall((ROOT / "include" / header).read_text(encoding="utf-8"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path, help="the header to write")
@@ -45,12 +49,21 @@ def main() -> None:
         *(f"// {line}".rstrip() for line in licence),
         "#pragma once",
         "",
+        "#if defined(TESSERA_DETAIL_INLINE) && !defined(TESSERA_DETAIL_SINGLE_HEADER)",
+        "// An adapter has already brought in part of include/, so the rest comes from there too.",
+        *(f"#include <{header}>" for header in parts_of("tessera/tessera.hpp")),
+        "#elif defined(TESSERA_COMPILED)",
+        '#error "tessera: the single header is header-only; TESSERA_COMPILED needs include/"',
+        "#elif !defined(TESSERA_DETAIL_SINGLE_HEADER)",
+        "#define TESSERA_DETAIL_SINGLE_HEADER",
+        "",
         *expand("tessera/tessera.hpp", joined),
+        "#endif",
     ]
     write_file(output, "\n".join(lines) + "\n")
     if arguments.forwarding_headers:
         forward = f"#include <{output.name}>\n"
-        write_folder(output.parent, dict.fromkeys(joined, forward), "tessera/**/*.hpp")
+        write_folder(output.parent, dict.fromkeys(joined, forward), "tessera/**/*.?pp")
 
 
 if __name__ == "__main__":

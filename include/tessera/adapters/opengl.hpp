@@ -2,7 +2,9 @@
 // every function comes from the loader that it is given.
 #pragma once
 
+#if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/mirror/render_batch.hpp>
+#endif
 
 #include <string>
 #include <vector>

@@ -1,7 +1,9 @@
 // Runs schedules on Taskflow's threads.
 #pragma once
 
+#if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/schedule/executor.hpp>
+#endif
 
 #include <taskflow/taskflow.hpp>
 

@@ -1,7 +1,9 @@
 // Runs schedules on oneTBB's threads.
 #pragma once
 
+#if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/schedule/executor.hpp>
+#endif
 
 // oneTBB has a function named like Qt's macro.
 #pragma push_macro("emit")

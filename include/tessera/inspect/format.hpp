@@ -1,8 +1,10 @@
 // fmt formatters for entities, worlds, archetypes, queries and plans.
 #pragma once
 
-#include <tessera/inspect/detail/text.hpp>
+#if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/schedule/plan.hpp>
+#endif
+#include <tessera/inspect/detail/text.hpp>
 
 #include <tessera/inspect/detail/fmt_ranges.hpp>
 

@@ -1,9 +1,11 @@
 // A recording of frames that Perfetto opens.
 #pragma once
 
+#if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/base/failure.hpp>
-#include <tessera/inspect/detail/json_string.hpp>
 #include <tessera/schedule/profiler.hpp>
+#endif
+#include <tessera/inspect/detail/json_string.hpp>
 
 #include <algorithm>
 #include <chrono>

@@ -1,7 +1,9 @@
 // The wording that formatters and reports share.
 #pragma once
 
+#if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/query/query.hpp>
+#endif
 
 #include <fmt/format.h>
 

@@ -17,12 +17,14 @@ target_include_directories(tessera INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_compile_features(tessera INTERFACE cxx_std_20)
 target_link_libraries(tessera INTERFACE Threads::Threads)
 
+include(support/cmake/tessera-compiled.cmake)
+
 option(TESSERA_INSTALL "Add Tessera's install rules" ${PROJECT_IS_TOP_LEVEL})
 if(TESSERA_INSTALL)
     include(support/cmake/install.cmake)
 endif()
 
-# A project that vendors Tessera gets the target above and nothing else.
+# A project that vendors Tessera gets the targets above and nothing else.
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()

@@ -10,7 +10,7 @@ add_library(bench_harness STATIC ${harness_sources})
 target_link_libraries(bench_harness PUBLIC bench_settings)
 
 add_library(bench_contenders INTERFACE)
-target_link_libraries(bench_contenders INTERFACE bench_settings tessera::tessera)
+target_link_libraries(bench_contenders INTERFACE bench_settings)
 
 # g++ stops inlining once a file has grown by 40%, and a workload file holds many contenders. Left
 # at that, a contender's speed depends on its neighbours: EnTT loses even its inline push_back.
@@ -56,6 +56,8 @@ function(_tessera_bench_generate template output)
 endfunction()
 
 # tessera_add_bench_executable(<target> SOURCES <file>... [OPTIONS <flag>...] [COMPANIONS <target>...])
+#
+# With options it is header-only in every configuration, so that they apply to all of Tessera.
 function(tessera_add_bench_executable target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS;COMPANIONS")
     _tessera_bench_flags(flags)
@@ -71,7 +73,8 @@ function(tessera_add_bench_executable target)
     # The workloads precede the harness on the link line, so theirs are the inline functions kept.
     add_executable(${target} ${arg_SOURCES} ${main})
     target_compile_options(${target} PRIVATE ${arg_OPTIONS})
-    target_link_libraries(${target} PRIVATE bench_harness bench_contenders)
+    target_link_libraries(${target} PRIVATE bench_harness bench_contenders
+        $<IF:$<BOOL:${arg_OPTIONS}>,tessera::tessera,tessera_dev>)
     if(arg_COMPANIONS)
         add_dependencies(${target} ${arg_COMPANIONS})
     endif()
@@ -91,7 +94,7 @@ set(all_objects "")
 foreach(source IN LISTS workloads)
     cmake_path(GET source STEM name)
     add_library(bench_rows_${name} OBJECT ${source})
-    target_link_libraries(bench_rows_${name} PRIVATE bench_contenders)
+    target_link_libraries(bench_rows_${name} PRIVATE bench_contenders tessera_dev)
     tessera_add_bench_executable(tessera_bench_${name} SOURCES $<TARGET_OBJECTS:bench_rows_${name}>)
     set_target_properties(tessera_bench_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
     list(APPEND all_objects $<TARGET_OBJECTS:bench_rows_${name}>)
@@ -107,7 +110,7 @@ if(gnu_like_compiler)
     # The rows and tests above compile these themselves. A target gives them compile commands.
     add_library(bench_samples OBJECT EXCLUDE_FROM_ALL programs/with_tessera.cpp vectorisation/loop.cpp
         $<$<TARGET_EXISTS:EnTT::EnTT>:programs/with_entt.cpp>)
-    target_link_libraries(bench_samples PRIVATE bench_contenders)
+    target_link_libraries(bench_samples PRIVATE bench_contenders tessera_dev)
     get_property(companions DIRECTORY debug PROPERTY BUILDSYSTEM_TARGETS)
 endif()
 

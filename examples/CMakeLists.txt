@@ -10,7 +10,8 @@ function(tessera_add_example name)
         file(GLOB arg_SOURCES CONFIGURE_DEPENDS ${folder}/*.cpp)
     endif()
     tessera_read_needs(needs ${arg_SOURCES})
-    tessera_add_program(example_${name} SOURCES ${arg_SOURCES} NEEDS ${needs} ${arg_NEEDS})
+    tessera_add_program(example_${name} SOURCES ${arg_SOURCES} NEEDS ${needs} ${arg_NEEDS}
+        PRECOMPILED ${precompiled})
     if(NOT TARGET example_${name})
         return()
     endif()
@@ -28,8 +29,10 @@ endfunction()
 
 tessera_require(fmt)
 tessera_subfolders(folders)
+set(precompiled library)
 if(TESSERA_DEV_SCOPE STREQUAL "demo")
     set(folders particles)
+    set(precompiled "") # one program cannot repay it
 endif()
 
 foreach(folder IN LISTS folders)

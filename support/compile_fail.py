@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
 """Check that wrong code is refused with the right message.
 
-usage: compile_fail.py SOURCE COMPILER [FLAG...]
+usage: compile_fail.py SOURCE REPORT COMMAND...
 
-The source must compile with CASE=0. For each `// expect N: PATTERN` it must fail with CASE=N, and
-the compiler's output must match the pattern. `// expect: PATTERN` is short for case 1.
+The build runs this in place of the command, which compiles the source with -DCASE=0 and must
+succeed. The report starts with "passed" if all is well.
+
+For each `// expect N: PATTERN` the source must fail with CASE=N, and the compiler's output must
+match the pattern. `// expect: PATTERN` is short for case 1.
 """
 
 import os
@@ -14,9 +17,9 @@ import sys
 from pathlib import Path
 
 
-def compile_case(command: list[str], source: Path, case: int) -> subprocess.CompletedProcess[str]:
+def compile_case(command: list[str], case: int) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        [*command, "-fsyntax-only", f"-DCASE={case}", str(source)],
+        [*(f"-DCASE={case}" if word == "-DCASE=0" else word for word in command), "-fsyntax-only"],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         env={**os.environ, "LC_ALL": "C"},
@@ -36,12 +39,8 @@ def problems_in(source: Path, command: list[str]) -> list[str]:
     cases = {int(number) for number in re.findall(r"CASE == (\d+)", text)}
     problems = [f"case {case} has no expectation" for case in sorted(cases - {0, *patterns})]
 
-    control = compile_case(command, source, 0)
-    if control.returncode != 0:
-        return [*problems, f"it must compile with CASE=0:\n{control.stdout}"]
-
     for case, expected in patterns.items():
-        result = compile_case(command, source, case)
+        result = compile_case(command, case)
         # The file's name often repeats the words of the message.
         output = result.stdout.replace(str(source), "<source>")
         if result.returncode == 0:
@@ -56,13 +55,13 @@ def problems_in(source: Path, command: list[str]) -> list[str]:
 
 
 def main() -> int:
-    if len(sys.argv) < 3:
+    if len(sys.argv) < 4:
         sys.exit(__doc__)
-    source = Path(sys.argv[1])
-    problems = problems_in(source, sys.argv[2:])
-    for problem in problems:
-        print(f"{source}: {problem}")
-    return 1 if problems else 0
+    source, report, command = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]
+    problems = [f"{source}: {problem}" for problem in problems_in(source, command)]
+    report.write_text("\n".join(problems or ["passed"]) + "\n", encoding="utf-8")
+    # Last, so that the build gets its object and its list of includes from this run.
+    return subprocess.run(command, check=False).returncode
 
 
 if __name__ == "__main__":

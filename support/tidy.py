@@ -17,6 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build" / "tidy"
+HEADERS = BUILD / "tests" / "headers"
 
 
 def translation_units() -> set[Path]:
@@ -43,13 +44,16 @@ def whole_project(units: set[Path]) -> list[Path]:
         for source in (ROOT / folder).rglob("*.cpp")
         if source.parent.name != "compile_fail"
     }
-    return [*unity, BUILD / "tests" / "all_headers.cpp", *sorted(sources - joined)]
+    return [HEADERS / "all.cpp", *unity, *sorted(sources - joined)]
 
 
 def unit_for(file: Path) -> Path:
-    if file.is_relative_to(ROOT / "include"):
-        return BUILD / "tests" / "headers" / f"{file.relative_to(ROOT / 'include')}.cpp"
-    return file
+    if not file.is_relative_to(ROOT / "include"):
+        return file
+    header = file.relative_to(ROOT / "include")
+    if header.suffix == ".ipp":
+        return BUILD / "library" / f"{header.parts[1]}.cpp"
+    return HEADERS / "compiled" / f"{header}.cpp"
 
 
 def tidy(unit: Path) -> tuple[bool, str]:
@@ -74,7 +78,8 @@ def tidy(unit: Path) -> tuple[bool, str]:
 
 def main() -> int:
     known = translation_units()
-    units = [unit_for(Path(file).resolve()) for file in sys.argv[1:]] or whole_project(known)
+    asked = dict.fromkeys(unit_for(Path(file).resolve()) for file in sys.argv[1:])
+    units = [*asked] or whole_project(known)
     clean = True
     for unit in units:
         if unit not in known:

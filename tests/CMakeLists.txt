@@ -13,11 +13,7 @@ tessera_require(catch2)
 # Windows finds a DLL only beside the program that loads it.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-if(TESSERA_DEV_SINGLE_HEADER)
-    tessera_use_single_header()
-endif()
-
-tessera_add_precompiled_headers()
+tessera_add_precompiled_suite_header()
 tessera_subfolders(folders)
 list(REMOVE_ITEM folders compile_fail fuzz packaging support)
 foreach(folder IN LISTS folders)

@@ -1,4 +1,4 @@
-// The bodies of all that is not a template. A program that defines TESSERA_COMPILED everywhere
+// The bodies that the headers only declare. A program that defines TESSERA_COMPILED everywhere
 // includes this in exactly one source file. The CMake target `tessera::compiled` does both.
 #pragma once
 

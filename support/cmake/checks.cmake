@@ -28,23 +28,33 @@ function(tessera_add_fuzzers)
     endforeach()
 endfunction()
 
+# tests/compile_fail/<name>.cpp becomes the target compile_fail_<name>. The build tries the cases,
+# so it does so again only when a file that they include has changed. The test shows the report.
 function(tessera_add_compile_fail_tests)
-    separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
-    # A quoted source line could satisfy the pattern in place of the message.
-    if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-        list(APPEND flags -fno-caret-diagnostics)
-    else()
-        list(APPEND flags -fno-diagnostics-show-caret)
-    endif()
+    set(script ${PROJECT_SOURCE_DIR}/support/compile_fail.py)
+    get_target_property(python Python3::Interpreter LOCATION)
     file(GLOB sources CONFIGURE_DEPENDS compile_fail/*.cpp)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM name)
-        add_test(NAME compile_fail.${name}
-            COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/support/compile_fail.py ${source}
-                ${CMAKE_CXX_COMPILER} ${CMAKE_CXX${CMAKE_CXX_STANDARD}_STANDARD_COMPILE_OPTION}
-                ${flags} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests
-                -I$<JOIN:$<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>
-            COMMAND_EXPAND_LISTS)
+        set(target compile_fail_${name})
+        set(report ${CMAKE_CURRENT_BINARY_DIR}/${target}.txt)
+        add_library(${target} OBJECT ${source})
+        set_property(TARGET ${target} PROPERTY
+            CXX_COMPILER_LAUNCHER ${python} ${script} ${source} ${report})
+        set_property(SOURCE ${source} APPEND PROPERTY OBJECT_DEPENDS ${script})
+        target_link_libraries(${target} PRIVATE tessera_dev fmt::fmt)
+        target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+        target_compile_definitions(${target} PRIVATE CASE=0)
+        # A quoted source line could satisfy the pattern in place of the message.
+        target_compile_options(${target} PRIVATE
+            $<IF:$<CXX_COMPILER_ID:GNU>,-fno-diagnostics-show-caret,-fno-caret-diagnostics>)
+
+        file(STRINGS ${source} settings REGEX "^#define TESSERA_")
+        if(NOT settings)
+            target_precompile_headers(${target} REUSE_FROM precompiled_library)
+        endif()
+        add_test(NAME compile_fail.${name} COMMAND ${CMAKE_COMMAND} -E cat ${report})
+        set_tests_properties(compile_fail.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^passed")
     endforeach()
 endfunction()
 
@@ -58,6 +68,10 @@ function(tessera_add_docs_tests)
     get_target_property(python Python3::Interpreter LOCATION)
     execute_process(COMMAND ${python} ${script} ${folder} ${pages} COMMAND_ERROR_IS_FATAL ANY)
 
+    set(flags -UNDEBUG -Wno-shadow -Wno-unused -Wno-unused-parameter -Wno-unused-result)
+    tessera_add_precompiled_header(manual)
+    target_compile_options(precompiled_manual PRIVATE -UNDEBUG ${tessera_bare_flags})
+
     file(GLOB sources ${folder}/*.cpp)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM page)
@@ -68,11 +82,15 @@ function(tessera_add_docs_tests)
             continue()
         endif()
         set_target_properties(docs_${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
-        set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS
-            "-UNDEBUG;-Wno-shadow;-Wno-unused;-Wno-unused-parameter;-Wno-unused-result")
+        set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${flags}")
         file(STRINGS ${source} full_language REGEX "catch \\(|throw |typeid|dynamic_cast")
         if(NOT needs AND NOT full_language)
             target_compile_options(docs_${program} PRIVATE ${tessera_bare_flags})
+            # Only where the program includes it anyway, so that it hides no missing include.
+            file(STRINGS ${source} includes_all REGEX "^#include <tessera/tessera.hpp>")
+            if(includes_all)
+                target_precompile_headers(docs_${program} REUSE_FROM precompiled_manual)
+            endif()
         endif()
         if(NOT TARGET docs_${page})
             add_custom_target(docs_${page})
@@ -82,7 +100,21 @@ function(tessera_add_docs_tests)
     endforeach()
 endfunction()
 
+# Adds to `headers` a source that includes the given headers.
+function(_tessera_check_headers source flags)
+    list(TRANSFORM ARGN REPLACE ".+" "#include <\\0> // NOLINT(readability-duplicate-include)\n"
+        OUTPUT_VARIABLE lines)
+    list(JOIN lines "" text)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/headers/${source}.cpp)
+    file(CONFIGURE OUTPUT ${source} CONTENT "${text}")
+    target_sources(headers PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${flags}")
+endfunction()
+
 # The target `headers` compiles each header alone, and all of them together.
+#
+# In the compiled mode no .ipp file can make up for an include that a header lacks. Header-only,
+# the .ipp files must compile whichever header comes first, and users start from a public one.
 function(tessera_add_header_check)
     tessera_find(libraries "the header check" fmt tbb taskflow opengl)
     if(NOT libraries)
@@ -93,30 +125,16 @@ function(tessera_add_header_check)
 
     set(root ${PROJECT_SOURCE_DIR}/include)
     file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
-    set(everything "")
     foreach(header IN LISTS headers)
-        set(source ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
-        file(CONFIGURE OUTPUT ${source} CONTENT
-            "#include <${header}>\n#include <${header}> // NOLINT(readability-duplicate-include)\n")
-        target_sources(headers PRIVATE ${source})
-        if(NOT header MATCHES "/adapters/")
-            set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${tessera_bare_flags}")
+        set(flags ${tessera_bare_flags})
+        if(header MATCHES "/adapters/")
+            set(flags "")
         endif()
-        string(APPEND everything "#include <${header}>\n")
+        _tessera_check_headers(compiled/${header} "${flags};-DTESSERA_COMPILED" ${header} ${header})
+        if(NOT header MATCHES "/detail/|/implementation\\.hpp")
+            _tessera_check_headers(header_only/${header} "${flags}" ${header})
+        endif()
     endforeach()
-    file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${everything}")
-    target_sources(headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
-endfunction()
-
-# Puts forwarding headers ahead of the real ones, so that the tests get the single header instead.
-function(tessera_use_single_header)
-    set(script ${PROJECT_SOURCE_DIR}/support/single_header.py)
-    set(folder ${CMAKE_CURRENT_BINARY_DIR}/single_header)
-    file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script} ${headers})
-    tessera_require(python)
-    get_target_property(python Python3::Interpreter LOCATION)
-    execute_process(COMMAND ${python} ${script} ${folder}/tessera.hpp --forwarding-headers
-        COMMAND_ERROR_IS_FATAL ANY)
-    include_directories(BEFORE ${folder})
+    list(REMOVE_ITEM headers tessera/implementation.hpp)
+    _tessera_check_headers(all "" ${headers})
 endfunction()

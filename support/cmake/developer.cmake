@@ -3,10 +3,13 @@
 # The presets use these to divide the work among configurations. They are not public options.
 set(TESSERA_DEV_SCOPE all CACHE STRING "What to build: all, suites, core, threads, fuzz or demo")
 set(TESSERA_DEV_FMT "" CACHE STRING "The major version of fmt to insist on")
-set(TESSERA_DEV_SINGLE_HEADER OFF CACHE BOOL "Test the generated single header")
-mark_as_advanced(TESSERA_DEV_SCOPE TESSERA_DEV_FMT TESSERA_DEV_SINGLE_HEADER)
+set(TESSERA_DEV_LIBRARY static CACHE STRING "One of static, shared, headers and single_header")
+mark_as_advanced(TESSERA_DEV_SCOPE TESSERA_DEV_FMT TESSERA_DEV_LIBRARY)
 if(NOT TESSERA_DEV_SCOPE MATCHES "^(all|suites|core|threads|fuzz|demo)$")
     message(FATAL_ERROR "Unknown TESSERA_DEV_SCOPE '${TESSERA_DEV_SCOPE}'")
+endif()
+if(NOT TESSERA_DEV_LIBRARY MATCHES "^(static|shared|headers|single_header)$")
+    message(FATAL_ERROR "Unknown TESSERA_DEV_LIBRARY '${TESSERA_DEV_LIBRARY}'")
 endif()
 
 if(NOT CMAKE_CXX_STANDARD)
@@ -49,6 +52,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT tessera_uses_libcxx)
     target_compile_options(tessera_warnings INTERFACE -Wno-deprecated-declarations)
 endif()
 
+include(${CMAKE_CURRENT_LIST_DIR}/library.cmake)
+
 # The folders directly inside the current source folder, by name.
 function(tessera_subfolders result)
     file(GLOB members CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
@@ -74,17 +79,39 @@ function(tessera_read_needs result)
     set(${result} ${needs} PARENT_SCOPE)
 endfunction()
 
-# tessera_add_program(<target> [EXCLUDE_FROM_ALL] SOURCES <file>... [NEEDS <dependency>...])
+# tessera_add_precompiled_header(<name> <header>...)
+#
+# The target precompiled_<name>, which holds <tessera/tessera.hpp> and the given headers. It serves
+# only programs that are compiled with the same flags.
+function(tessera_add_precompiled_header name)
+    set(source ${PROJECT_BINARY_DIR}/precompiled.cpp)
+    file(CONFIGURE OUTPUT ${source} CONTENT "")
+    add_library(precompiled_${name} OBJECT EXCLUDE_FROM_ALL ${source})
+    tessera_find(libraries precompiled_${name} fmt)
+    target_link_libraries(precompiled_${name} PRIVATE tessera_dev tessera_warnings ${libraries})
+    target_precompile_headers(precompiled_${name} PRIVATE ${ARGN} <tessera/tessera.hpp>)
+endfunction()
+
+# tessera_add_program(<target> [EXCLUDE_FROM_ALL] SOURCES <file>... [NEEDS <dependency>...]
+#                     [PRECOMPILED <name>] [LIBRARY <target>])
 #
 # An executable with Tessera, fmt and the project's warnings. If a dependency is missing there is a
-# message and no target.
+# message and no target. `LIBRARY tessera::tessera` makes it header-only in every configuration.
 function(tessera_add_program target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL" "" "SOURCES;NEEDS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL" "PRECOMPILED;LIBRARY" "SOURCES;NEEDS")
     tessera_find(libraries ${target} fmt ${arg_NEEDS})
     if(NOT libraries)
         return()
     endif()
+    if(NOT arg_LIBRARY)
+        set(arg_LIBRARY tessera_dev)
+    endif()
     add_executable(${target} ${arg_SOURCES})
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ${arg_EXCLUDE_FROM_ALL})
-    target_link_libraries(${target} PRIVATE tessera::tessera tessera_warnings ${libraries})
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARY} tessera_warnings ${libraries})
+    if(arg_PRECOMPILED)
+        target_precompile_headers(${target} REUSE_FROM precompiled_${arg_PRECOMPILED})
+    endif()
 endfunction()
+
+tessera_add_precompiled_header(library)

@@ -12,9 +12,12 @@ install(FILES ${PROJECT_SOURCE_DIR}/support/gdb/tessera.py
 install(TARGETS tessera EXPORT tessera-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tessera-targets NAMESPACE tessera:: DESTINATION ${package_dir})
 
+# A program that works with one release works with every later one, whatever its major version.
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/tessera-config-version.cmake
-    COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES
+    ${CMAKE_CURRENT_LIST_DIR}/implementation.cpp
+    ${CMAKE_CURRENT_LIST_DIR}/tessera-compiled.cmake
     ${CMAKE_CURRENT_LIST_DIR}/tessera-config.cmake
     ${PROJECT_BINARY_DIR}/tessera-config-version.cmake
     DESTINATION ${package_dir})

@@ -4,28 +4,21 @@
 set(tessera_core_folders base storage world query command schedule plugin)
 
 function(_tessera_add_catch_program target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "PRECOMPILED" "" "")
-    tessera_add_program(${target} ${arg_UNPARSED_ARGUMENTS})
-    if(NOT TARGET ${target})
-        return()
-    endif()
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-    target_link_libraries(${target} PRIVATE Catch2::Catch2WithMain)
-    if(arg_PRECOMPILED)
-        target_precompile_headers(${target} REUSE_FROM precompiled_headers)
+    tessera_add_program(${target} ${ARGN})
+    if(TARGET ${target})
+        target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+        target_link_libraries(${target} PRIVATE Catch2::Catch2WithMain)
     endif()
 endfunction()
 
-function(tessera_add_precompiled_headers)
-    file(CONFIGURE OUTPUT precompiled_headers.cpp CONTENT "")
-    _tessera_add_catch_program(precompiled_headers EXCLUDE_FROM_ALL
-        SOURCES ${CMAKE_CURRENT_BINARY_DIR}/precompiled_headers.cpp)
-    target_precompile_headers(precompiled_headers PRIVATE
+function(tessera_add_precompiled_suite_header)
+    tessera_add_precompiled_header(suite
         <algorithm> <array> <atomic> <chrono> <condition_variable> <functional> <map> <memory>
         <memory_resource> <mutex> <numeric> <optional> <random> <ranges> <set> <span> <sstream>
         <string> <thread> <tuple> <unordered_map> <variant> <vector>
         <catch2/catch_test_macros.hpp> <catch2/generators/catch_generators.hpp>
         <catch2/matchers/catch_matchers_string.hpp>)
+    target_link_libraries(precompiled_suite PRIVATE Catch2::Catch2)
 endfunction()
 
 # Whether any of the sources mentions threads, which makes it worth a ThreadSanitizer build.
@@ -39,12 +32,13 @@ function(_tessera_mentions_threads result)
     endforeach()
 endfunction()
 
-# tessera_add_test(<name> SOURCES <file>... [NEEDS <dependency>...] [DEFINITIONS <macro>...])
+# tessera_add_test(<name> SOURCES <file>... [NEEDS <dependency>...] [DEFINITIONS <macro>...]
+#                  [PRECOMPILED suite] [LIBRARY <target>])
 #
 # The executable test_<name>, which ctest runs as <name>. Each source is its own translation unit,
 # and is left out of the folder's executable. A configuration that skips the test has no target.
 function(tessera_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "PRECOMPILED" "" "SOURCES;NEEDS;DEFINITIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRECOMPILED;LIBRARY" "SOURCES;NEEDS;DEFINITIONS")
     set(sources "")
     foreach(source IN LISTS arg_SOURCES)
         cmake_path(ABSOLUTE_PATH source NORMALIZE)
@@ -63,11 +57,8 @@ function(tessera_add_test name)
         endif()
     endif()
 
-    set(precompiled "")
-    if(arg_PRECOMPILED)
-        set(precompiled PRECOMPILED)
-    endif()
-    _tessera_add_catch_program(test_${name} ${precompiled} SOURCES ${sources} NEEDS ${arg_NEEDS})
+    _tessera_add_catch_program(test_${name} SOURCES ${sources} NEEDS ${arg_NEEDS}
+        PRECOMPILED ${arg_PRECOMPILED} LIBRARY ${arg_LIBRARY})
     if(TARGET test_${name})
         target_compile_definitions(test_${name} PRIVATE ${arg_DEFINITIONS})
         add_test(NAME ${name} COMMAND test_${name})
@@ -107,16 +98,16 @@ function(tessera_add_test_folder name)
         tessera_read_needs(needs ${source})
         _tessera_mentions_threads(threaded ${source})
         if(needs)
-            tessera_add_test(${name}.${file} SOURCES ${source} NEEDS ${needs})
+            tessera_add_test(${name}.${file} PRECOMPILED suite SOURCES ${source} NEEDS ${needs})
         elseif(threaded OR NOT TESSERA_DEV_SCOPE STREQUAL "threads")
             list(APPEND together ${source})
-            _tessera_add_catch_program(test_${name}.${file} PRECOMPILED EXCLUDE_FROM_ALL
+            _tessera_add_catch_program(test_${name}.${file} PRECOMPILED suite EXCLUDE_FROM_ALL
                 SOURCES ${source})
         endif()
     endforeach()
 
     if(together)
-        tessera_add_test(${name} PRECOMPILED SOURCES ${together})
+        tessera_add_test(${name} PRECOMPILED suite SOURCES ${together})
         set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     endif()
 endfunction()

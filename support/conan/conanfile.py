@@ -31,6 +31,8 @@ class Tessera(ConanFile):
         exported = Path(self.export_sources_folder)
         shutil.copytree(self._checkout / "include", exported / "include")
         shutil.copy(self._checkout / "LICENSE", exported)
+        for name in ("tessera-compiled.cmake", "implementation.cpp"):
+            copy(self, name, self._checkout / "support/cmake", exported / "cmake")
 
     def validate(self) -> None:
         check_min_cppstd(self, 20)
@@ -39,11 +41,13 @@ class Tessera(ConanFile):
         self.info.clear()
 
     def package(self) -> None:
-        copy(self, "include/*.hpp", self.source_folder, self.package_folder)
+        copy(self, "include/*", self.source_folder, self.package_folder)
+        copy(self, "cmake/*", self.source_folder, self.package_folder)
         copy(self, "LICENSE", self.source_folder, Path(self.package_folder) / "licenses")
 
     def package_info(self) -> None:
         self.cpp_info.bindirs = []
         self.cpp_info.libdirs = []
+        self.cpp_info.set_property("cmake_build_modules", ["cmake/tessera-compiled.cmake"])
         if self.settings.os in ("Linux", "FreeBSD"):
             self.cpp_info.system_libs = ["pthread"]

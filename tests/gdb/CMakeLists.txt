@@ -17,5 +17,6 @@ endif()
 
 tessera_add_program(gdb_subject SOURCES subject.cpp)
 target_compile_options(gdb_subject PRIVATE -g -O0)
+target_compile_options(tessera_compiled PRIVATE -g) # some types are complete only there
 add_test(NAME gdb COMMAND ${CMAKE_COMMAND} -Dgdb=${GDB_PROGRAM}
     -Dprogram=$<TARGET_FILE:gdb_subject> -P ${CMAKE_CURRENT_SOURCE_DIR}/run.cmake)

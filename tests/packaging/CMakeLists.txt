@@ -2,14 +2,24 @@
 find_package(Git QUIET)
 find_package(PkgConfig QUIET)
 
+# Where the tests must run again within seconds of an edit, a way is tried header-only, and only
+# when the packaging has changed since it last passed.
+set(quick OFF)
+if(TESSERA_DEV_LIBRARY STREQUAL "shared")
+    set(quick ON)
+endif()
+
 function(add_packaging_test way)
     add_test(NAME packaging.${way}
-        COMMAND ${CMAKE_COMMAND} -Dway=${way} -Dcheckout=${PROJECT_SOURCE_DIR}
+        COMMAND ${CMAKE_COMMAND} -Dway=${way} -Dcheckout=${PROJECT_SOURCE_DIR} -Dquick=${quick}
             -Dversion=${PROJECT_VERSION} -Dcompiler=${CMAKE_CXX_COMPILER}
             -Dgenerator=${CMAKE_GENERATOR} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/run.cmake)
 endfunction()
 
-add_packaging_test(add_subdirectory)
+# One way also has the project's warnings, and neither exceptions nor RTTI.
+list(JOIN tessera_bare_flags " " flags)
+add_packaging_test(add_subdirectory
+    "-Dflags=${flags} $<JOIN:$<TARGET_PROPERTY:tessera_warnings,INTERFACE_COMPILE_OPTIONS>, >")
 add_packaging_test(find_package)
 
 if(GIT_FOUND)
@@ -24,7 +34,7 @@ else()
     tessera_skip(packaging.pkg_config pkg-config)
 endif()
 
-# The consumer's program, with the project's warnings and without exceptions or RTTI.
-tessera_add_program(no_exceptions SOURCES consumer/main.cpp)
-target_compile_options(no_exceptions PRIVATE ${tessera_bare_flags})
-add_test(NAME no_exceptions COMMAND no_exceptions)
+# For clang-tidy, which needs a compile command for each source.
+add_library(packaging_sources OBJECT EXCLUDE_FROM_ALL
+    consumer/main.cpp consumer/engine.cpp consumer/game.cpp)
+target_link_libraries(packaging_sources PRIVATE tessera_dev)

@@ -17,5 +17,6 @@ conan install --requires "tessera/$version" "${settings[@]}" \
     -g CMakeDeps -g CMakeToolchain --output-folder generated
 cmake -S consumer -B build -Dway=conan -DCMAKE_BUILD_TYPE=Debug \
     --toolchain "$work/generated/conan_toolchain.cmake"
-cmake --build build
+cmake --build build --target consumer game
 build/consumer
+build/game

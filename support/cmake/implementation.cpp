@@ -1,0 +1,2 @@
+// The one source file of `tessera::compiled`.
+#include <tessera/implementation.hpp>

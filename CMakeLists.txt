@@ -39,7 +39,9 @@ if(BUILD_TESTING OR TESSERA_BUILD_EXAMPLES OR TESSERA_BUILD_BENCHMARKS)
     enable_testing()
 endif()
 
-if(BUILD_TESTING)
+if(BUILD_TESTING AND TESSERA_DEV_SCOPE STREQUAL "released")
+    add_subdirectory(tests/released)
+elseif(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
 

@@ -39,6 +39,8 @@ UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
 # These lie in the layers of core.hpp, which leaves them out so that it compiles quickly.
 BEYOND_CORE = re.compile(r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin|consistency)\.hpp")
 
+# How a header starts that only keeps a released path working.
+FORWARDER = "// Forwards from"
 SINGLE_HEADER_GUARD = "#if !defined(TESSERA_DETAIL_SINGLE_HEADER)"
 STANDARD_OR_COMPILER = re.compile(r"<([a-z_]+|[a-z]*intrin\.h|cxxabi\.h|sanitizer/\w+\.h)>")
 LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
@@ -102,6 +104,8 @@ def umbrella_problems(umbrella: str, headers: dict[str, str]) -> Iterator[str]:
             pending += LIBRARY_INCLUDE.findall(headers.get(header, ""))
     for header in headers:
         if umbrella == "tessera/core.hpp" and BEYOND_CORE.fullmatch(header):
+            continue
+        if headers[header].startswith(FORWARDER):
             continue
         if header not in reached and header not in UMBRELLAS:
             if rank_of(header) < rank_of(umbrella):

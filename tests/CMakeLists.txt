@@ -15,7 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 tessera_add_precompiled_suite_header()
 tessera_subfolders(folders)
-list(REMOVE_ITEM folders compile_fail fuzz packaging support)
+list(REMOVE_ITEM folders compile_fail fuzz packaging released support)
 foreach(folder IN LISTS folders)
     tessera_add_test_folder(${folder})
 endforeach()

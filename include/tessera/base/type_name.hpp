@@ -1,0 +1,4 @@
+// Forwards from the path that this private header had in release 0.1.
+#pragma once
+
+#include <tessera/base/detail/type_name.hpp>

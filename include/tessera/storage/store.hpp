@@ -1,0 +1,4 @@
+// Forwards from the path that this private header had in release 0.1.
+#pragma once
+
+#include <tessera/storage/detail/store.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <tessera/base/shapes.hpp>

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace tessera::detail {
+
+void help();
+
+} // namespace tessera::detail

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace tessera {
+
+void polish();
+
+} // namespace tessera

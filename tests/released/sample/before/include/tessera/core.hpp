@@ -1,0 +1,4 @@
+#pragma once
+
+#include <tessera/base/shapes.hpp>
+#include <tessera/base/tools.hpp>

@@ -7,3 +7,5 @@
 #endif
 
 #include <tessera/base/detail/failure.ipp>
+#include <tessera/base/detail/mutex.ipp>
+#include <tessera/query/detail/mismatch.ipp>

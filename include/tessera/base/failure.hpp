@@ -30,6 +30,9 @@ public:
     template <std::unsigned_integral Number>
     message_part(Number number) noexcept : number_{number}, kind_{kind::number} {}
 
+    [[nodiscard]] bool starts_with(std::string_view text) const noexcept {
+        return text_.starts_with(text);
+    }
     /// Behaves as `snprintf`.
     int print(char* out, std::size_t room) const noexcept;
 
@@ -41,6 +44,7 @@ private:
 };
 
 /// Refuses a call. `cause` is a sentence in lower case without its full stop; `remedy` is whole.
+/// Inside a system, the message begins with its name.
 [[noreturn]] void fail(std::initializer_list<message_part> cause, std::string_view remedy);
 
 /// Refuses a program in which some files define `TESSERA_COMPILED` and others do not.

@@ -11,6 +11,8 @@ class runtime_access;
 namespace detail {
 [[nodiscard]] inline access_span entries_of(const runtime_access& set) noexcept;
 inline void append_entries(runtime_access& set, access_span more);
+/// A bit for each computed or group that the set's owner may refresh. Several can share a bit.
+[[nodiscard]] inline std::uint64_t& refresh_bits(runtime_access& set) noexcept;
 } // namespace detail
 
 /// An access set that is put together from component ids and from other sets. It borrows a world.
@@ -24,6 +26,7 @@ public:
         std::swap(link_, other.link_);
         entries_.swap(other.entries_);
         std::swap(clauses_, other.clauses_);
+        std::swap(refresh_bits_, other.refresh_bits_);
         return *this;
     }
     ~runtime_access() = default;
@@ -44,6 +47,7 @@ public:
             detail::fail({"a runtime_access of another world was given"},
                          "Ids differ between worlds: make it from the world that it is used in.");
         }
+        refresh_bits_ |= other.refresh_bits_;
         return this == &other ? *this : append(other.entries_.view());
     }
 
@@ -55,6 +59,7 @@ public:
 private:
     friend detail::access_span detail::entries_of(const runtime_access& set) noexcept;
     friend void detail::append_entries(runtime_access& set, detail::access_span more);
+    friend std::uint64_t& detail::refresh_bits(runtime_access& set) noexcept;
 
     explicit runtime_access(detail::world_state& source) : link_{source}, entries_{source.memory} {}
 
@@ -90,11 +95,15 @@ private:
     detail::world_link link_;
     detail::buffer<detail::access_entry> entries_;
     std::uint32_t clauses_ = 0;
+    std::uint64_t refresh_bits_ = 0;
 };
 
 inline detail::access_span detail::entries_of(const runtime_access& set) noexcept {
     return set.entries_.view();
 }
 inline void detail::append_entries(runtime_access& set, access_span more) { set.append(more); }
+inline std::uint64_t& detail::refresh_bits(runtime_access& set) noexcept {
+    return set.refresh_bits_;
+}
 
 } // namespace tessera

@@ -1,6 +1,7 @@
 // A cached query.
 #pragma once
 
+#include <tessera/query/detail/mismatch.hpp>
 #include <tessera/query/detail/query_iterator.hpp>
 
 namespace tessera {
@@ -106,9 +107,8 @@ public:
     [[nodiscard]] T& get(entity handle) const {
         T* const found = try_get<T>(handle);
         if (found == nullptr) {
-            detail::fail({"a query was asked for the ", detail::type_name<std::remove_const_t<T>>(),
-                          " of ", handle, ", which does not match it or has none"},
-                         "Check with contains first, or use try_get.");
+            detail::refuse_mismatch(core_.state(), core_.wanted(), handle,
+                                    detail::type_of<std::remove_const_t<T>>);
         }
         return *found;
     }

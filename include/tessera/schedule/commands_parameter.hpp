@@ -18,7 +18,7 @@ struct system_parameter<commands> {
         detail::stream_of(recorded_).take_from(detail::stream_of(later.recorded_));
     }
     void apply() { recorded_.apply(); }
-    void discard() noexcept { recorded_.clear(); }
+    void discard() noexcept { detail::stream_of(recorded_).abandon(); }
 
 private:
     commands recorded_;

@@ -1,6 +1,7 @@
 // Builds the text of a refusal, and hands it to the failure handler.
 #pragma once
 
+#include <tessera/base/detail/thread_context.hpp>
 #include <tessera/base/failure.hpp>
 
 #include <cstdio>
@@ -32,6 +33,11 @@ TESSERA_DETAIL_COLD_BODY void fail(std::initializer_list<message_part> cause,
     };
     constexpr std::size_t cause_limit = sizeof text - 512; // a long cause leaves the remedy room
     append("tessera: ", cause_limit);
+    if (current_system != nullptr && !cause.begin()->starts_with("system \"")) {
+        append("in system \"", cause_limit);
+        append(current_system->system.substr(0, 512), cause_limit);
+        append("\", ", cause_limit);
+    }
     for (const message_part& part : cause) { append(part, cause_limit); }
     append(".\n         ", sizeof text);
     append(remedy, sizeof text);

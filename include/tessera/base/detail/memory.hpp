@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/base/detail/config.hpp>
+#include <tessera/base/detail/mutex.hpp>
 #include <tessera/base/detail/utility.hpp>
 
 #include <atomic>
@@ -83,29 +84,20 @@ public:
     [[nodiscard]] memory_resource& upstream() const noexcept { return upstream_; }
 
 private:
-    void enter() noexcept {
-        while (busy_.exchange(true, std::memory_order_acquire)) {
-            while (busy_.load(std::memory_order_relaxed)) {}
-        }
-    }
-    void leave() noexcept { busy_.store(false, std::memory_order_release); }
-
     void* do_allocate(std::size_t size, std::size_t alignment) override {
-        enter();
-        const scope_guard done{[this] { leave(); }};
+        const scoped_lock lock{mutex_};
         return upstream_.allocate(size, alignment);
     }
     void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-        enter();
+        const scoped_lock lock{mutex_};
         upstream_.deallocate(block, size, alignment);
-        leave();
     }
     [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
         return this == &other;
     }
 
     memory_resource& upstream_;
-    std::atomic<bool> busy_{false};
+    mutex mutex_;
 };
 
 } // namespace tessera::detail

@@ -122,6 +122,7 @@ public:
         }
         std::swap(applied_, pending_);
         clear();
+        applied_.publish(data);
         settle(data);
         return skipped;
     }
@@ -136,6 +137,12 @@ public:
                  "one.");
         }
         return *found;
+    }
+
+    /// As `clear`, for a frame that has failed, and whose events may hold pending handles.
+    void abandon() noexcept {
+        if (link_.is_open()) { pending_.publish(state()); }
+        clear();
     }
 
     void clear() noexcept {

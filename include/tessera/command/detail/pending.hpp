@@ -52,6 +52,16 @@ public:
         return find(pending);
     }
 
+    /// Has those who keep pending handles replace the ones from here: by null, if never created.
+    void publish(world_state& state) const {
+        if (created_.empty() || state.resolved.empty()) { return; }
+        state.resolved.publish([this](entity& handle) {
+            if (const entity* real = is_pending(handle) ? find(handle) : nullptr) {
+                handle = *real;
+            }
+        });
+    }
+
     /// It changes nothing if it fails.
     void take_from(pending_entities& other) {
         rounds_.make_room(other.rounds_.size());

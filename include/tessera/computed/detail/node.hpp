@@ -69,8 +69,6 @@ struct refresh_frame {
     computed_node* node;
     node_walk walk;
 };
-TESSERA_DETAIL_PER_PROCESS inline constinit thread_local const refresh_frame* current_refresh =
-    nullptr;
 
 /// What the nodes of one world share.
 struct node_commons {

@@ -207,13 +207,13 @@ private:
 class running_system : pinned {
 public:
     TESSERA_DETAIL_INLINE explicit running_system(const access_scope& scope) noexcept
-        : outer_{current_access} {
-        current_access = &scope;
+        : outer_{current_system} {
+        current_system = &scope;
     }
-    TESSERA_DETAIL_INLINE ~running_system() { current_access = outer_; }
+    TESSERA_DETAIL_INLINE ~running_system() { current_system = outer_; }
 
 private:
-    const access_scope* outer_;
+    const named_system* outer_;
 };
 
 } // namespace tessera::detail

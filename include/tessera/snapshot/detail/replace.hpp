@@ -41,6 +41,7 @@ inline void replace_contents(world_state& state, const image& source, const base
 inline void announce_replacement(world_state& state) {
     {
         const scoped_count deferred{state.deferred_notify_depth};
+        ++state.progress.restores;
         state.restored.publish();
     }
     settle(state);

@@ -251,7 +251,11 @@ TESSERA_DETAIL_NOINLINE void settle_now(world_state& state) {
     state.unsettled = true;
     if (state.deferred_notify_depth != 0) { return; }
     const scoped_count deferred{state.deferred_notify_depth};
-    while (std::exchange(state.unsettled, false)) { state.settled.publish(); }
+    ++state.progress.settles;
+    while (std::exchange(state.unsettled, false)) {
+        ++state.progress.settle_passes;
+        state.settled.publish();
+    }
 }
 
 /// Lets systems run on many threads for one scope. Structural changes are refused meanwhile, and

@@ -1,6 +1,7 @@
 // What a world refuses, and how it says so.
 #pragma once
 
+#include <tessera/base/detail/thread_context.hpp>
 #include <tessera/world/detail/world_state.hpp>
 
 namespace tessera::detail {
@@ -9,19 +10,16 @@ namespace tessera::detail {
 enum class route : std::uint8_t { world, query, resource };
 
 /// What the system that this thread is running may touch.
-struct access_scope {
-    std::string_view system;
+struct access_scope : named_system {
     const world_state* state = nullptr;
     /// Null permits everything.
     bool (*permits)(const access_scope&, component_id, bool writes, route) = nullptr;
 };
 
-TESSERA_DETAIL_PER_PROCESS inline constinit thread_local const access_scope* current_access =
-    nullptr;
-
 /// Null outside the systems of this world.
 [[nodiscard]] inline const access_scope* access_to(const world_state& state) noexcept {
-    return current_access != nullptr && current_access->state == &state ? current_access : nullptr;
+    const auto* const scope = static_cast<const access_scope*>(current_system);
+    return scope != nullptr && scope->state == &state ? scope : nullptr;
 }
 
 TESSERA_DETAIL_NOINLINE void
@@ -39,7 +37,7 @@ check_system_access(const world_state& state, const component_type& type, bool w
 /// For debug builds.
 TESSERA_DETAIL_INLINE void check_access(const world_state& state, const component_type& type,
                                         bool writes, route way) {
-    if (current_access != nullptr) { check_system_access(state, type, writes, way); }
+    if (current_system != nullptr) { check_system_access(state, type, writes, way); }
 }
 
 /// `action` is in the past tense, as "destroyed". `target` may be null.
@@ -88,7 +86,8 @@ TESSERA_DETAIL_INLINE void require_unfrozen(const world_state& state, const char
 [[noreturn]] TESSERA_DETAIL_COLD void refuse_dead(const char* call, entity handle) {
     fail({call, " was given ", handle, ", which is not alive"},
          is_pending(handle)
-             ? "Give it to the tessera::commands that made it, or resolve it after apply."
+             ? "Give it to the tessera::commands that made it, or resolve it after apply. In an "
+               "event, a resource or a component, show it with the references trait."
              : "Check alive first, or use try_get or tessera::commands, which accept the dead.");
 }
 

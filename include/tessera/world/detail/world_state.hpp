@@ -15,6 +15,15 @@ enum world_lock : std::uint32_t {
     lock_closed = 8,    ///< the world has been destroyed
 };
 
+/// Counters that tell higher layers whether something has happened since they last looked.
+struct world_progress {
+    std::uint64_t frames = 0;        ///< that have ended, of any schedule
+    std::uint64_t stages = 0;        ///< the same for stages, each of which ends with its commands
+    std::uint64_t restores = 0;      ///< times that `restored` was published
+    std::uint64_t settles = 0;       ///< outermost calls that published `settled`
+    std::uint64_t settle_passes = 0; ///< times that they published it
+};
+
 /// A base, so that it is built before the store and destroyed after it.
 struct world_memory {
     serialised_resource shared_memory;
@@ -25,7 +34,7 @@ struct world_state : private world_memory, store {
     world_state(memory_resource& source, world& first_owner)
         : world_memory{serialised_resource{source}}, store{shared_memory}, owner{&first_owner},
           resources{*this}, observers{*this}, attachments{memory}, settled{&memory},
-          restored{&memory}, spare_entities{memory}, spare_postponed{memory},
+          restored{&memory}, resolved{&memory}, spare_entities{memory}, spare_postponed{memory},
           spare_announced{memory}, spare_latecomers{memory}, spare_archetypes{memory},
           spare_ids{memory}, spare_values{memory}, spare_bytes{memory}, entity_bits{memory} {}
 
@@ -46,6 +55,9 @@ struct world_state : private world_memory, store {
     signal<> settled;
     /// Follows the replacement of the whole world, of which observers hear nothing.
     signal<> restored;
+    /// Follows commands that created entities, with a visitor that makes their handles real.
+    signal<reference_visitor> resolved;
+    world_progress progress;
 
     buffer<entity> spare_entities;
     buffer<entity> spare_postponed; ///< apart, as the next two are, since a nested lease allocates

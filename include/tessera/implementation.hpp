@@ -6,6 +6,8 @@
 #error "tessera: define TESSERA_COMPILED for the whole program, or leave out implementation.hpp"
 #endif
 
+#include <tessera/base/detail/buffer.ipp>
 #include <tessera/base/detail/failure.ipp>
 #include <tessera/base/detail/mutex.ipp>
 #include <tessera/query/detail/mismatch.ipp>
+#include <tessera/storage/detail/archetype_list.ipp>

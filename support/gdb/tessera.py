@@ -15,8 +15,12 @@ VACANT = 1 << 31
 ROW_BITS = 12
 
 
+def data_of(buffer: gdb.Value) -> gdb.Value:
+    return buffer["data_"].cast(buffer.type.strip_typedefs().template_argument(0).pointer())
+
+
 def elements(buffer: gdb.Value) -> Iterator[gdb.Value]:
-    data = buffer["data_"]
+    data = data_of(buffer)
     return (data[at] for at in range(int(buffer["size_"])))
 
 
@@ -65,8 +69,8 @@ def cell_text(column: gdb.Value, row: int) -> str:
 
 def components_text(state: gdb.Value, place: int) -> str:
     home, row = divmod(place, 1 << ROW_BITS)
-    chunk = state["chunks"]["chunks_"]["data_"][home]
-    table = (chunk + 1).cast(chunk["guests"]["data_"].type)
+    chunk = data_of(state["chunks"]["chunks_"])[home]
+    table = (chunk + 1).cast(data_of(chunk["guests"]).type)
     columns = [table[at] for at in range(1, int(chunk["column_count"]))]
     columns += [guest for guest in elements(chunk["guests"]) if is_marked(guest, "present", row)]
     text = "{" + ", ".join(cell_text(column, row) for column in columns) + "}"
@@ -138,7 +142,7 @@ class ShowEntity(gdb.Command):  # type: ignore[misc]
         index, generation = split_handle(handle)
         text = "is not alive"
         if state and index < int(state["entities"]["records"]["size_"]):
-            record = state["entities"]["records"]["data_"][index]
+            record = data_of(state["entities"]["records"])[index]
             if int(record["generation"]) == generation and int(record["place"]) < VACANT:
                 text = f"= {components_text(state, int(record['place']))}"
         gdb.write(f"{EntityPrinter(handle).to_string()} {text}\n")

@@ -35,6 +35,7 @@ std::vector<std::uint64_t> layout_of(const ts::world& world) {
     const detail::world_state& state = detail::state_of(world);
     std::vector<std::uint64_t> layout;
     for (const detail::archetype_entry& entry : state.listed.all()) {
+        if (entry.type->used == 0) { continue; }
         std::uint64_t members = 0;
         for (const ts::component_id id : entry.type->ids) { members += state.components[id].hash; }
         layout.push_back(members);

@@ -5,9 +5,6 @@
 
 #include <tessera/scene.hpp>
 
-#include <algorithm>
-#include <fstream>
-
 namespace format_1 {
 
 using test::entities;
@@ -37,21 +34,22 @@ TEST_CASE_METHOD(test::world_fixture, "a file of format 1 opens, and goes on as 
     CHECK(ts::hierarchy{world}.find("hero/sword") == sword);
     CHECK(*ts::hierarchy{world}.children(hero).begin() == shield);
 
-    // Slot 0 is retired, and the archetype of `asleep` is empty but comes early.
+    // Slot 0 is retired, and the archetype of `asleep` is empty, which gives it no place in the
+    // order.
     const entities next{world.create(asleep{}), world.create(asleep{}), world.create(asleep{})};
     CHECK(next == entities{{8, 2}, {7, 2}, {9, 1}});
-    CHECK(test::snapshots::in_order(world).front() == next[0]);
+    CHECK(test::snapshots::in_order(world).back() == next[2]);
     world.destroy(hero);
     CHECK_FALSE(world.alive(shield));
     CHECK_FALSE(ts::relation<likes>{world}.target(rat));
 }
 
-TEST_CASE_METHOD(test::world_fixture, "the world in that file is saved as the same bytes") {
-    const auto path = std::filesystem::path{__FILE__}.replace_extension("save");
-    REQUIRE(ts::load_file(world, types(), path));
-    std::ifstream stream{path, std::ios::binary};
-    const std::string kept{std::istreambuf_iterator<char>{stream}, {}};
-    CHECK(std::ranges::equal(ts::save(world, types()), std::as_bytes(std::span{kept})));
+TEST_CASE_METHOD(test::world_fixture, "the world in that file is saved again, whole") {
+    REQUIRE(
+        ts::load_file(world, types(), std::filesystem::path{__FILE__}.replace_extension("save")));
+    ts::world again;
+    REQUIRE(ts::load(again, types(), ts::save(world, types())));
+    CHECK(ts::diff(world, again, types()).message == "");
 }
 
 } // namespace format_1

@@ -180,16 +180,19 @@ TEST_CASE_METHOD(world_fixture, "a file that needs more chunks than are left is 
     world.create(position{});
     world.create(frozen{});
     const bytes file = ts::save(world, types);
-    const auto body = std::span{file}.first(file.size() - 8).subspan(20);
-    const auto outcome = [&](std::size_t chunks_left) {
-        detail::store data{memory};
-        detail::resource_table resources{data};
-        return detail::file_parser{body, detail::contents_of(types), data, resources, chunks_left}
-            .run()
-            .error;
-    };
-    CHECK(outcome(2) == file_error::too_large);
-    CHECK(outcome(3) == file_error::none);
+    ts::world small;
+    detail::state_of(small).chunks.limit = 2;
+    CHECK(ts::load(small, types, file).error == file_error::too_large);
+
+    detail::state_of(small).chunks.limit = 3;
+    small.create(position{}, frozen{});
+    CHECK(ts::load(small, types, file).error == file_error::too_large);
+    CHECK(small.size() == 1);
+
+    small.clear();
+    small.shrink_to_fit();
+    CHECK(ts::load(small, types, file).error == file_error::none);
+    CHECK(ts::load(small, types, file).error == file_error::none); // into the chunks that it has
 }
 
 TEST_CASE_METHOD(world_fixture, "a load that throws changes nothing") {

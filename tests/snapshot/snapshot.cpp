@@ -73,7 +73,7 @@ TEST_CASE_METHOD(world_fixture, "a world too large for the cache comes back to t
     CHECK(ts::checksum(ts::copy_world(world), types) == checksum);
 }
 
-TEST_CASE_METHOD(world_fixture, "an archetype that was empty keeps its place in the order") {
+TEST_CASE_METHOD(world_fixture, "an archetype that was empty has no place in the order") {
     world.destroy(world.create(frozen{}));
     const ts::entity second = world.create(health{});
     const ts::snapshot saved = ts::capture(world);
@@ -81,7 +81,7 @@ TEST_CASE_METHOD(world_fixture, "an archetype that was empty keeps its place in 
 
     ts::restore(world, saved);
     const ts::entity first = world.create(frozen{});
-    CHECK(in_order(world) == entities{first, second});
+    CHECK(in_order(world) == entities{second, first});
 }
 
 TEST_CASE_METHOD(world_fixture,

@@ -10,6 +10,7 @@ class consistency_check {
 public:
     explicit consistency_check(const store& data) : data_{data}, pooled_{data.memory} {
         pooled_.pad_to(data.components.all().size(), 0);
+        static_cast<void>(data.listed.all()); // lists the archetypes that wait for that
         for (const archetype* each : data.archetypes.all()) { check(*each); }
         check_entity_table();
         check_components();
@@ -28,7 +29,7 @@ private:
         expect(type.tail == (type.used == 0 ? nullptr : type.chunks[type.used - 1]),
                "the tail is the last chunk in use");
         expect(type.listed || type.used == 0, "an archetype with entities is listed");
-        idle_ += type.listed && type.used == 0 ? 1 : 0;
+
         entries_ += type.listed ? type.ids.size() : 0;
         for (std::size_t position = 0; position < type.chunks.size(); ++position) {
             const chunk& each = *type.chunks[position];
@@ -119,20 +120,24 @@ private:
         for (const component_record* record : data_.components.all()) {
             expect(record->pool.taken() == pooled_[index_of(record->id)],
                    "a row owns each cell taken from a pool");
-            entries += record->archetypes.size();
+            std::uint64_t order = 0;
             for (const archetype_entry& entry : record->archetypes) {
-                expect(entry.type->listed && entry.type->has(record->id),
-                       "the index holds listed archetypes of its component");
+                const archetype& type = *entry.type;
+                if (type.ids.empty()) { continue; } // a gap
+                ++entries;
+                expect(type.listed && type.has(record->id) &&
+                           &record->archetypes[type.places[type.column_of(record->id)]] == &entry,
+                       "the index holds listed archetypes of its component, where they say");
+                expect(std::exchange(order, type.order) < type.order, "the index is in order");
             }
         }
         expect(entries == entries_, "the index holds each listed archetype once");
-        expect(idle_ == data_.listed.idle(), "idle archetypes are counted");
     }
 
     const store& data_;
     buffer<std::size_t> pooled_;
     std::size_t rows_ = 0;
-    std::size_t idle_ = 0;
+
     std::size_t entries_ = 0;
     std::string_view fault_;
 };

@@ -12,7 +12,10 @@ namespace tessera::detail {
 
 [[nodiscard]] inline std::string text_of(const world& shown) {
     const world_state& state = state_of(shown);
-    const std::size_t kinds = state.listed.all().size() - state.listed.idle();
+    std::size_t kinds = 0;
+    for (const archetype_entry& each : state.listed.all()) {
+        kinds += each.type->used != 0 ? 1 : 0;
+    }
     return fmt::format("world of {} in {} archetype{}", entities_text(shown.size()), kinds,
                        kinds == 1 ? "" : "s");
 }

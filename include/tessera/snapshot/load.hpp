@@ -51,13 +51,13 @@ inline file_result check_envelope(std::span<const std::byte> file) {
 inline file_result read_image(const world_state& target, const schema_contents& types,
                               std::span<const std::byte> file, load_options options, image& out) {
     store data{target.memory};
+    data.chunks.limit = target.chunks.limit;
     data.archetypes.most_chunk_bytes = target.archetypes.most_chunk_bytes;
     data.archetypes.root().full_rows = target.archetypes.root().full_rows;
     resource_table resources{data};
     const std::span<const std::byte> body =
         file.first(file.size() - save_format::trailer_size).subspan(save_format::header_size);
-    file_result result =
-        file_parser{body, types, data, resources, most_chunks - target.chunks.all().size()}.run();
+    file_result result = file_parser{body, types, data, resources}.run();
     if (result && !result.unknown.empty() && !options.skip_unknown) {
         result.error = file_error::unknown_component;
         result.message = "the file has types that the schema lacks:";
@@ -98,6 +98,11 @@ inline file_result load(world& target, const schema& types, std::span<const std:
         }
         if (!result) { return result; }
         detail::restore_scratch scratch{state.memory};
+        if (loaded.chunks.size() > state.chunks.room() &&
+            !detail::row_restore{state, loaded, detail::baseline{state.memory}, scratch}.fits()) {
+            return {file_error::too_large, "the file needs more chunks than the world has room for "
+                                           "beside its own; clear it and call shrink_to_fit first"};
+        }
         detail::replace_contents(state, loaded, detail::baseline{state.memory}, scratch, {},
                                  contents.left_out());
     }

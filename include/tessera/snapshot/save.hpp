@@ -42,17 +42,9 @@ private:
         component_id id;
     };
 
-    /// An idle archetype keeps its place in the order of iteration, if the file can name it.
     void choose_archetypes() {
-        buffer<bool> named{state_.memory};
-        for (const component_record* record : state_.components.all()) {
-            named.push_back(record->id == entity_column_id ||
-                            pass_.types.find(*record->type) != nullptr);
-        }
         for (const archetype_entry& entry : state_.listed.all()) {
-            bool all_named = true;
-            for (const component_id id : entry.type->ids) { all_named &= named[index_of(id)]; }
-            if (all_named || entry.type->used != 0) { archetypes_.push_back(entry.type); }
+            if (entry.type->used != 0) { archetypes_.push_back(entry.type); }
         }
     }
 

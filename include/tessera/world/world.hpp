@@ -102,7 +102,7 @@ public:
         detail::require_free(state(), "cleared the world");
         detail::selection doomed{state()};
         for (const detail::archetype_entry& each : state().listed.all()) {
-            doomed.whole.push_back(each.type);
+            if (each.type->used != 0) { doomed.whole.push_back(each.type); }
         }
         detail::destroy_selection(state(), doomed);
     }

@@ -7,104 +7,122 @@
 
 namespace tessera::detail {
 
-/// A growing array of trivially copyable values.
-template <class T>
-class buffer {
+/// The part of a buffer that does not depend on its type, and so is compiled once.
+class untyped_buffer {
 public:
-    explicit buffer(memory_resource& memory) noexcept : memory_{&memory} {}
-    buffer(buffer&& other) noexcept : memory_{other.memory_} { swap(other); }
-    buffer& operator=(buffer&& other) noexcept {
+    untyped_buffer& operator=(untyped_buffer&& other) noexcept {
         swap(other);
         return *this;
     }
-    ~buffer() {
-        if (data_ != nullptr) { free_array(*memory_, data_, capacity_); }
-    }
+    ~untyped_buffer() { reset(); }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE std::size_t size() const noexcept { return size_; }
     [[nodiscard]] TESSERA_DETAIL_INLINE bool empty() const noexcept { return size_ == 0; }
     [[nodiscard]] TESSERA_DETAIL_INLINE std::size_t capacity() const noexcept { return capacity_; }
-    [[nodiscard]] TESSERA_DETAIL_INLINE T* data() const noexcept { return data_; }
-    [[nodiscard]] TESSERA_DETAIL_INLINE T* begin() const noexcept { return data_; }
-    [[nodiscard]] TESSERA_DETAIL_INLINE T* end() const noexcept { return data_ + size_; }
-    [[nodiscard]] TESSERA_DETAIL_INLINE T& operator[](std::size_t at) const noexcept {
-        return data_[at];
-    }
-    [[nodiscard]] T& back() const noexcept { return data_[size_ - 1]; }
-    [[nodiscard]] std::span<T> view() const noexcept { return {data_, size_}; }
     [[nodiscard]] memory_resource& memory() const noexcept { return *memory_; }
 
     /// After this, `count` more values can be pushed without failing.
     TESSERA_DETAIL_INLINE void make_room(std::size_t count) {
-        if (count > capacity_ - size_) [[unlikely]] {
-            reallocate(larger(size_ + count, capacity_ * 2));
-        }
-    }
-    TESSERA_DETAIL_INLINE void push_back(T value) {
-        make_room(1);
-        data_[size_++] = value;
-    }
-    /// Adds `count` unset values and returns the first.
-    TESSERA_DETAIL_INLINE T* extend(std::size_t count) {
-        make_room(count);
-        size_ += count;
-        return data_ + size_ - count;
-    }
-    void append(std::span<const T> values) {
-        T* out = extend(values.size());
-        for (const T& value : values) { *out++ = value; }
-    }
-    /// Grows to `count` values if it has fewer.
-    void pad_to(std::size_t count, T filler) {
-        if (count > size_) { make_room(count - size_); }
-        while (size_ < count) { data_[size_++] = filler; }
+        if (count > capacity_ - size_) [[unlikely]] { grow(count); }
     }
 
     /// Sets the size, to no more than the capacity.
     TESSERA_DETAIL_INLINE void set_size(std::size_t count) noexcept { size_ = count; }
-    void pop_back() noexcept { --size_; }
-    void clear() noexcept { size_ = 0; }
+    TESSERA_DETAIL_INLINE void pop_back() noexcept { --size_; }
+    TESSERA_DETAIL_INLINE void clear() noexcept { size_ = 0; }
 
-    /// Keeps the order of the rest.
-    template <class Predicate>
-    void erase_if(Predicate doomed) {
-        std::size_t kept = 0;
-        for (T& value : *this) {
-            if (!doomed(value)) { data_[kept++] = value; }
-        }
-        size_ = kept;
-    }
-
-    void shrink_to_fit() {
-        if (size_ < capacity_) { reallocate(size_); }
-    }
+    /// Sets the capacity, to no less than the size.
+    void reallocate(std::size_t capacity);
+    void shrink_to_fit();
     /// Empties the buffer and gives its memory back.
-    void reset() noexcept { buffer{*memory_}.swap(*this); }
+    void reset() noexcept;
 
-    void swap(buffer& other) noexcept {
+    /// The two hold one type.
+    void swap(untyped_buffer& other) noexcept {
         std::swap(data_, other.data_);
         std::swap(size_, other.size_);
         std::swap(capacity_, other.capacity_);
         std::swap(memory_, other.memory_);
     }
 
-    /// Sets the capacity, to no less than the size.
-    TESSERA_DETAIL_COLD void reallocate(std::size_t capacity) {
-        static_assert(std::is_trivially_copyable_v<T>);
-        T* data = capacity == 0 ? nullptr : allocate_array<T>(*memory_, capacity);
-        if (data != nullptr && size_ != 0) {
-            std::memcpy(static_cast<void*>(data), static_cast<void*>(data_), size_ * sizeof(T));
-        }
-        free_array(*memory_, data_, capacity_);
-        data_ = data;
-        capacity_ = capacity;
+protected:
+    untyped_buffer(memory_resource& memory, std::uint32_t stride, std::uint32_t alignment) noexcept
+        : memory_{&memory}, stride_{stride}, alignment_{alignment} {}
+    untyped_buffer(untyped_buffer&& other) noexcept
+        : untyped_buffer{*other.memory_, other.stride_, other.alignment_} {
+        swap(other);
     }
 
-private:
-    T* data_ = nullptr;
+    void append_values(const void* values, std::size_t count);
+
+    void* data_ = nullptr;
     std::size_t size_ = 0;
+
+private:
+    void grow(std::size_t count);
+
     std::size_t capacity_ = 0;
     memory_resource* memory_;
+    std::uint32_t stride_;
+    std::uint32_t alignment_;
+};
+
+/// A growing array of trivially copyable values.
+template <class T>
+class buffer : public untyped_buffer {
+public:
+    explicit buffer(memory_resource& memory) noexcept
+        : untyped_buffer{memory, sizeof(T), alignof(T)} {
+        static_assert(std::is_trivially_copyable_v<T>);
+    }
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE T* data() const noexcept { return static_cast<T*>(data_); }
+    [[nodiscard]] TESSERA_DETAIL_INLINE T* begin() const noexcept { return data(); }
+    [[nodiscard]] TESSERA_DETAIL_INLINE T* end() const noexcept { return data() + size_; }
+    [[nodiscard]] TESSERA_DETAIL_INLINE T& operator[](std::size_t at) const noexcept {
+        return data()[at];
+    }
+    [[nodiscard]] T& back() const noexcept { return data()[size_ - 1]; }
+    [[nodiscard]] std::span<T> view() const noexcept { return {data(), size_}; }
+
+    TESSERA_DETAIL_INLINE void push_back(T value) { *extend(1) = value; }
+
+    /// Adds `count` unset values and returns the first.
+    TESSERA_DETAIL_INLINE T* extend(std::size_t count) {
+        make_room(count);
+        size_ += count;
+        return end() - count;
+    }
+
+    void append(std::span<const T> values) { append_values(values.data(), values.size()); }
+
+    /// Moves up the values from `at` on.
+    void insert(std::size_t at, T value) {
+        for (T* gap = extend(1); gap != data() + at; --gap) { *gap = gap[-1]; }
+        data()[at] = value;
+    }
+
+    /// Grows to `count` values if it has fewer.
+    void pad_to(std::size_t count, T filler) {
+        if (count <= size_) { return; }
+        for (T* added = extend(count - size_); added != end(); ++added) { *added = filler; }
+    }
+
+    /// Keeps the order of the rest.
+    template <class Predicate>
+    void erase_if(Predicate doomed) {
+        std::size_t kept = 0;
+        for (T& value : *this) {
+            if (!doomed(value)) { data()[kept++] = value; }
+        }
+        size_ = kept;
+    }
+
+    /// Sorts the values from `first` on. Equal ones end in no stated order.
+    template <class Less>
+    void sort(Less less, std::size_t first = 0) {
+        shell_sort(data() + first, size_ - first, less);
+    }
 };
 
 /// Borrows a buffer's memory for one scope. A nested scope finds it gone and allocates its own, so
@@ -127,3 +145,7 @@ private:
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/base/detail/buffer.ipp>
+#endif

@@ -47,18 +47,6 @@ void rebuild(T& target, T& from) noexcept {
     ::new (static_cast<void*>(&target)) T{std::move(taken)};
 }
 
-template <class T>
-[[nodiscard]] T* allocate_array(memory_resource& memory, std::size_t count) {
-    return static_cast<T*>(memory.allocate(count * sizeof(T), alignof(T)));
-}
-
-template <class T>
-void free_array(memory_resource& memory, T* array, std::size_t count) noexcept {
-    if (array != nullptr) {
-        memory.deallocate(static_cast<void*>(array), count * sizeof(T), alignof(T));
-    }
-}
-
 /// `memcpy` for a size known only at run time, without the call when the size is small.
 TESSERA_DETAIL_INLINE void copy_bytes(void* to, const void* from, std::size_t size) noexcept {
     auto* out = static_cast<std::byte*>(to);

@@ -31,6 +31,27 @@ template <class T>
     return hash;
 }
 
+template <class Range, class T>
+[[nodiscard]] constexpr bool contains(const Range& range, const T& wanted) noexcept {
+    for (const auto& each : range) {
+        if (each == wanted) { return true; }
+    }
+    return false;
+}
+
+/// A Shell sort, which needs no memory and compiles in a fraction of the time of `std::sort`.
+template <class T, class Less>
+void shell_sort(T* first, std::size_t count, Less less) {
+    for (std::size_t gap = count; gap > 1;) {
+        gap = gap / 3 + 1;
+        for (std::size_t next = gap; next < count; ++next) {
+            for (std::size_t at = next; at >= gap && less(first[at], first[at - gap]); at -= gap) {
+                std::swap(first[at], first[at - gap]);
+            }
+        }
+    }
+}
+
 template <class T, class... Ts>
 inline constexpr bool is_one_of = (std::is_same_v<T, Ts> || ...); // NOLINT(misc-redundant-*)
 

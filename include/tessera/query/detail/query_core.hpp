@@ -115,7 +115,7 @@ public:
     /// Looks at the archetypes that are new, and returns all that can match.
     TESSERA_DETAIL_INLINE std::span<const cached_match> refresh() const {
         const world_state& data = state();
-        if (epoch_ != data.listed.epoch() || known_ != data.listed.all().size()) { catch_up(data); }
+        if (!cursor_.is_current(data.listed)) { catch_up(data); }
         return matches_.view();
     }
 
@@ -266,18 +266,13 @@ public:
 
 private:
     TESSERA_DETAIL_NOINLINE void catch_up(const world_state& data) const {
-        const bool anew = epoch_ != data.listed.epoch();
-        if (anew) { matches_.clear(); }
-        const std::size_t before = matches_.size();
-        scope_guard undo{[&] { matches_.set_size(before); }};
-        for (const archetype_entry& each :
-             anew ? wanted_.candidates(data) : data.listed.all().subspan(known_)) {
-            const verdict found = wanted_.judge(data, each);
-            if (found != verdict::never) { matches_.push_back({each.type, found}); }
-        }
-        undo.dismiss();
-        epoch_ = data.listed.epoch();
-        known_ = data.listed.all().size();
+        cursor_.catch_up(data.listed, wanted_.candidates(data), matches_,
+                         [&](const archetype_entry& each) {
+                             const verdict found = wanted_.judge(data, each);
+                             if (found != verdict::never) {
+                                 matches_.push_back({each.type, found});
+                             }
+                         });
     }
 
     /// The processor's own prefetcher needs a few misses to find each new column.
@@ -361,8 +356,7 @@ private:
     buffer<data_term> data_;
     mutable filter wanted_;
     mutable buffer<cached_match> matches_;
-    mutable std::uint64_t epoch_ = 0;
-    mutable std::size_t known_ = 0;
+    mutable archetype_cursor cursor_;
     bool writes_ = false;
     bool in_run_ = false;
     mutable bool consumed_ = false;

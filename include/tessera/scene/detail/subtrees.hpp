@@ -5,35 +5,6 @@
 
 namespace tessera::detail {
 
-/// Entities in the order they were first inserted. Clearing it takes constant time.
-class entity_set {
-public:
-    static constexpr std::uint32_t absent = 0xFFFFFFFFU;
-
-    explicit entity_set(memory_resource& memory) noexcept : members_{memory}, places_{memory} {}
-
-    [[nodiscard]] entity_span members() const noexcept { return members_.view(); }
-    [[nodiscard]] std::uint32_t place_of(entity handle) const noexcept {
-        const std::uint32_t place =
-            handle.index() < places_.size() ? places_[handle.index()] : absent;
-        return place < members_.size() && members_[place] == handle ? place : absent;
-    }
-    [[nodiscard]] bool contains(entity handle) const noexcept { return place_of(handle) != absent; }
-
-    /// The entity is alive.
-    void insert(entity handle) {
-        if (contains(handle)) { return; }
-        places_.pad_to(std::size_t{handle.index()} + 1, absent);
-        members_.push_back(handle);
-        places_[handle.index()] = static_cast<std::uint32_t>(members_.size() - 1);
-    }
-    void clear() noexcept { members_.clear(); }
-
-private:
-    buffer<entity> members_;
-    buffer<std::uint32_t> places_;
-};
-
 /// Adds the members' descendants, and the entities that hold links from any of these. Parents come
 /// before the children that they bring.
 TESSERA_DETAIL_NOINLINE void add_dependents(const store& data, entity_set& chosen) {

@@ -87,22 +87,26 @@ private:
         ++build_; // no node was in the last build, so all are new
     }
 
-    [[nodiscard]] bool is_stale(const world_state& state) const {
-        if (!is_built_ || epoch_ != state.listed.epoch() || links_.latest() > built_at_) {
-            return true;
-        }
+    [[nodiscard]] bool is_stale() const {
+        if (!is_built_ || links_.latest() > built_at_) { return true; }
         if (membership_.latest() <= built_at_) { return false; }
         for (const cached_match& each : core_.refresh()) {
             if (each.type->membership.get() > built_at_) { return true; }
         }
-        return false;
+        return population() != population_; // an archetype that emptied may have left the list
+    }
+
+    [[nodiscard]] std::size_t population() const {
+        std::size_t total = 0;
+        for (const cached_match& each : core_.refresh()) { total += each.type->size(); }
+        return total;
     }
 
     void refresh(world_state& state) {
-        if (!is_stale(state)) { return; }
+        if (!is_stale()) { return; }
         is_built_ = false;
         built_at_ = state.clock.tick();
-        epoch_ = state.listed.epoch();
+        population_ = population();
         order_.rebuild(core_);
         seen_.pad_to(state.entities.records.size(), {});
         due_.pad_to(order_.nodes.size() / 64 + 1, 0);
@@ -224,7 +228,7 @@ private:
     subscription restored_;
     stamp built_at_ = 0;
     stamp since_ = 0;
-    std::uint64_t epoch_ = 0;
+    std::size_t population_ = 0; ///< of the matched archetypes, at the last build
     std::uint64_t build_ = 0;
     std::uint64_t clean_build_ = 0; ///< that of the last complete pass
     std::uint32_t passes_ = 0;

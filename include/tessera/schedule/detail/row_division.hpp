@@ -83,25 +83,22 @@ private:
 
     /// Looks only at the archetypes that were listed since the last time.
     void refresh() {
-        if (std::exchange(epoch_, state_.listed.epoch()) != state_.listed.epoch()) {
-            types_.clear();
-            seen_ = 0;
-        }
-        for (const auto all = state_.listed.all(); seen_ < all.size(); ++seen_) {
-            member_set members = 0;
-            for (std::size_t at = 0; at < passes_.size(); ++at) {
-                members |= passes_[at]->matches(all[seen_]) ? member_set{1} << at : 0;
-            }
-            if (members != 0) { types_.push_back({all[seen_].type, members}); }
-        }
+        if (cursor_.is_current(state_.listed)) { return; }
+        cursor_.catch_up(state_.listed, state_.listed.all(), types_,
+                         [&](const archetype_entry& each) {
+                             member_set members = 0;
+                             for (std::size_t at = 0; at < passes_.size(); ++at) {
+                                 members |= passes_[at]->matches(each) ? member_set{1} << at : 0;
+                             }
+                             if (members != 0) { types_.push_back({each.type, members}); }
+                         });
     }
 
     const world_state& state_;
     buffer<pass*> passes_;
     buffer<visited> types_;
     buffer<cut> cuts_;
-    std::uint64_t epoch_ = 0;
-    std::size_t seen_ = 0;
+    archetype_cursor cursor_;
     working_set columns_;
 };
 

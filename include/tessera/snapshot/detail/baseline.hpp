@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/snapshot/detail/image.hpp>
+#include <tessera/snapshot/detail/vacant_slots.hpp>
 
 namespace tessera::detail {
 
@@ -20,10 +21,9 @@ public:
     /// Null if there is none.
     [[nodiscard]] const image* source() const noexcept { return source_; }
     [[nodiscard]] stamp since() const noexcept { return since_; }
-    /// The source, if the store has come from it by ordinary changes. Any restore in between has
-    /// rebuilt the archetype list.
+    /// The source, if the store has come from it by ordinary changes, with no restore in between.
     [[nodiscard]] const image* ancestor_of(const store& data) const noexcept {
-        return data.listed.epoch() == list_epoch_ ? source_ : nullptr;
+        return data.replacements == replacements_ ? source_ : nullptr;
     }
     void forget() noexcept { source_ = nullptr; }
 
@@ -43,7 +43,7 @@ public:
         }
         source_ = &equal;
         since_ = data.clock.tick();
-        list_epoch_ = data.listed.epoch();
+        replacements_ = data.replacements;
     }
 
     /// A row keeps its value stamp when it moves, so the membership stamps count too. They also
@@ -72,6 +72,24 @@ public:
         return found;
     }
 
+    /// How many handles at the bottom of the store's free list are as the source has them. The list
+    /// is a stack, and a slot that has been taken from it comes back with another generation. So
+    /// below a handle that the source has at the same depth, nothing has changed.
+    [[nodiscard]] std::size_t unchanged_free_handles(const store& data) const noexcept {
+        const image* const before = ancestor_of(data);
+        if (before == nullptr) { return 0; }
+        free_list_walk walk{data.entities};
+        std::size_t depth = data.entities.free_count;
+        for (; depth != 0; --depth) {
+            const entity next = walk.next();
+            if (depth <= before->free_count &&
+                handle_at(before->free_handles.data(), depth - 1) == next) {
+                break;
+            }
+        }
+        return depth;
+    }
+
 private:
     [[nodiscard]] bool is_untouched(const stamp_track& track, row_range rows) const noexcept {
         if (track.latest.get() <= since_) { return true; }
@@ -83,7 +101,7 @@ private:
 
     const image* source_ = nullptr;
     stamp since_ = 0;
-    std::uint64_t list_epoch_ = 0;
+    std::uint64_t replacements_ = 0;
     buffer<const captured_chunk*> chunks_; ///< by chunk index
 };
 

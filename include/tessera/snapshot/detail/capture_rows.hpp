@@ -36,7 +36,9 @@ public:
     /// The image is empty.
     void run() {
         shared_.learn(data_.components);
-        for (const archetype_entry& entry : data_.listed.all()) { add_archetype(*entry.type); }
+        for (const archetype_entry& entry : data_.listed.all()) {
+            if (entry.type->used != 0) { add_archetype(*entry.type); }
+        }
         out_.slot_count = data_.entities.records.size();
         out_.living = data_.entities.living;
         out_.free_count = data_.entities.free_count;
@@ -114,30 +116,24 @@ private:
         }
     }
 
-    /// The free list is a stack, and a slot that has been taken from it comes back with another
-    /// generation. So below a handle that the baseline has at the same depth, nothing has changed.
     void add_free_handles() {
         const entity_table& table = data_.entities;
-        const image* const before = base_.ancestor_of(data_);
         buffer<page*>& pages = out_.free_handles;
         pages.pad_to(pages_for(table.free_count), nullptr);
-
+        const std::size_t unchanged = base_.unchanged_free_handles(data_);
+        const std::size_t shared =
+            unchanged == table.free_count ? pages.size() : unchanged / page_rows;
+        for (std::size_t i = 0; i < shared; ++i) {
+            pages[i] = base_.source()->free_handles[i];
+            ++pages[i]->owners;
+        }
         free_list_walk walk{table};
-        for (std::size_t depth = table.free_count; depth-- != 0;) {
-            const entity next = walk.next();
+        for (std::size_t depth = table.free_count; depth-- > shared * page_rows;) {
             page*& handles = pages[depth / page_rows];
             if (handles == nullptr) {
-                if (before != nullptr && depth < before->free_count &&
-                    handle_at(before->free_handles.data(), depth) == next) {
-                    for (std::size_t i = 0; i <= depth / page_rows; ++i) {
-                        pages[i] = before->free_handles[i];
-                        ++pages[i]->owners;
-                    }
-                    return;
-                }
                 handles = &pool_.take_page(type_of<entity_column>, page_rows);
             }
-            handle_at(pages.data(), depth) = next;
+            handle_at(pages.data(), depth) = walk.next();
         }
     }
 

@@ -13,12 +13,11 @@ namespace tessera::detail {
 /// are created one by one, so it does not matter how the saving build stored a type.
 class file_parser : pinned {
 public:
-    /// The store is new, and may get `chunk_limit` chunks.
+    /// The store is new.
     file_parser(std::span<const std::byte> body, const schema_contents& types, store& data,
-                resource_table& resources, std::size_t chunk_limit)
-        : in_{body}, schema_{types}, data_{data}, resources_{resources}, chunk_limit_{chunk_limit},
-          types_{data.memory}, columns_{data.memory}, ids_{data.memory}, values_{data.memory},
-          cells_{data.memory} {}
+                resource_table& resources)
+        : in_{body}, schema_{types}, data_{data}, resources_{resources}, types_{data.memory},
+          columns_{data.memory}, ids_{data.memory}, values_{data.memory}, cells_{data.memory} {}
     ~file_parser() { drop_values(); }
 
     /// An unknown type is listed in the result and skipped, and is not an error here.
@@ -155,7 +154,7 @@ private:
             if (type == nullptr || !read_column(*type, rows)) { return false; }
         }
         if (!expect(true)) { return false; }
-        if (rows == 0 && columns_.size() == column_count) { list_idle_archetype(); }
+
         for (std::size_t row = 0; row < rows; ++row) {
             const entity handle = entity::from_bits(handles.read<std::uint64_t>());
             if (!create_entity(handle, row, switches)) { return false; }
@@ -190,22 +189,7 @@ private:
                                                                       : type.size);
     }
 
-    void list_idle_archetype() {
-        for (const file_column& each : columns_) { ids_.push_back(each.type->id); }
-        archetype& idle = *edge_for_ids().target;
-        ids_.clear();
-        if (!idle.listed) { data_.listed.append(idle); }
-    }
-
-    const edge& edge_for_ids() {
-        return data_.archetypes.edge_from(data_.archetypes.root(), ids_.view(), {});
-    }
-
     bool create_entity(entity handle, std::size_t row, const bitmaps& switches) {
-        if (data_.chunks.all().size() >= chunk_limit_) {
-            return reject(file_error::too_large,
-                          "the file needs more chunks than a world can have");
-        }
         if (!claim(handle)) { return false; }
         for (file_column& each : columns_) {
             if (each.rows.has(row) &&
@@ -213,7 +197,12 @@ private:
                 return false;
             }
         }
-        create_row(data_, edge_for_ids(), values_.data());
+        const edge& path = data_.archetypes.edge_from(data_.archetypes.root(), ids_.view(), {});
+        if (data_.chunks.room() == 0 && path.target->size() % path.target->full_rows == 0) {
+            return reject(file_error::too_large,
+                          "the file needs more chunks than a world can have");
+        }
+        create_row(data_, path, values_.data());
         drop_values();
 
         const location at = data_.locate(handle);
@@ -320,7 +309,7 @@ private:
     const schema_contents& schema_;
     store& data_;
     resource_table& resources_;
-    std::size_t chunk_limit_;
+
     file_result result_;
     buffer<file_type> types_;
     buffer<file_column> columns_; ///< the known ones of the archetype that is being read

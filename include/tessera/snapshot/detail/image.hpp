@@ -93,7 +93,7 @@ struct image : pinned {
     ~image() { clear(); }
 
     image_store& shared;
-    buffer<captured_archetype> archetypes; ///< the whole list, idle entries too
+    buffer<captured_archetype> archetypes; ///< those with rows, in order
     buffer<component_id> ids;
     buffer<captured_chunk> chunks;
     buffer<captured_column*> columns;

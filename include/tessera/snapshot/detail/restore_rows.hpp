@@ -50,10 +50,20 @@ public:
         scratch_.staging.rewind();
     }
 
+    /// Whether the store can have all the chunks that it lacks for the image.
+    [[nodiscard]] bool fits() {
+        forget_ids();
+        std::size_t missing = 0;
+        for (const captured_archetype& type : source_.archetypes) {
+            missing += type.chunk_count -
+                       smaller<std::size_t>(type.chunk_count, archetype_for(type).chunks.size());
+        }
+        return missing <= data_.chunks.room();
+    }
+
     /// Does all that can fail. The sparse types among `followers` stay with their entities.
     void stage(exclusions followers) {
-        scratch_.ids.clear();
-        scratch_.ids.pad_to(source_.shared.types.size(), no_component);
+        forget_ids();
         scratch_.archetypes.clear();
         scratch_.chunks.clear();
         find_followers(followers);
@@ -65,7 +75,9 @@ public:
                 stage_chunk(data_.fit_chunk(target, position++, rows.rows), rows);
             }
         }
-        make_room_in_list();
+        scratch_.counts.clear();
+        scratch_.counts.pad_to(data_.chunks.all().size(), 0);
+        kept_free_handles_ = common_free_handles();
         buffer<entity_record>& records = data_.entities.records;
         if (records.capacity() < source_.slot_count) { records.reallocate(source_.slot_count); }
     }
@@ -80,6 +92,7 @@ public:
         scratch_.columns.clear();
         commit_list();
         commit_slots();
+        ++data_.replacements;
     }
 
     /// The store's id for one of the image's.
@@ -90,6 +103,11 @@ public:
     }
 
 private:
+    void forget_ids() {
+        scratch_.ids.clear();
+        scratch_.ids.pad_to(source_.shared.types.size(), no_component);
+    }
+
     void find_followers(exclusions followers) {
         scratch_.followers.clear();
         for (const excluded_type& each : followers.types) {
@@ -127,19 +145,16 @@ private:
         scratch_.chunks.push_back({&home, rows.rows, first, scratch_.columns.size() - first});
     }
 
-    void make_room_in_list() {
-        buffer<std::uint32_t>& counts = scratch_.counts;
-        counts.clear();
-        counts.pad_to(data_.components.all().size(), 0);
-        for (const archetype* type : scratch_.archetypes) {
-            for (const component_id id : type->ids) { ++counts[index_of(id)]; }
+    /// How many handles at the bottom of the free list are already as the image has them.
+    [[nodiscard]] std::uint32_t common_free_handles() const noexcept {
+        const std::size_t depth =
+            smaller<std::size_t>(context_.base.unchanged_free_handles(data_), source_.free_count);
+        std::size_t pages = pages_for(static_cast<std::uint32_t>(depth));
+        while (pages != 0 &&
+               context_.base.source()->free_handles[pages - 1] != source_.free_handles[pages - 1]) {
+            --pages;
         }
-        for (component_record* record : data_.components.all()) {
-            const std::size_t wanted = counts[index_of(record->id)];
-            if (record->archetypes.capacity() < wanted) { record->archetypes.reallocate(wanted); }
-        }
-        counts.clear();
-        counts.pad_to(data_.chunks.all().size(), 0);
+        return static_cast<std::uint32_t>(smaller(depth, pages * page_rows));
     }
 
     void empty_surplus_chunks() noexcept {
@@ -171,13 +186,25 @@ private:
         home.size = target.rows;
     }
 
-    void commit_list() noexcept {
+    [[nodiscard]] bool is_list_in_order() const noexcept {
+        std::size_t count = 0;
         for (const archetype_entry& entry : data_.listed.all()) {
-            entry.type->used = 0;
-            entry.type->tail = nullptr;
+            if (entry.type->used == 0) { continue; }
+            if (count == scratch_.archetypes.size() || scratch_.archetypes[count++] != entry.type) {
+                return false;
+            }
         }
-        data_.listed.drop_idle();
-        for (archetype* type : scratch_.archetypes) { data_.listed.append(*type); }
+        return true;
+    }
+
+    void commit_list() noexcept {
+        if (!is_list_in_order()) {
+            for (const archetype_entry& entry : data_.listed.all()) {
+                entry.type->used = 0;
+                entry.type->tail = nullptr;
+            }
+            data_.listed.drop_empty();
+        }
         for (std::size_t i = 0; i < source_.archetypes.size(); ++i) {
             data_.set_used(*scratch_.archetypes[i], source_.archetypes[i].chunk_count);
         }
@@ -187,9 +214,12 @@ private:
         entity_table& table = data_.entities;
         table.records.set_size(source_.slot_count);
         table.living = source_.living;
-        table.first_free = entity_table::no_slot;
-        table.free_count = 0;
-        for (std::uint32_t depth = 0; depth < source_.free_count; ++depth) {
+        table.free_count = kept_free_handles_;
+        table.first_free =
+            table.free_count == 0
+                ? entity_table::no_slot
+                : handle_at(source_.free_handles.data(), table.free_count - 1).index();
+        for (std::uint32_t depth = table.free_count; depth < source_.free_count; ++depth) {
             push_free_handle(table, handle_at(source_.free_handles.data(), depth));
         }
         for (const std::uint32_t slot : source_.retired_slots) { mark_retired(table, slot); }
@@ -199,6 +229,7 @@ private:
     const image& source_;
     restore_scratch& scratch_;
     restore_context context_;
+    std::uint32_t kept_free_handles_ = 0;
 };
 
 } // namespace tessera::detail

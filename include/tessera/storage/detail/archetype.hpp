@@ -20,13 +20,14 @@ struct column_step {
 /// chunks after them are spare.
 struct archetype : pinned {
     explicit archetype(memory_resource& memory) noexcept
-        : chunks{memory}, ids{memory}, steps{memory} {}
+        : chunks{memory}, ids{memory}, steps{memory}, places{memory} {}
 
     chunk* tail = nullptr; ///< the last chunk in use; null when empty
     std::uint32_t used = 0;
     bool marked = false;   ///< a column may have marks, or a chunk guests
     bool observed = false; ///< a table component, or the entities themselves, may have observers
-    bool listed = false;   ///< queries can see it
+    bool listed = false;   ///< it has entries in the `archetype_list`
+    bool queued = false;   ///< it has been filled since that list was last read
     bool hidden = false;   ///< it holds prefabs
     buffer<chunk*> chunks;
     buffer<component_id> ids;  ///< ascending, from `entity_column_id`
@@ -34,8 +35,15 @@ struct archetype : pinned {
     row_index full_rows = 0;
     std::uint64_t signature = 0;
     std::uint64_t hash = 0;
-    std::uint64_t serial = 0; ///< never reused within a world
-    stamp_cell membership;    ///< the latest stamp of its entity columns
+
+    stamp_cell membership; ///< the latest stamp of its entity columns
+
+    // For the `archetype_list`.
+    std::uint64_t order = 0; ///< ascends along the list
+    buffer<std::uint32_t>
+        places; ///< for each of `ids`, where its entry is in that component's list
+    archetype* queued_before = nullptr;
+    archetype* queued_after = nullptr;
 
     [[nodiscard]] std::size_t size() const noexcept {
         return tail == nullptr ? 0 : std::size_t{used - 1} * full_rows + tail->size;

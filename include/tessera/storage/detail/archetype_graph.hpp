@@ -97,8 +97,10 @@ public:
         edges_.reset();
         edge_memory_.reset();
         archetypes_.erase_if([&](archetype* each) {
-            if (is_doomed(each)) { unmake(archetypes_.memory(), each); }
-            return each == nullptr;
+            if (!is_doomed(each)) { return false; }
+            for (const component_id id : each->ids) { --components_[id].archetype_count; }
+            unmake(archetypes_.memory(), each);
+            return true;
         });
         archetypes_.shrink_to_fit();
     }
@@ -149,17 +151,21 @@ private:
             if (type.size != 0) { steps.push_back({i, no_column, type.size, piece_of(type)}); }
         }
         steps.push_back({});
+        buffer<std::uint32_t> places{archetypes_.memory()};
+        places.pad_to(ids.size(), 0);
+        for (const component_id id : ids) { components_[id].make_room_for_archetype(); }
         archetype& added = *make<archetype>(archetypes_.memory(), archetypes_.memory());
         added.ids.swap(own_ids);
         added.steps.swap(steps);
+        added.places.swap(places);
         added.hash = hash;
-        added.serial = next_serial_++;
+
         std::size_t row_bytes = 0;
         for (const component_id id : ids) {
-            const component_record& record = components_[id];
+            component_record& record = components_[id];
+            ++record.archetype_count;
             row_bytes += record.type->size;
             added.signature |= signature_bit(id);
-
             added.hidden = added.hidden || record.type->hides_entity;
             added.observed = added.observed || record.observed;
         }
@@ -242,7 +248,7 @@ private:
     arena edge_memory_;
     buffer<component_id> spare_ids_;
     const component_registry& components_;
-    std::uint64_t next_serial_ = 0;
+
     edge no_edge_{};
     const edge* recent_[recent_count];
 };

@@ -72,7 +72,6 @@ inline void hand_over_chunks(store& data, const edge& path, std::uint32_t count,
         const chunk& to = data.fit_chunk(target, target.used + i, from.capacity);
         if (to.capacity > from.capacity) { data.chunks.resize(from, to.capacity); }
     }
-    if (!target.listed) { data.listed.append(target); }
 
     source.marked = target.marked = source.marked || target.marked;
     const bool has_partial_tail = target.tail != nullptr && target.tail->size < target.full_rows;

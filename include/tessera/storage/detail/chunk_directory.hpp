@@ -22,11 +22,19 @@ public:
     /// By index, with nulls where an index is free.
     [[nodiscard]] std::span<chunk* const> all() const noexcept { return chunks_.view(); }
 
+    /// Tests lower it in a new world, to meet it with few entities.
+    std::size_t limit = most_chunks;
+
+    /// How many more chunks there can be.
+    [[nodiscard]] std::size_t room() const noexcept {
+        return limit - chunks_.size() + free_indexes_.size();
+    }
+
     /// Gives an archetype one more spare chunk.
     TESSERA_DETAIL_COLD chunk& add_spare(archetype& owner, row_index capacity) {
-        if (free_indexes_.empty() && chunks_.size() == most_chunks) {
+        if (room() == 0) {
             fail(
-                {"the world has reached its limit of ", most_chunks, " chunks"},
+                {"the world has reached its limit of ", limit, " chunks"},
                 "Call shrink_to_fit, or use sparse components so that there are fewer archetypes.");
         }
         owner.chunks.make_room(1);
@@ -134,15 +142,20 @@ public:
         }
     }
 
-    /// Frees the marks and guests that nothing needs, and brings `marked` up to date.
+    /// Frees the guests that hold no value, which moves the others.
+    TESSERA_DETAIL_COLD void drop_unused_guests(chunk& host) noexcept {
+        host.guests.erase_if([&](column& each) {
+            const bool unused = each.marks->present->count == 0;
+            if (unused) { release(host, each); }
+            return unused;
+        });
+    }
+
+    /// Frees the marks that nothing needs, and brings `marked` up to date.
     TESSERA_DETAIL_COLD void prune(archetype& owner) noexcept {
         owner.marked = false;
         for (chunk* host : owner.chunks) {
-            host->guests.erase_if([&](column& each) {
-                const bool unused = each.marks->present->count == 0;
-                if (unused) { release(*host, each); }
-                return unused;
-            });
+
             host->for_each_column([&](column& each) {
                 prune(*host, each);
                 owner.marked = owner.marked || each.marks != nullptr;

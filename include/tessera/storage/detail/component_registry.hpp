@@ -44,8 +44,20 @@ struct component_record : pinned {
     std::atomic<std::uint32_t> watchers[stamp_kinds]{};
     stamp_cell latest[stamp_kinds]; ///< over the whole world, while watched
     sparse_pool pool;
-    /// The listed archetypes that have this component, in iteration order.
+    /// The listed archetypes that have this component. Read it through the `archetype_list`.
     buffer<archetype_entry> archetypes;
+    std::size_t archetype_count = 0; ///< listed or not
+
+    /// Room for an entry for each archetype, and for the gaps that those leave when they move. So
+    /// listing one never allocates.
+    [[nodiscard]] std::size_t entries_wanted() const noexcept {
+        return archetype_count + archetype_count / 4 + 1;
+    }
+    void make_room_for_archetype() {
+        if (archetypes.capacity() <= entries_wanted()) {
+            archetypes.reallocate(entries_wanted() * 3 / 2 + 1);
+        }
+    }
 };
 
 class component_registry : pinned {

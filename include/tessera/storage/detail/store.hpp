@@ -13,7 +13,8 @@ namespace tessera::detail {
 struct store : pinned {
     explicit store(memory_resource& source)
         : entities{source}, chunks{source, components, clock}, components{source},
-          archetypes{source, components}, listed{components}, spare_cells{source}, memory{source} {
+          archetypes{source, components}, listed{source, components}, spare_cells{source},
+          memory{source} {
         components.insert(type_of<entity_column>);
         archetypes.archetype_of({&entity_column_id, 1});
     }
@@ -27,6 +28,7 @@ struct store : pinned {
     stamp_clock clock;
     buffer<void*> spare_cells;
     memory_resource& memory;
+    std::uint64_t replacements = 0; ///< how often a restore or a load has replaced all the rows
 
     /// `home` is null if the entity is not alive.
     [[nodiscard]] TESSERA_DETAIL_INLINE location locate(entity handle) const noexcept {
@@ -53,7 +55,7 @@ struct store : pinned {
         open.size = first + count;
         if (first == 0) [[unlikely]] {
             open.owner->tail = &open;
-            if (open.owner->used++ == 0) { listed.note_filled(); }
+            if (open.owner->used++ == 0) { listed.note_filled(*open.owner); }
         }
         return first;
     }
@@ -64,12 +66,12 @@ struct store : pinned {
         if (tail.size == 0) [[unlikely]] { set_used(*tail.owner, tail.owner->used - 1); }
     }
 
-    /// Says how many chunks of a listed archetype hold rows.
+    /// Says how many chunks of an archetype hold rows.
     TESSERA_DETAIL_NOINLINE void set_used(archetype& target, std::uint32_t used) noexcept {
         const std::uint32_t before = std::exchange(target.used, used);
         target.tail = used == 0 ? nullptr : target.chunks[used - 1];
-        if (before == 0 && used != 0) { listed.note_filled(); }
-        if (before != 0 && used == 0) { listed.note_emptied(); }
+        if (before == 0 && used != 0) { listed.note_filled(target); }
+        if (before != 0 && used == 0) { listed.note_emptied(target); }
     }
 
     /// Makes the archetype's chunk at `position`, which is at most one past its last, hold `rows`.
@@ -124,10 +126,8 @@ private:
 
     TESSERA_DETAIL_NOINLINE chunk& open_another_chunk(archetype& target) {
         const bool tail_can_grow = target.tail != nullptr && target.tail->size < target.full_rows;
-        chunk& open = tail_can_grow ? fit_chunk(target, target.used - 1, target.tail->size + 1)
-                                    : fit_chunk(target, target.used, 1);
-        if (!target.listed) { listed.append(target); }
-        return open;
+        return tail_can_grow ? fit_chunk(target, target.used - 1, target.tail->size + 1)
+                             : fit_chunk(target, target.used, 1);
     }
 
     TESSERA_DETAIL_NOINLINE void stamp_membership(const chunk& home,

@@ -26,7 +26,7 @@ TESSERA_DETAIL_COLD void start_watching(store& data, component_id id, stamp_kind
     undo.dismiss();
 }
 
-/// Frees the stamps that nobody watches, with any other marks that are not in use.
+/// Frees the stamps that nobody watches, and enable bits that are all on. No column moves.
 TESSERA_DETAIL_COLD void prune_marks(store& data) noexcept {
     for (archetype* each : data.archetypes.all()) {
         if (each->marked) { data.chunks.prune(*each); }
@@ -36,11 +36,14 @@ TESSERA_DETAIL_COLD void prune_marks(store& data) noexcept {
 /// Frees spare chunks, empty archetypes and unused pools. The entity table keeps its slots, since
 /// they remember which handles are stale.
 TESSERA_DETAIL_COLD void shrink(store& data) {
-    data.listed.drop_idle();
+    data.listed.drop_empty();
     for (archetype* each : data.archetypes.all()) {
         for (; each->chunks.size() > each->used; each->chunks.pop_back()) {
             data.chunks.release(*each->chunks.back());
         }
+    }
+    for (chunk* each : data.chunks.all()) {
+        if (each != nullptr) { data.chunks.drop_unused_guests(*each); }
     }
     prune_marks(data);
     data.archetypes.drop_empty();
@@ -52,7 +55,10 @@ TESSERA_DETAIL_COLD void shrink(store& data) {
     }
     for (component_record* record : data.components.all()) {
         record->pool.release_if_unused();
-        record->archetypes.shrink_to_fit();
+        if (record->archetype_count == 0) { record->archetypes.reset(); }
+        if (record->archetypes.capacity() > record->entries_wanted()) {
+            record->archetypes.reallocate(record->entries_wanted());
+        }
     }
     data.entities.records.shrink_to_fit();
 }

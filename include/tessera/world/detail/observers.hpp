@@ -1,12 +1,11 @@
 // Who listens for structural changes, and what they have yet to hear.
 #pragma once
 
+#include <tessera/base/detail/entity_set.hpp>
 #include <tessera/base/signal.hpp>
 #include <tessera/storage/detail/store.hpp>
 
 namespace tessera::detail {
-
-using entity_span = std::span<const entity>;
 
 /// On the entity column, `event_added` is creation and `event_removing` destruction.
 enum event : std::uint8_t { event_added, event_replaced, event_removing, event_count };

@@ -1,0 +1,104 @@
+// A value for some of the slots that entities live in.
+#pragma once
+
+#include <tessera/base/detail/buffer.hpp>
+
+namespace tessera::detail {
+
+/// Maps an entity's index to a pointer or a number, in pages, so that its memory follows the
+/// entities that are in it and not the size of their world. A slot that is not in use holds zero.
+template <class T>
+class slot_table : pinned {
+public:
+    explicit slot_table(memory_resource& memory) noexcept : pages_{memory}, spare_{memory} {}
+    ~slot_table() { reset(); }
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE T find(std::uint32_t index) const noexcept {
+        const bool has_page = index / page_slots < pages_.size() && page_of(index).uses != 0;
+        return has_page ? (*this)[index] : T{};
+    }
+
+    /// For a slot that has been claimed.
+    [[nodiscard]] TESSERA_DETAIL_INLINE T& operator[](std::uint32_t index) const noexcept {
+        return page_of(index).values[index % page_slots];
+    }
+
+    /// Keeps a slot's page until `release`. Claims add up.
+    TESSERA_DETAIL_INLINE void claim(std::uint32_t index) {
+        if (index / page_slots >= pages_.size() || page_of(index).uses == 0) [[unlikely]] {
+            open_page(index);
+        }
+        ++page_of(index).uses;
+    }
+
+    /// The slot holds zero again, unless it has another claim.
+    TESSERA_DETAIL_INLINE void release(std::uint32_t index) noexcept {
+        page& home = page_of(index);
+        if (--home.uses == 0) [[unlikely]] { spare_.push_back(home.values); }
+    }
+
+    /// Visits the values that are not zero, by ascending index.
+    template <class Visitor>
+    void for_each(Visitor visit) const {
+        for (const page& each : pages_) {
+            for (std::uint32_t at = 0; each.uses != 0 && at < page_slots; ++at) {
+                if (each.values[at] != T{}) { visit(each.values[at]); }
+            }
+        }
+    }
+
+    /// Frees the pages that are not in use.
+    void shrink_to_fit() noexcept {
+        for (; !spare_.empty(); spare_.pop_back(), --made_) {
+            spare_.memory().deallocate(spare_.back(), page_bytes, alignof(T));
+        }
+        if (made_ != 0) { return; }
+        pages_.reset();
+        spare_.reset();
+    }
+
+    void swap(slot_table& other) noexcept {
+        pages_.swap(other.pages_);
+        spare_.swap(other.spare_);
+        std::swap(made_, other.made_);
+    }
+
+    /// Frees every page.
+    void reset() noexcept {
+        for (const page& each : pages_) {
+            if (each.uses != 0) { spare_.push_back(each.values); }
+        }
+        shrink_to_fit();
+    }
+
+private:
+    static constexpr std::uint32_t page_slots = 512;
+    static constexpr std::size_t page_bytes = page_slots * sizeof(T);
+
+    struct page {
+        T* values;
+        std::uint32_t uses;
+    };
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE page& page_of(std::uint32_t index) const noexcept {
+        return pages_[index / page_slots];
+    }
+
+    TESSERA_DETAIL_NOINLINE void open_page(std::uint32_t index) {
+        pages_.pad_to(index / page_slots + 1, {});
+        if (spare_.empty()) {
+            spare_.make_room(made_ + 1);
+            void* const fresh = spare_.memory().allocate(page_bytes, alignof(T));
+            spare_.push_back(static_cast<T*>(std::memset(fresh, 0, page_bytes)));
+            ++made_;
+        }
+        page_of(index).values = spare_.back();
+        spare_.pop_back();
+    }
+
+    buffer<page> pages_;
+    buffer<T*> spare_; ///< has room for every page, so releasing cannot fail
+    std::size_t made_ = 0;
+};
+
+} // namespace tessera::detail

@@ -11,3 +11,4 @@
 #include <tessera/base/detail/mutex.ipp>
 #include <tessera/query/detail/mismatch.ipp>
 #include <tessera/storage/detail/archetype_list.ipp>
+#include <tessera/snapshot/detail/disk_files.ipp>

@@ -1,4 +1,5 @@
 #include "snapshot/worlds.hpp"
+#include "support/temporary_folder.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -243,16 +244,7 @@ TEST_CASE("a schema refuses names and versions that would be ambiguous") {
                   "empty function");
 }
 
-struct folder_fixture : world_fixture {
-    folder_fixture() { std::filesystem::create_directory(folder); }
-    ~folder_fixture() { std::filesystem::remove_all(folder); }
-
-    [[nodiscard]] std::ptrdiff_t file_count() const {
-        return std::distance(std::filesystem::directory_iterator{folder}, {});
-    }
-
-    std::filesystem::path folder = std::filesystem::temp_directory_path() /
-                                   ("tessera-test-" + std::to_string(std::random_device{}()));
+struct folder_fixture : world_fixture, temporary_folder {
     std::filesystem::path path = folder / "world.save";
     ts::schema types = full_schema();
 };

@@ -17,8 +17,8 @@ struct load_options {
 
 namespace detail {
 
-/// Checks the header and the trailer.
-inline file_result check_envelope(std::span<const std::byte> file) {
+/// Checks the bytes that start a file of `size` bytes.
+inline file_result check_header(std::span<const std::byte> file, std::uint64_t size) {
     using namespace save_format;
     if (!file.empty() && std::memcmp(file.data(), magic, smaller(file.size(), sizeof magic)) != 0) {
         return {file_error::not_a_save, "the file is not a Tessera save file"};
@@ -32,14 +32,21 @@ inline file_result check_envelope(std::span<const std::byte> file) {
                                               "up to format " + std::to_string(version)};
     }
     const auto length = header.read<std::uint64_t>();
-    if (file.size() < header_size + trailer_size || file.size() < length) {
+    if (size < header_size + trailer_size || size < length) {
         return {file_error::truncated,
-                "the file is truncated: it ends after " + std::to_string(file.size()) + " bytes"};
+                "the file is truncated: it ends after " + std::to_string(size) + " bytes"};
     }
-    if (format == 0 || file.size() != length) {
+    if (format == 0 || size != length) {
         return {file_error::damaged, "the file is damaged: its header is wrong, or it has bytes "
                                      "after its end"};
     }
+    return {};
+}
+
+/// Checks the header and the trailer.
+inline file_result check_envelope(std::span<const std::byte> file) {
+    using save_format::trailer_size;
+    if (file_result result = check_header(file, file.size()); !result) { return result; }
     if (byte_reader{file.last(trailer_size)}.read<std::uint64_t>() !=
         hash_bytes(file.first(file.size() - trailer_size))) {
         return {file_error::damaged, "the file is damaged: its checksum does not match"};

@@ -37,7 +37,9 @@ LAYERS = (
 )
 UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
 # These lie in the layers of core.hpp, which leaves them out so that it compiles quickly.
-BEYOND_CORE = re.compile(r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin|consistency)\.hpp")
+BEYOND_CORE = re.compile(
+    r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin|consistency|utf8)\.hpp"
+)
 
 # How a header starts that only keeps a released path working.
 FORWARDER = "// Forwards from"

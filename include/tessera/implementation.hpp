@@ -11,4 +11,5 @@
 #include <tessera/base/detail/mutex.ipp>
 #include <tessera/query/detail/mismatch.ipp>
 #include <tessera/storage/detail/archetype_list.ipp>
+#include <tessera/schedule/detail/plan_text.ipp>
 #include <tessera/snapshot/detail/disk_files.ipp>

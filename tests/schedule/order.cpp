@@ -192,6 +192,19 @@ TEST_CASE_METHOD(logging_fixture,
                                  "  barrier (end of phase)\n");
 }
 
+TEST_CASE_METHOD(logging_fixture, "a name stays on its line of the plan's text") {
+    add<writer>("a\n  wave 9\r\x1B\xFF\xC3\xA9");
+    add<writer>("b\xE2\x80\xA8");
+    CHECK(frame.plan().text() == "phase main\n"
+                                 "  wave 1\n"
+                                 "    a\\n  wave 9\\x0d\\x1b\\xff\xC3\xA9\n"
+                                 "  wave 2\n"
+                                 "    b\\xe2\\x80\\xa8\n"
+                                 "      after a\\n  wave 9\\x0d\\x1b\\xff\xC3\xA9: both write "
+                                 "test::health\n"
+                                 "  barrier (end of phase)\n");
+}
+
 TEST_CASE_METHOD(logging_fixture, "names stay text in Graphviz") {
     add<writer>("a\"]; b\\N\n&lt;");
     add<writer>("c");

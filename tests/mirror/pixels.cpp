@@ -196,4 +196,128 @@ TEST_CASE("a device whose loader lacks a function says so, and its syncs fail") 
     CHECK_REFUSED(gl.attach(1, mirror.properties()), "lacked a function");
 }
 
+/// The driver's functions, but with the version and the largest block that a test gives it.
+struct altered_driver {
+    static inline const char* version = nullptr;
+    static constexpr GLint64 most_block_bytes = 8000;
+
+    static const GLubyte* get_string(GLenum /*name*/) {
+        return reinterpret_cast<const GLubyte*>(version);
+    }
+    static void get_integer(GLenum name, GLint64* answer) {
+        glGetInteger64v(name, answer);
+        if (name == GL_MAX_SHADER_STORAGE_BLOCK_SIZE) { *answer = most_block_bytes; }
+    }
+    auto operator()(const char* name) const {
+        using address = decltype(eglGetProcAddress(name));
+        if (name == std::string{"glGetString"}) { return reinterpret_cast<address>(get_string); }
+        if (name == std::string{"glGetInteger64v"}) {
+            return reinterpret_cast<address>(get_integer);
+        }
+        return eglGetProcAddress(name);
+    }
+};
+
+TEST_CASE("a device is true only on desktop OpenGL 4.5 or later") {
+    CHECK_FALSE(ts::gl_device{eglGetProcAddress}); // no context
+    const gl_context context;
+    for (const char* old : {"4.4.0 Vendor 512.15", "3.9", "OpenGL ES 4.5", "4", ""}) {
+        altered_driver::version = old;
+        CHECK_FALSE(ts::gl_device{altered_driver{}});
+    }
+    for (const char* recent : {"4.5", "4.6.0 Vendor", "4.10", "5.0"}) {
+        altered_driver::version = recent;
+        CHECK(ts::gl_device{altered_driver{}});
+    }
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE("a batch syncs while its values fit a storage block") {
+    const gl_context context;
+    altered_driver::version = "4.5";
+    ts::gl_device gl{altered_driver{}};
+    CHECK_FALSE(gl.make_buffer().allocate(8001));
+
+    ts::world world;
+    gl_mirror mirror{world, gl};
+    mirror.bind<cell>({"cells", 8, GENERATE(update_mode::reactive, update_mode::each_update)});
+    world.create_many(1000, ts::render_id{}, cell{}, paint{});
+    CHECK(mirror.sync().failed_batches == 0);
+    const ts::entity extra = world.create(ts::render_id{}, cell{}, paint{});
+    CHECK(mirror.sync().failed_batches == 1);
+    CHECK(mirror.sync().failed_batches == 1);
+    world.destroy(extra);
+    mirror.shrink_to_fit();
+    CHECK(mirror.sync().failed_batches == 0);
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE("an array that does not start its block is refused") {
+    const gl_context context;
+    const ts::gl_device gl{eglGetProcAddress};
+    const auto attach = [&](const std::string& members, const std::string& read,
+                            std::size_t stride) {
+        const ts::shader_property values[] = {{"values", stride, update_mode::each_update}};
+        gl.attach(link("struct pair { vec4 a; vec4 b; }; layout(std430) buffer values { " +
+                       members + " }; flat out vec4 colour; void main() { colour = vec4(" + read +
+                       "); }"),
+                  values);
+    };
+    attach("float v[];", "v[gl_InstanceID]", 4);
+    attach("pair v[];", "v[gl_InstanceID].b", 32);
+    CHECK_REFUSED(attach("float head[1]; float v[];", "v[gl_InstanceID]", 4), "offset 4");
+    CHECK_REFUSED(attach("pair head[1]; pair v[];", "v[gl_InstanceID].a", 32), "offset");
+    CHECK_REFUSED(attach("layout(offset = 16) vec4 v[9];", "v[gl_InstanceID]", 16), "offset 16");
+    CHECK_REFUSED(attach("layout(offset = 16) mat4 v[9];", "v[gl_InstanceID][0]", 64), "offset 16");
+}
+
+TEST_CASE("binding points past the limit, and a program that is not linked, are refused") {
+    picture p{update_mode::reactive, update_mode::reactive};
+    p.spawn(1);
+    REQUIRE(p.mirror.sync().failed_batches == 0);
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, &limit);
+    const GLuint highest = static_cast<GLuint>(limit) - 3;
+
+    p.gl.attach(p.program, p.mirror.properties(), highest);
+    p.gl.bind(p.mirror.batches()[0], highest);
+    for (const GLuint first : {highest + 1, 0xFFFFFFFFU}) {
+        CHECK_REFUSED(p.gl.attach(p.program, p.mirror.properties(), first), "binding points");
+        CHECK_REFUSED(p.gl.bind(p.mirror.batches()[0], first), "binding points");
+    }
+    CHECK_REFUSED(p.gl.attach(glCreateProgram(), p.mirror.properties()), "not a linked program");
+    CHECK_REFUSED(p.gl.attach(0, p.mirror.properties()), "not a linked program");
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE("the prelude goes after a shader's #extension lines") {
+    const std::string extension = "#extension GL_ARB_shader_draw_parameters : enable\n";
+    const std::string start = GENERATE_COPY(
+        extension, "/* int a;\n */ // int b; \\\n int c;\n" + extension + "/*\n*/ int d;",
+        "#define TWO \\\r\n 2 /* \n */\n # ifdef TWO\n" + extension + "#endif\n",
+        "#if 0\nint a;\n#else\n" + extension + "int b;\n#endif\n",
+        "#if 0\nint a;\n#endif\n" + extension);
+    picture p{update_mode::reactive, update_mode::each_update};
+    const std::string shader = "#version 450\n" + start + vertex_shader;
+    // The array's size is negative unless the shader's lines keep their numbers.
+    const std::string last_line = std::to_string(std::ranges::count(shader, '\n') + 1);
+    p.program = gl_context::link(
+        ts::glsl_prelude(p.mirror.properties(),
+                         shader + "int numbered[__LINE__ == " + last_line + " ? 1 : -1];"),
+        "#version 450\nflat in vec4 colour; out vec4 pixel; void main() { pixel = colour; }");
+    p.gl.attach(p.program, p.mirror.properties(), 2);
+    p.spawn(10);
+    CHECK(p.wrong_pixels() == 0);
+}
+
+TEST_CASE("a name that would make the prelude invalid is refused") {
+    for (const char* name : {"gl", "gl_tint", "2d", "a b", "", "taken"}) {
+        const ts::shader_property properties[] = {{"taken", 4}, {name, 4}};
+        CHECK_REFUSED(ts::glsl_prelude(properties), std::string{name} + "_index");
+    }
+    const ts::shader_property allowed[] = {{"glow", 4}, {"low", 4}, {"filter", 4}};
+    const gl_context context;
+    CHECK(link(ts::glsl_prelude(allowed) + "flat out vec4 colour; void main() {}") != 0);
+}
+
 } // namespace

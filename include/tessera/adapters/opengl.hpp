@@ -5,93 +5,12 @@
 #if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/mirror/render_batch.hpp>
 #endif
+#include <tessera/adapters/detail/gl_api.hpp>
+#include <tessera/adapters/detail/glsl_text.hpp>
 
 #include <string>
-#include <vector>
-
-#if defined(_WIN32) && !defined(_WIN64)
-#define TESSERA_DETAIL_GL_CALL __stdcall
-#else
-#define TESSERA_DETAIL_GL_CALL
-#endif
 
 namespace tessera {
-
-namespace detail {
-
-struct gl_api {
-    template <class Result, class... Args>
-    using function = Result(TESSERA_DETAIL_GL_CALL*)(Args...);
-    using uint = std::uint32_t;
-
-    static constexpr uint invalid_index = 0xFFFFFFFFU;
-    static constexpr uint buffer_size = 0x8764;
-    static constexpr uint dynamic_draw = 0x88E8;
-    static constexpr uint shader_storage_buffer = 0x90D2;
-    static constexpr uint buffer_variable = 0x92E5;
-    static constexpr uint shader_storage_block = 0x92E6;
-    static constexpr uint array_stride = 0x92FE;
-    static constexpr uint active_variable_count = 0x9304;
-    static constexpr uint active_variables = 0x9305;
-    static constexpr uint top_level_array_stride = 0x930D;
-
-    function<void, int, uint*> create_buffers = nullptr;
-    function<void, int, const uint*> delete_buffers = nullptr;
-    function<unsigned char, uint> is_buffer = nullptr;
-    function<void, uint, std::ptrdiff_t, const void*, uint> buffer_data = nullptr;
-    function<void, uint, std::ptrdiff_t, std::ptrdiff_t, const void*> buffer_sub_data = nullptr;
-    function<void, uint, uint, std::int64_t*> get_buffer_parameter = nullptr;
-    function<void, uint, uint, uint> bind_buffer_base = nullptr;
-    function<uint, uint, uint, const char*> get_resource_index = nullptr;
-    function<void, uint, uint, uint, int, const uint*, int, int*, int*> get_resource = nullptr;
-    function<void, uint, uint, uint> storage_block_binding = nullptr;
-
-    bool loaded = false;
-    std::uint64_t context = 0; ///< counts loads
-
-    template <class Loader>
-    void load(Loader& loader) {
-        ++context;
-        loaded = false;
-        const auto find = [&]<class Function>(Function& target, const char* name) {
-            target = reinterpret_cast<Function>(loader(name));
-            return target != nullptr;
-        };
-        loaded = find(create_buffers, "glCreateBuffers") &&
-                 find(delete_buffers, "glDeleteBuffers") && find(is_buffer, "glIsBuffer") &&
-                 find(buffer_data, "glNamedBufferData") &&
-                 find(buffer_sub_data, "glNamedBufferSubData") &&
-                 find(get_buffer_parameter, "glGetNamedBufferParameteri64v") &&
-                 find(bind_buffer_base, "glBindBufferBase") &&
-                 find(get_resource_index, "glGetProgramResourceIndex") &&
-                 find(get_resource, "glGetProgramResourceiv") &&
-                 find(storage_block_binding, "glShaderStorageBlockBinding");
-    }
-
-    /// The stride of the array that a storage block holds; zero if it holds anything else.
-    [[nodiscard]] std::size_t stride_of(uint program, uint block) const {
-        const auto ask = [&](uint kind, uint index, uint what) {
-            int answer = 0;
-            get_resource(program, kind, index, 1, &what, 1, nullptr, &answer);
-            return static_cast<uint>(answer);
-        };
-        // Mesa writes the whole list, however few are asked for.
-        std::vector<int> variables(ask(shader_storage_block, block, active_variable_count));
-        get_resource(program, shader_storage_block, block, 1, &active_variables,
-                     static_cast<int>(variables.size()), nullptr, variables.data());
-        uint stride = 0;
-        for (const int each : variables) {
-            const auto variable = static_cast<uint>(each);
-            uint own = ask(buffer_variable, variable, top_level_array_stride);
-            if (own == 0) { own = ask(buffer_variable, variable, array_stride); }
-            if (own == 0 || (stride != 0 && own != stride)) { return 0; }
-            stride = own;
-        }
-        return stride;
-    }
-};
-
-} // namespace detail
 
 /// A `mirror_buffer` that is an OpenGL buffer object. It must not outlive its device. It changes no
 /// binding, and leaves `glGetError` to the application.
@@ -101,9 +20,10 @@ public:
         if (name_ != 0 && context_ == api_.context) { api_.delete_buffers(1, &name_); }
     }
 
-    /// False if the driver has no memory for it, or the device lacks a function.
+    /// False if the driver has no memory for it, if it is more than a storage block can show, or
+    /// if the device is false.
     [[nodiscard]] bool allocate(std::size_t size) {
-        if (!api_.loaded) { return false; }
+        if (!api_.loaded || size > api_.most_block_bytes) { return false; }
         if (lost()) {
             name_ = 0;
             context_ = api_.context;
@@ -113,12 +33,16 @@ public:
                          detail::gl_api::dynamic_draw);
         std::int64_t granted = -1;
         api_.get_buffer_parameter(name_, detail::gl_api::buffer_size, &granted);
-        return granted >= 0 && static_cast<std::uint64_t>(granted) == size;
+        const bool whole = granted >= 0 && static_cast<std::uint64_t>(granted) == size;
+        size_ = whole ? size : 0;
+        return whole;
     }
 
-    /// False if the context has been replaced since `allocate`.
+    /// False if the context has been replaced since `allocate`, or the bytes pass the end.
     [[nodiscard]] bool write(std::size_t offset, std::span<const std::byte> bytes) {
-        if (context_ != api_.context) { return false; }
+        if (context_ != api_.context || offset > size_ || bytes.size() > size_ - offset) {
+            return false;
+        }
         api_.buffer_sub_data(name_, static_cast<std::ptrdiff_t>(offset),
                              static_cast<std::ptrdiff_t>(bytes.size()), bytes.data());
         return true;
@@ -126,7 +50,7 @@ public:
 
     /// Whether the object has been deleted, or its context reset or replaced.
     [[nodiscard]] bool lost() const {
-        return context_ != api_.context || api_.is_buffer(name_) == 0;
+        return !api_.loaded || context_ != api_.context || api_.is_buffer(name_) == 0;
     }
 
     /// The `GLuint` of the buffer object.
@@ -134,12 +58,21 @@ public:
 
 private:
     friend class gl_device;
+    friend struct detail::size_limit<gl_buffer>;
 
     explicit gl_buffer(const detail::gl_api& api) noexcept : api_{api} {}
 
     const detail::gl_api& api_;
     std::uint32_t name_ = 0;
     std::uint64_t context_ = 0;
+    std::size_t size_ = 0;
+};
+
+template <>
+struct detail::size_limit<gl_buffer> {
+    [[nodiscard]] static std::size_t apply(const gl_buffer& target, std::size_t size) noexcept {
+        return static_cast<std::size_t>(smaller<std::uint64_t>(size, target.api_.most_block_bytes));
+    }
 };
 
 /// A `mirror_device` for OpenGL 4.5. Its context must be current wherever it is used, and wherever
@@ -160,7 +93,8 @@ public:
         api_.load(loader);
     }
 
-    /// False if the loader lacked a function. Every batch then fails to sync.
+    /// False if no context of OpenGL 4.5 or later was current, or the loader lacked a function.
+    /// Every batch then fails to sync.
     explicit operator bool() const noexcept { return api_.loaded; }
 
     /// An empty buffer.
@@ -171,7 +105,11 @@ public:
     /// and may be missing. Refuses a program that would misread a buffer.
     void attach(std::uint32_t program, std::span<const shader_property> properties,
                 std::uint32_t first_binding = 0) const {
-        require_loaded();
+        require_bindings(first_binding, properties.size());
+        if (!api_.is_linked(program)) {
+            detail::fail({"attach was given ", program, ", which is not a linked program"},
+                         "Check GL_LINK_STATUS first, and read the program's info log.");
+        }
         bool reads_slots = false;
         bool has_pointers = false;
         for (const shader_property& each : properties) {
@@ -198,7 +136,7 @@ public:
 
     /// Binds a batch's buffers for its draw.
     void bind(const render_batch<gl_buffer>& batch, std::uint32_t first_binding = 0) const {
-        require_loaded();
+        require_bindings(first_binding, batch.properties().size());
         constexpr std::uint32_t target = detail::gl_api::shader_storage_buffer;
         if (const gl_buffer* pointers = batch.pointers()) {
             api_.bind_buffer_base(target, first_binding, pointers->name());
@@ -211,11 +149,18 @@ public:
 private:
     static constexpr std::uint32_t absent = detail::gl_api::invalid_index;
 
-    void require_loaded() const {
+    void require_bindings(std::uint32_t first, std::size_t property_count) const {
         if (!api_.loaded) {
             detail::fail(
-                {"a gl_device was used although its loader lacked a function"},
+                {"a gl_device was used although it found no OpenGL 4.5, or its loader lacked a "
+                 "function"},
                 "Make an OpenGL 4.5 context current first, and test the device as a bool.");
+        }
+        if (const std::uint64_t last = std::uint64_t{first} + property_count;
+            last >= api_.binding_count) {
+            detail::fail({"the mirror needs binding points ", first, " to ", last,
+                          ", and the driver has only ", api_.binding_count},
+                         "Pass a lower first binding point, or join properties into a struct.");
         }
     }
 
@@ -227,11 +172,18 @@ private:
     [[nodiscard]] std::uint32_t checked_block(std::uint32_t program, std::string_view name,
                                               std::size_t stride) const {
         const std::uint32_t block = find_block(program, name);
-        if (block != absent && api_.stride_of(program, block) != stride) {
+        if (block == absent) { return absent; }
+        const detail::gl_api::block_layout layout = api_.layout_of(program, block);
+        if (layout.stride != stride) {
             detail::fail(
-                {"the shader reads \"", name, "\" with a stride of ",
-                 api_.stride_of(program, block), " bytes, and the mirror writes ", stride},
+                {"the shader reads \"", name, "\" with a stride of ", layout.stride,
+                 " bytes, and the mirror writes ", stride},
                 "Declare the block std430, with one array. A vec3 element takes 16 bytes.");
+        }
+        if (layout.offset != 0) {
+            detail::fail({"the shader reads \"", name, "\" from offset ", layout.offset,
+                          ", and the mirror writes from the start of the block"},
+                         "Declare the block with one array, no offset and no other member.");
         }
         return block;
     }
@@ -239,13 +191,21 @@ private:
     detail::gl_api api_;
 };
 
-/// GLSL to put after the `#version` line. It defines `uint NAME_index(int instance)` for each
-/// property, so that one shader is right whichever modes they got.
+/// GLSL to put after the `#version` and `#extension` lines. It defines
+/// `uint NAME_index(int instance)` for each property, so that one shader is right whichever modes
+/// they got. Refuses a name that would make it invalid.
 [[nodiscard]] inline std::string glsl_prelude(std::span<const shader_property> properties) {
     std::string pointers;
     std::string functions;
     for (const shader_property& each : properties) {
-        functions.append("uint ").append(each.name).append("_index(int instance) { return ");
+        const std::string start = "uint " + std::string{each.name} + "_index(";
+        if (!detail::is_identifier(each.name) || start.starts_with("uint gl_") ||
+            functions.find(start) != std::string::npos) {
+            detail::fail({"GLSL cannot have a function \"", each.name, "_index\""},
+                         "Name each property with an identifier of its own, other than \"gl\" and "
+                         "those that start with \"gl_\".");
+        }
+        functions.append(start).append("int instance) { return ");
         if (each.mode == update_mode::each_update) {
             functions += "uint(instance); }\n";
         } else {
@@ -256,6 +216,10 @@ private:
     return pointers + functions;
 }
 
-} // namespace tessera
+/// A whole shader with the prelude put in after its `#version` and `#extension` lines.
+[[nodiscard]] inline std::string glsl_prelude(std::span<const shader_property> properties,
+                                              std::string_view shader) {
+    return detail::with_declarations(shader, glsl_prelude(properties));
+}
 
-#undef TESSERA_DETAIL_GL_CALL
+} // namespace tessera

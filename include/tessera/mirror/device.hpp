@@ -43,6 +43,15 @@ struct any_device {
     bool (*lost)(void* target);
 };
 
+/// Cuts an allocation down to what a kind of buffer can hold. Such a buffer fails a write past its
+/// end, so a batch fails only when its values do not fit, and not when its spare room does not.
+template <class Buffer>
+struct size_limit {
+    [[nodiscard]] static std::size_t apply(const Buffer& /*target*/, std::size_t size) noexcept {
+        return size;
+    }
+};
+
 template <class Buffer>
 struct held_buffer {
     template <class Device>
@@ -67,7 +76,11 @@ template <class Device>
                 auto* typed = static_cast<held*>(target);
                 unmake(memory, typed);
             },
-        .allocate = [](void* target, std::size_t size) { return held::in(target).allocate(size); },
+        .allocate =
+            [](void* target, std::size_t size) {
+                auto& typed = held::in(target);
+                return typed.allocate(size_limit<buffer_of<Device>>::apply(typed, size));
+            },
         .write =
             [](void* target, std::size_t offset, std::span<const std::byte> bytes) {
                 return held::in(target).write(offset, bytes);

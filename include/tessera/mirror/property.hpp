@@ -92,6 +92,13 @@ template <class T, class Projection>
     };
 }
 
+[[nodiscard]] inline bool is_identifier(std::string_view name) noexcept {
+    constexpr std::string_view allowed =
+        "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    return !name.empty() && name.front() > '9' &&
+           name.find_first_not_of(allowed) == std::string_view::npos;
+}
+
 /// The properties of one mirror, in the order they were bound.
 class property_table : pinned {
 public:
@@ -164,13 +171,6 @@ private:
             if (properties_[at].name == name) { return at; }
         }
         return absent;
-    }
-
-    [[nodiscard]] static bool is_identifier(std::string_view name) noexcept {
-        constexpr std::string_view allowed =
-            "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-        return !name.empty() && name.front() > '9' &&
-               name.find_first_not_of(allowed) == std::string_view::npos;
     }
 
     buffer<shader_property> properties_;

@@ -4,12 +4,13 @@ They only read memory, so they work on core dumps too.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import gdb
 import gdb.printing
 
-# These mirror base/entity.hpp, storage/row_mask.hpp and storage/entity_table.hpp.
+# These mirror base/entity.hpp, and row_mask.hpp and entity_table.hpp in storage/detail/.
 FIRST_PENDING_INDEX = 1 << 31
 VACANT = 1 << 31
 ROW_BITS = 12
@@ -34,7 +35,7 @@ def name_of(component_type: gdb.Value) -> str:
     # libstdc++, then libc++.
     names = {field.name for field in view.type.strip_typedefs().fields()}
     text, size = ("_M_str", "_M_len") if "_M_str" in names else ("__data_", "__size_")
-    return str(view[text].string(length=int(view[size]), errors="replace"))
+    return str(view[text].string("utf-8", "backslashreplace", int(view[size])))
 
 
 def value_text(component_type: gdb.Value, address: gdb.Value) -> str:
@@ -43,11 +44,11 @@ def value_text(component_type: gdb.Value, address: gdb.Value) -> str:
     size = int(component_type["size"])
     if size == 0:
         return name
-    try:
-        found = gdb.lookup_type(name.replace("{anonymous}", "(anonymous namespace)"))
-    except gdb.error:
-        found = None
-    if found is None or found.sizeof != size or not component_type["module"]:
+    found = None
+    if component_type["module"]:  # else it was defined at run time, and its name is any text
+        with suppress(gdb.error, UnicodeError):
+            found = gdb.lookup_type(name.replace("{anonymous}", "(anonymous namespace)"))
+    if found is None or found.sizeof != size:
         return f"{name} = <{size} bytes at {int(address):#x}>"
     value = address.cast(found.pointer()).dereference()
     return f"{name} = {value.format_string(pretty_structs=False, static_members=False)}"
@@ -89,27 +90,74 @@ class EntityPrinter:
         return f"entity {self._index}v{self._generation}"
 
 
-class WorldPrinter:
-    """Resources, then entities. `set print elements` limits how many are read."""
+class TextPrinter:
+    """A child that is plain text. A front end would show a Python string as a list of characters.
 
-    def __init__(self, world: gdb.Value) -> None:
-        self._state = world["state_"]
+    So it travels as an array whose first index no real array has, which selects this printer.
+    """
+
+    FIRST_INDEX = 0x7E55E
+
+    def __init__(self, array: gdb.Value) -> None:
+        self._array = array
 
     def to_string(self) -> str:
-        if not self._state:
-            return "moved-from world"
-        count = int(self._state["entities"]["living"])
+        return str(self._array.string("utf-8", length=self._array.type.sizeof))
+
+    @classmethod
+    def wrap(cls, text: str) -> gdb.Value:
+        data = printable(text).encode()
+        last = cls.FIRST_INDEX + len(data) - 1
+        return gdb.Value(data, gdb.lookup_type("char").array(cls.FIRST_INDEX, last))
+
+    @classmethod
+    def matches(cls, value: gdb.Value) -> bool:
+        kind = value.type
+        return bool(kind.code == gdb.TYPE_CODE_ARRAY and kind.range()[0] == cls.FIRST_INDEX)
+
+
+class WorldPrinter:
+    """Resources, then entities. `set print elements` limits how many are read.
+
+    A front end also shows variables that are not yet constructed, so any memory may be unreadable.
+    """
+
+    def __init__(self, world: gdb.Value) -> None:
+        self._world = world
+
+    def to_string(self) -> str:
+        try:
+            if not (state := self._world["state_"]):
+                return "moved-from world"
+            count = int(state["entities"]["living"])
+        except gdb.error:
+            return "unreadable world"
         return f"world of {count} {'entity' if count == 1 else 'entities'}"
 
-    def children(self) -> Iterator[tuple[str, str]]:
-        if not self._state:
-            return
-        for slot in elements(self._state["resources"]["by_id_"]):
-            if slot and slot["value"]:
-                yield "[resource]", value_text(slot["component"]["type"], slot["value"])
-        for index, record in enumerate(elements(self._state["entities"]["records"])):
-            if (place := int(record["place"])) < VACANT:
-                yield f"[{index}v{int(record['generation'])}]", components_text(self._state, place)
+    def children(self) -> Iterator[tuple[str, gdb.Value]]:
+        with suppress(gdb.error):
+            if state := self._world["state_"]:
+                yield from ((name, TextPrinter.wrap(text)) for name, text in contents(state))
+
+
+def contents(state: gdb.Value) -> Iterator[tuple[str, str]]:
+    """GDB's machine interface makes a variable of each, so no two may have one name."""
+    held = (slot for slot in elements(state["resources"]["by_id_"]) if slot and slot["value"])
+    for number, slot in enumerate(held, start=1):
+        name = "[resource]" if number == 1 else f"[resource{number}]"
+        yield name, value_text(slot["component"]["type"], slot["value"])
+    for index, record in enumerate(elements(state["entities"]["records"])):
+        if (place := int(record["place"])) < VACANT:
+            yield f"[{index}v{int(record['generation'])}]", components_text(state, place)
+
+
+def printable(text: str) -> str:
+    """With escapes for control characters, and for all but ASCII unless GDB can pass it on."""
+    wide = gdb.host_charset() == gdb.target_charset() == "UTF-8"
+    return "".join(
+        each if each.isprintable() and (wide or each.isascii()) else ascii(each)[1:-1]
+        for each in text
+    )
 
 
 def unwrapped(value: gdb.Value) -> gdb.Value:
@@ -145,11 +193,16 @@ class ShowEntity(gdb.Command):  # type: ignore[misc]
             record = data_of(state["entities"]["records"])[index]
             if int(record["generation"]) == generation and int(record["place"]) < VACANT:
                 text = f"= {components_text(state, int(record['place']))}"
-        gdb.write(f"{EntityPrinter(handle).to_string()} {text}\n")
+        gdb.write(f"{EntityPrinter(handle).to_string()} {printable(text)}\n")
+
+
+class Printers(gdb.printing.RegexpCollectionPrettyPrinter):  # type: ignore[misc]
+    def __call__(self, value: gdb.Value) -> object:
+        return TextPrinter(value) if TextPrinter.matches(value) else super().__call__(value)
 
 
 def register() -> None:
-    printers = gdb.printing.RegexpCollectionPrettyPrinter("tessera")
+    printers = Printers("tessera")
     kinds: dict[str, Callable[[gdb.Value], Any]] = {"entity": EntityPrinter, "world": WorldPrinter}
     for name, printer in kinds.items():
         printers.add_printer(name, f"^tessera::{name}$", printer)

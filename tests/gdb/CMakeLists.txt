@@ -20,3 +20,5 @@ target_compile_options(gdb_subject PRIVATE -g -O0)
 target_compile_options(tessera_compiled PRIVATE -g) # some types are complete only there
 add_test(NAME gdb COMMAND ${CMAKE_COMMAND} -Dgdb=${GDB_PROGRAM}
     -Dprogram=$<TARGET_FILE:gdb_subject> -P ${CMAKE_CURRENT_SOURCE_DIR}/run.cmake)
+add_test(NAME gdb.front_end COMMAND ${CMAKE_COMMAND} -Dgdb=${GDB_PROGRAM}
+    -Dprogram=$<TARGET_FILE:gdb_subject> -P ${CMAKE_CURRENT_SOURCE_DIR}/front_end.cmake)

@@ -1,5 +1,6 @@
-// The program that the pretty-printers are tried on. See commands.gdb.
+// The program that the pretty-printers are tried on. See commands.gdb and front_end.txt.
 #include <tessera/core.hpp>
+#include <tessera/runtime.hpp>
 
 #include <vector>
 
@@ -56,6 +57,17 @@ int main() {
     [[maybe_unused]] const ts::world& borrowed = crowd;
     [[maybe_unused]] const ts::entity last = many.back();
     const ts::world empty;
+
+    ts::world odd;
+    odd.set_resource(game::setting<int>{1});
+    odd.set_resource(game::setting<long>{2});
+    odd.set_resource(game::setting<short>{3});
+    int zero = 0;
+    const ts::component_value scripted[] = {
+        {ts::define_component(odd, {.name = "\xC3\xA9 caf\xFF\n", .size = 4, .alignment = 4}),
+         &zero}};
+    odd.create_by_id(scripted);
+    [[maybe_unused]] const std::size_t garbage[] = {8, 8, 8, 8}; // a world before its constructor
 
     return 0; // stop here
 }

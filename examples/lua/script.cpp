@@ -65,7 +65,9 @@ template <int (script::*Function)(lua_State*)>
 void script::bind(const char* name) {
     const lua_CFunction call = [](lua_State* lua) {
         try {
-            return (static_cast<script*>(lua_touserdata(lua, lua_upvalueindex(1)))->*Function)(lua);
+            script& self = *static_cast<script*>(lua_touserdata(lua, lua_upvalueindex(1)));
+            if (self.closing_) { throw script_error{"the script is closing"}; }
+            return (self.*Function)(lua);
         } catch (const std::exception& error) { lua_pushstring(lua, error.what()); }
         return lua_error(lua);
     };
@@ -133,7 +135,12 @@ int script::add_system(lua_State* lua) {
     const auto run = [this, terms](ts::runtime_view view, ts::resource<interpreter> shared,
                                    ts::commands& later) {
         later_ = &later;
-        run_system(shared->lua, terms, view);
+        try {
+            run_system(shared->lua, terms, view);
+        } catch (...) {
+            later_ = nullptr;
+            throw;
+        }
         later_ = nullptr;
     };
     frame_.add(name, run, access);

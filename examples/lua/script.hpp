@@ -23,7 +23,11 @@ public:
     script(tessera::world& world, tessera::schedule& frame);
     script(const script&) = delete;
     script& operator=(const script&) = delete;
-    ~script() = default;
+    /// Closing runs the script's finalizers. They may call `ecs`, which then raises an error.
+    ~script() {
+        closing_ = true;
+        lua_.reset();
+    }
 
     /// Lets scripts use a C++ type that is made of `double`s.
     template <class T>
@@ -67,6 +71,7 @@ private:
     tessera::world& world_;
     tessera::schedule& frame_;
     tessera::commands* later_ = nullptr; ///< set while a script system runs
+    bool closing_ = false;
     std::map<tessera::component_id, std::vector<std::string>> fields_;
     std::vector<std::string> systems_;
 };

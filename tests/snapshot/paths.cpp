@@ -120,9 +120,7 @@ TEST_CASE_METHOD(path_fixture, "threads that save to one path leave one whole fi
     keep_saving(1);
     other.join();
 
-#if !defined(_WIN32) // where one rename can make another fail
     CHECK(saved == 20);
-#endif
     CHECK(ts::load_file(world, types, path));
     CHECK(file_count() == 1);
 }

@@ -7,6 +7,9 @@
 
 #include <atomic>
 #include <chrono>
+#if defined(_WIN32)
+#include <thread>
+#endif
 
 namespace tessera::detail {
 
@@ -79,6 +82,20 @@ inline std::filesystem::path partial_path(const std::filesystem::path& path, boo
     return (path.parent_path() / name) += "." + unusual_digits() + ".partial";
 }
 
+inline std::error_code rename_over(const std::filesystem::path& from,
+                                   const std::filesystem::path& to) {
+    std::error_code error;
+    std::filesystem::rename(from, to, error);
+#if defined(_WIN32)
+    // It fails while another saver, a reader or a virus scanner has either file open.
+    for (int retries = 50; error && retries != 0; --retries) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{10});
+        std::filesystem::rename(from, to, error);
+    }
+#endif
+    return error;
+}
+
 /// Makes a rename in the path's directory last. One that cannot be opened cannot be synced.
 inline std::error_code sync_directory_of([[maybe_unused]] const std::filesystem::path& path) {
 #if defined(__unix__) || defined(__APPLE__)
@@ -112,7 +129,7 @@ TESSERA_DETAIL_COLD_BODY file_result replace_file(const std::filesystem::path& p
         }
 
         error = file.write_and_close(bytes);
-        if (!error) { std::filesystem::rename(partial, path, error); }
+        if (!error) { error = rename_over(partial, path); }
         if (error) {
             std::error_code ignored;
             std::filesystem::remove(partial, ignored);

@@ -50,7 +50,7 @@ if(TESSERA_BUILD_EXAMPLES)
 endif()
 
 if(TESSERA_BUILD_BENCHMARKS)
-    tessera_require(benchmark fmt)
+    tessera_require(benchmark fmt json)
     tessera_find(entt_targets "the EnTT baseline" entt)
     add_subdirectory(benchmarks)
 endif()

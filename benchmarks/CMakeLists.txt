@@ -7,7 +7,7 @@ target_link_libraries(bench_settings INTERFACE tessera_warnings benchmark::bench
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(bench_harness STATIC ${harness_sources})
-target_link_libraries(bench_harness PUBLIC bench_settings)
+target_link_libraries(bench_harness PUBLIC bench_settings PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(bench_contenders INTERFACE)
 target_link_libraries(bench_contenders INTERFACE bench_settings)

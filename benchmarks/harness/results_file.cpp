@@ -1,12 +1,10 @@
 // The JSON form of a run's results.
 #include "harness/results_file.hpp"
 
-#include "harness/json.hpp"
-
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <fstream>
-#include <sstream>
 #include <stdexcept>
 
 namespace bench {
@@ -14,94 +12,91 @@ namespace {
 
 constexpr std::string_view format_name = "tessera_bench 1";
 
-std::string encode(double value) { return fmt::format("{}", value); }
-std::string encode(const std::string& text) { return json::quote(text); }
-std::string encode(const row_result& entry);
+using json = nlohmann::ordered_json;
 
-std::string encode(const measurement& found) {
-    return fmt::format(R"({{"label": {}, "median": {}, "spread": {}, "samples": {}}})",
-                       encode(found.label), found.median, found.spread, found.samples);
+json encode(double value) { return value; }
+
+json encode(const measurement& found) {
+    return {{"label", found.label},
+            {"median", found.median},
+            {"spread", found.spread},
+            {"samples", found.samples}};
 }
 
 template <class T>
-std::string encode(const std::optional<T>& value) {
-    return value ? encode(*value) : "null";
+json encode(const std::optional<T>& value) {
+    return value ? encode(*value) : json(nullptr);
 }
 
-template <class T>
-std::string encode(const std::vector<T>& values) {
-    std::string items;
-    for (const T& value : values) { items += (items.empty() ? "" : ", ") + encode(value); }
-    return "[" + items + "]";
-}
-
-std::string encode(const row_result& entry) {
-    return fmt::format(R"({{
-    "name": {}, "size": {}, "unit": {}, "per": {},
-    "ratio": {}, "target": {}, "limit": {}, "verdict": "{}", "failure": {},
-    "ours": {},
-    "baseline": {},
-    "peers": {}
-  }})",
-                       encode(entry.name), entry.size, encode(entry.unit), encode(entry.per),
-                       encode(entry.ratio()), encode(entry.target), encode(entry.limit),
-                       name_of(entry.judge()), encode(entry.failure), encode(entry.ours),
-                       encode(entry.baseline), encode(entry.peers));
+json encode(const row_result& entry) {
+    json peers = json::array();
+    for (const measurement& peer : entry.peers) { peers.push_back(encode(peer)); }
+    return {{"name", entry.name},
+            {"size", entry.size},
+            {"unit", entry.unit},
+            {"per", entry.per},
+            {"ratio", encode(entry.ratio())},
+            {"target", encode(entry.target)},
+            {"limit", encode(entry.limit)},
+            {"verdict", name_of(entry.judge())},
+            {"failure", entry.failure},
+            {"ours", encode(entry.ours)},
+            {"baseline", encode(entry.baseline)},
+            {"peers", peers}};
 }
 
 std::size_t decode_count(const json& value) {
-    constexpr double largest = 4e9;
-    if (value.number() < 0 || value.number() > largest) {
-        throw std::runtime_error{fmt::format("{} is not a count", value.number())};
-    }
-    return static_cast<std::size_t>(value.number());
+    if (!value.is_number_unsigned()) { throw std::runtime_error{"a count is not a whole number"}; }
+    return value.get<std::size_t>();
 }
 
+const json::array_t& items_of(const json& value) { return value.get_ref<const json::array_t&>(); }
+
 std::optional<double> decode_bound(const json& value) {
-    return value.is_null() ? std::nullopt : std::optional{value.number()};
+    return value.is_null() ? std::nullopt : std::optional{value.get<double>()};
 }
 
 measurement decode_measurement(const json& value) {
     measurement found;
-    found.label = value.member("label").string();
-    found.median = value.member("median").number();
-    found.spread = value.member("spread").number();
-    found.samples = decode_count(value.member("samples"));
+    found.label = value.at("label").get<std::string>();
+    found.median = value.at("median").get<double>();
+    found.spread = value.at("spread").get<double>();
+    found.samples = decode_count(value.at("samples"));
     return found;
 }
 
 row_result decode_row(const json& value) {
     row_result entry;
-    entry.name = value.member("name").string();
-    entry.size = decode_count(value.member("size"));
-    entry.per = value.member("per").string();
-    entry.unit = value.member("unit").string();
-    entry.target = decode_bound(value.member("target"));
-    entry.limit = decode_bound(value.member("limit"));
-    entry.failure = value.member("failure").string();
-    entry.ours = decode_measurement(value.member("ours"));
-    if (!value.member("baseline").is_null()) {
-        entry.baseline = decode_measurement(value.member("baseline"));
+    entry.name = value.at("name").get<std::string>();
+    entry.size = decode_count(value.at("size"));
+    entry.per = value.at("per").get<std::string>();
+    entry.unit = value.at("unit").get<std::string>();
+    entry.target = decode_bound(value.at("target"));
+    entry.limit = decode_bound(value.at("limit"));
+    entry.failure = value.at("failure").get<std::string>();
+    entry.ours = decode_measurement(value.at("ours"));
+    if (!value.at("baseline").is_null()) {
+        entry.baseline = decode_measurement(value.at("baseline"));
     }
-    for (const json& peer : value.member("peers").array()) {
+    for (const json& peer : items_of(value.at("peers"))) {
         entry.peers.push_back(decode_measurement(peer));
     }
     return entry;
 }
 
 run_results decode_run(const json& root) {
-    if (root.member("format").string() != format_name) {
+    if (root.at("format").get<std::string>() != format_name) {
         throw std::runtime_error{fmt::format("its format is not \"{}\"", format_name)};
     }
     run_results results;
-    results.context.compiler = root.member("compiler").string();
-    results.context.flags = root.member("flags").string();
-    results.context.cpu = root.member("cpu").string();
-    results.context.date = root.member("date").string();
-    for (const json& note : root.member("notes").array()) {
-        results.context.notes.push_back(note.string());
+    results.context.compiler = root.at("compiler").get<std::string>();
+    results.context.flags = root.at("flags").get<std::string>();
+    results.context.cpu = root.at("cpu").get<std::string>();
+    results.context.date = root.at("date").get<std::string>();
+    for (const json& note : items_of(root.at("notes"))) {
+        results.context.notes.push_back(note.get<std::string>());
     }
-    for (const json& entry : root.member("rows").array()) {
+    for (const json& entry : items_of(root.at("rows"))) {
         results.rows.push_back(decode_row(entry));
     }
     return results;
@@ -116,19 +111,13 @@ run_results decode_run(const json& root) {
 
 void save_results(const std::filesystem::path& file, const run_results& results) {
     const run_context& context = results.context;
-    write_text(file, fmt::format(R"({{
-  "format": "{}",
-  "compiler": {},
-  "flags": {},
-  "cpu": {},
-  "date": {},
-  "notes": {},
-  "rows": {}
-}}
-)",
-                                 format_name, encode(context.compiler), encode(context.flags),
-                                 encode(context.cpu), encode(context.date), encode(context.notes),
-                                 encode(results.rows)));
+    json rows = json::array();
+    for (const row_result& entry : results.rows) { rows.push_back(encode(entry)); }
+    const json root{
+        {"format", format_name}, {"compiler", context.compiler}, {"flags", context.flags},
+        {"cpu", context.cpu},    {"date", context.date},         {"notes", context.notes},
+        {"rows", rows}};
+    write_text(file, root.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
 }
 
 run_results load_results(const std::filesystem::path& file) {
@@ -137,11 +126,9 @@ run_results load_results(const std::filesystem::path& file) {
         throw std::runtime_error{fmt::format(
             "cannot read {}. A run with --out FILE.json writes a results file.", file.string())};
     }
-    std::ostringstream text;
-    text << stream.rdbuf();
     try {
-        return decode_run(json::parse(text.str()));
-    } catch (const std::runtime_error& error) {
+        return decode_run(json::parse(stream));
+    } catch (const std::exception& error) {
         throw std::runtime_error{
             fmt::format("{} is not a results file: {}.", file.string(), error.what())};
     }

@@ -13,3 +13,6 @@
 #include <tessera/storage/detail/archetype_list.ipp>
 #include <tessera/schedule/detail/plan_text.ipp>
 #include <tessera/snapshot/detail/disk_files.ipp>
+#include <tessera/world/detail/arrivals.ipp>
+#include <tessera/world/detail/departures.ipp>
+#include <tessera/world/detail/observers.ipp>

@@ -175,4 +175,22 @@ TEST_CASE_METHOD(world_fixture, "a world that has lost its ring is stamped no mo
     CHECK_FALSE(state.locate(e).home->owner->marked);
 }
 
+TEST_CASE_METHOD(world_fixture, "a rollback undoes a write to a row that joined mid-loop") {
+    entities all(4000);
+    world.create_many(all, health{}, exact{});
+    ts::query<health, ts::changed<exact>> touched{world};
+    touched.mark_seen();
+    ts::snapshot_ring history{world, 1};
+    history.capture(0);
+    world.get<exact>(all[0]).value = 1;
+    for (auto [self, life] : touched) {
+        life.value = 7;
+        if (self == all[0]) { world.get<exact>(all[3999]).value = 1; }
+    }
+    REQUIRE(world.get<const health>(all[3999]).value == 7);
+
+    REQUIRE(history.restore(0));
+    CHECK(world.get<const health>(all[3999]).value == 0);
+}
+
 } // namespace test::snapshots::ring

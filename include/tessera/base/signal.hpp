@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/base/detail/memory.hpp>
+#include <tessera/base/detail/use_count.hpp>
 
 namespace tessera {
 
@@ -61,7 +62,10 @@ namespace detail {
 class listener_list : pinned {
 public:
     explicit listener_list(memory_resource& memory) noexcept : memory_{memory} {}
-    ~listener_list() { clear(); }
+    ~listener_list() {
+        require_idle(walks_, "a signal", "destroyed");
+        clear();
+    }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE bool empty() const noexcept { return first_ == nullptr; }
     [[nodiscard]] memory_resource& memory() const noexcept { return memory_; }
@@ -88,13 +92,21 @@ public:
         walk([this](listener& each) { end(each); });
     }
 
+    /// Until `unpin`, a listener that ends stays in the list, with a null `handle`.
+    void pin() noexcept { ++walks_; }
+    void unpin() noexcept {
+        if (walks_ == 1 && has_ended_) { erase_ended(); }
+        --walks_;
+    }
+    /// The oldest listener, or null. It may have ended.
+    [[nodiscard]] listener* first() const noexcept { return first_; }
+
     /// Visits the listeners that were there when the walk began and have not ended since.
     void walk(function_ref<void(listener&)> visit) {
-        ++walks_;
+        pin();
         const scope_guard done{[this, outer = current_] {
             current_ = outer;
-            if (walks_ == 1 && has_ended_) { erase_ended(); }
-            --walks_;
+            unpin();
         }};
         const listener* const last = last_;
         for (listener* each = first_; each != nullptr; each = each == last ? nullptr : each->next) {

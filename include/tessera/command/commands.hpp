@@ -112,6 +112,7 @@ private:
     template <detail::action Does, class... Ts>
     TESSERA_DETAIL_INLINE void record_values(entity target, Ts&&... values) {
         detail::require_components<std::remove_cvref_t<Ts>...>();
+        (detail::refuse_if_link<std::remove_cvref_t<Ts>>(), ...);
         using kind = detail::values_command<Does, std::remove_cvref_t<Ts>...>;
         using payload = typename kind::payload;
         stream_.push(detail::kind_of<kind>, target,

@@ -1,8 +1,8 @@
 // Reading which entities have lost a component.
 #pragma once
 
-#include <tessera/computed/detail/entity_roll.hpp>
 #include <tessera/query/access_parameter.hpp>
+#include <tessera/world/world.hpp>
 
 #include <memory>
 
@@ -11,13 +11,7 @@ namespace detail {
 
 class removal_log : pinned {
 public:
-    removal_log(world& source, component_id id)
-        : link_{state_of(source)}, holders_{memory()}, waiting_{memory()}, taken_{memory()},
-          id_{id}, gained_{source.on_add(id, [this](entity each) { holders_.insert(each); })},
-          lost_{source.on_remove(id, [this](entity each) { note_loss(each); })},
-          restored_{state_of(source).restored.subscribe([this] { compare_with_world(); })} {
-        compare_with_world();
-    }
+    removal_log(world& source, component_id id) : removal_log{state_of(source), id} {}
 
     [[nodiscard]] memory_resource& memory() const noexcept { return link_.unchecked()->memory; }
     [[nodiscard]] const world_link& link() const noexcept { return link_; }
@@ -25,37 +19,65 @@ public:
     [[nodiscard]] entity_span take() noexcept {
         taken_.swap(waiting_);
         waiting_.clear();
+        certain_ = 0;
         return taken_.view();
     }
 
 private:
-    void note_loss(entity loser) {
-        waiting_.push_back(loser);
-        holders_.erase(loser);
+    removal_log(world_state& state, component_id id)
+        : link_{state}, holders_{memory()}, waiting_{memory()}, taken_{memory()}, id_{id} {
+        require_unfrozen(state, "made a tessera::removed");
+        lost_ = state.observers.subscribe(
+            id, event_removing,
+            [this](const observer& /*self*/, entity_span losers) { note(losers); }, false);
+        interrupted_ = state.observers.interrupted.subscribe([this] { take_back(); });
+        replacing_ = state.replacing.subscribe([this] { list_holders(); });
+        replaced_ = state.replaced.subscribe([this] { note_former_holders(); });
     }
 
-    /// Observers hear nothing of a restore.
-    void compare_with_world() {
-        const world_state& state = *link_.unchecked();
-        holders_.for_each([&](entity each) {
-            const location at = state.locate(each);
-            if (at.home == nullptr || at.find(id_) == nullptr) { note_loss(each); }
-        });
-        for_each_column_of(state, id_, [&](const chunk& home, const column& values) {
+    [[nodiscard]] const world_state& state() const noexcept { return *link_.unchecked(); }
+
+    void note(entity_span losers) {
+        const std::uint64_t now = state().observers.departure_count;
+        if (std::exchange(departure_, now) != now) { certain_ = waiting_.size(); }
+        waiting_.append(losers);
+    }
+
+    /// Observers are told before a removal, so one that fails has been noted already.
+    void take_back() noexcept {
+        if (departure_ != state().observers.departure_count) { return; }
+        std::size_t at = 0;
+        waiting_.erase_if([&](entity each) { return at++ >= certain_ && state().has(each, id_); });
+    }
+
+    /// Observers hear nothing of a restore, so the holders before and after it are compared.
+    void list_holders() {
+        holders_.clear();
+        for_each_column_of(state(), id_, [&](const chunk& home, const column& values) {
             for (row_index row = 0; row < home.size; ++row) {
-                if (values.is_present(row)) { holders_.insert(home.entities()[row]); }
+                if (values.is_present(row)) { holders_.push_back(home.entities()[row]); }
             }
         });
+        waiting_.make_room(holders_.size());
+    }
+
+    void note_former_holders() noexcept {
+        holders_.erase_if([&](entity each) { return state().has(each, id_); });
+        holders_.sort(has_lower_index);
+        waiting_.append(holders_.view());
     }
 
     world_link link_;
-    entity_roll holders_;
+    buffer<entity> holders_;
     buffer<entity> waiting_;
     buffer<entity> taken_;
     component_id id_;
-    subscription gained_;
+    std::uint64_t departure_ = 0; ///< the last that was heard of
+    std::size_t certain_ = 0;     ///< how many of `waiting_` are from before that one
     subscription lost_;
-    subscription restored_;
+    subscription interrupted_;
+    subscription replacing_;
+    subscription replaced_;
 };
 
 struct removal_log_deleter {

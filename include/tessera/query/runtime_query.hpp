@@ -20,19 +20,26 @@ public:
     class iterator : public layer_iterator<iterator, archetype_view> {
     public:
         explicit iterator(const query_core& core)
-            : lock_{core.state()}, at_{core.archetypes().begin()} {
-            if (done()) { lock_.unlock(); }
+            : lock_{core.state()}, use_{core.use()}, at_{core.archetypes().begin()} {
+            unlock_if_done();
         }
 
         archetype_view operator*() const noexcept { return *at_; }
         void advance() noexcept {
             ++at_;
-            if (done()) { lock_.unlock(); }
+            unlock_if_done();
         }
         [[nodiscard]] bool done() const noexcept { return at_.done(); }
 
     private:
+        void unlock_if_done() noexcept {
+            if (!done()) { return; }
+            lock_.unlock();
+            use_.unlock();
+        }
+
         pass_lock lock_;
+        counted_use use_;
         cached_archetypes::iterator at_;
     };
 

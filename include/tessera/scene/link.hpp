@@ -1,7 +1,7 @@
 // The component types of a relation.
 #pragma once
 
-#include <tessera/scene/detail/linking.hpp>
+#include <tessera/scene/detail/unlinking.hpp>
 #include <tessera/scene/relation_traits.hpp>
 
 namespace tessera {
@@ -68,8 +68,9 @@ template <class Relation>
 template <class Relation>
 struct relation_part_traits {
     static constexpr auto storage = tessera::storage::sparse;
-    static constexpr relation_finder finder = &relation_of<Relation>;
-    static constexpr const void* annex = &finder;
+    static constexpr relation_annex hooks{{add_dying_sources, end_links_of_dying, cut_held_links},
+                                          &relation_of<Relation>};
+    static constexpr const void* annex = static_cast<const link_hooks*>(&hooks);
 };
 
 template <class Relation, side End>

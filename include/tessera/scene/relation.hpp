@@ -94,6 +94,24 @@ void unrelate(commands& later, entity source) {
     detail::unrelate_later(later, detail::relation_of<Relation>(), source, {}, true);
 }
 
+/// Calls `observer(source, old_target, new_target)` after `relate` or `set_parent` has given a
+/// source of an exclusive relation another target. It runs as the world's own observers do.
+template <class Relation, class Observer>
+subscription on_retarget(world& in, Observer observer) {
+    static_assert(detail::is_exclusive<Relation>,
+                  "tessera: only the link of an exclusive relation gets another target");
+    detail::world_state& state = detail::state_of(in);
+    detail::require_unfrozen(state, "added an observer");
+    return state.observers.subscribe(
+        in.id_of<link<Relation>>(), detail::event_retargeted,
+        [call = std::move(observer)](const detail::observer& self,
+                                     detail::entity_span ends) mutable {
+            for (std::size_t i = 0; i < ends.size() && self.handle != nullptr; i += 3) {
+                call(ends[i], ends[i + 1], ends[i + 2]);
+            }
+        });
+}
+
 /// Looks up the links of one relation, in both directions. It borrows the world, costs next to
 /// nothing to make, and can be a parameter of a system. A dead entity has no links.
 template <class Relation>

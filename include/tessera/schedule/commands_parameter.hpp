@@ -17,11 +17,20 @@ struct system_parameter<commands> {
     void merge(system_parameter& later) {
         detail::stream_of(recorded_).take_from(detail::stream_of(later.recorded_));
     }
-    void apply() { recorded_.apply(); }
+    void finish() { loads_ = stream().state().loads; }
+    void apply() {
+        if (loads_ != stream().state().loads) {
+            stream().note_load();
+        } // an earlier system's command did it
+        recorded_.apply();
+    }
     void discard() noexcept { detail::stream_of(recorded_).abandon(); }
 
 private:
+    [[nodiscard]] detail::command_stream& stream() noexcept { return detail::stream_of(recorded_); }
+
     commands recorded_;
+    std::uint64_t loads_ = 0; ///< when the system last ran
 };
 
 } // namespace tessera

@@ -112,6 +112,7 @@ inline file_result load(world& target, const schema& types, std::span<const std:
         }
         detail::replace_contents(state, loaded, detail::baseline{state.memory}, scratch, {},
                                  contents.left_out());
+        ++state.loads;
     }
     detail::announce_replacement(state);
     return result;

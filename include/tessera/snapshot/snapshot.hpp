@@ -78,9 +78,10 @@ inline void restore(world& target, const snapshot& saved) {
         detail::fail({"restore was given an empty snapshot"},
                      "Assign the result of tessera::capture to it first.");
     }
+    const snapshot held = saved; // NOLINT(performance-*): `saved` may live in the world that goes
     detail::restore_scratch scratch{state.memory};
-    const detail::exclusions excluded = saved.body_->shared.excluded;
-    detail::replace_contents(state, saved.body_->contents, detail::baseline{state.memory}, scratch,
+    const detail::exclusions excluded = held.body_->shared.excluded;
+    detail::replace_contents(state, held.body_->contents, detail::baseline{state.memory}, scratch,
                              excluded, excluded);
     detail::announce_replacement(state);
 }

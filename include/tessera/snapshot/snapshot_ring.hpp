@@ -75,6 +75,7 @@ private:
             : state{of}, capacity{most}, shared{of.memory, excluded, detail::passage::by_copy},
               frames{of.memory}, spare{of.memory}, base{of.memory}, scratch{of.memory} {}
         ~body() {
+            detail::require_idle(restoring, "a snapshot_ring", "destroyed");
             drop_from(0);
             for (detail::image*& each : spare) { detail::unmake(state.memory, each); }
             if (state.is(detail::lock_closed)) { return; }
@@ -118,8 +119,12 @@ private:
 
         void restore(const detail::image& source) {
             base.make_room(state, source.chunks.size());
-            detail::replace_contents(state, source, base, scratch, shared.excluded,
-                                     shared.excluded);
+            {
+                const detail::scoped_count in_use{
+                    restoring}; // it may be one of the world's resources
+                detail::replace_contents(state, source, base, scratch, shared.excluded,
+                                         shared.excluded);
+            }
             base.set(state, source);
             detail::announce_replacement(state);
         }
@@ -151,6 +156,7 @@ private:
         detail::buffer<detail::image*> spare;
         detail::baseline base;
         detail::restore_scratch scratch;
+        std::uint32_t restoring = 0;
         std::uint32_t watched = 0; ///< the ids below this have been seen to
     };
 

@@ -75,7 +75,7 @@ private:
     /// A value stays whole if an observer may yet read it, or if moving it could not be undone.
     [[nodiscard]] bool is_copied(const component_type& type) const noexcept {
         return type.copy != nullptr &&
-               (!type.nothrow_move || type.on_remove != nullptr || !from_.observers.all().empty());
+               (!type.nothrow_move || type.on_remove != nullptr || !from_.observers.is_unused());
     }
 
     void send(entity handle) {

@@ -29,19 +29,37 @@ TESSERA_DETAIL_NOINLINE entity create_entity(world_state& state, const edge& pat
     return created;
 }
 
-/// Tells the observers of what `path` removes, or puts that off if one is running. Returns the edge
-/// that is then left to take.
+/// Tells the observers of what `path` removes. Returns the edge that is then left to take.
 TESSERA_DETAIL_NOINLINE const edge& begin_removal(world_state& state, entity handle,
                                                   const edge& path) {
-    if (state.is(lock_observing)) {
-        for (const component_id id : path.removed) { postpone_removal(state, id, {&handle, 1}); }
-        return state.archetypes.edge_from(*path.source, path.added, {});
-    }
     prepare_change(state, state.locate(handle), path); // fail before anyone is told
     announce_removal(state, path.removed, {&handle, 1});
     archetype& source = *state.locate(handle).home->owner;
     return &source == path.source ? path
                                   : state.archetypes.edge_from(source, path.added, path.removed);
+}
+
+/// Takes an edge whose removals have been told, and queues what it adds.
+TESSERA_DETAIL_NOINLINE void change_announced(world_state& state, entity handle, const edge& path,
+                                              value_list values) {
+    observer_table& table = state.observers;
+    const bool may_be_late = table.departure_depth != 0 && state.is(lock_observing);
+    for (const component_id id : may_be_late ? path.added : id_span{}) {
+        if (!state.has(handle, id)) { table.added_late.push_back({id, handle}); }
+    }
+    expect_arrivals(state, path, state.locate(handle), 1);
+    note_arrivals(state, path, state.locate(handle), {&handle, 1});
+    scope_guard undo{[&] {
+        for_each_arrival_queue(state, path, state.locate(handle),
+                               [](buffer<entity>& queue) { queue.pop_back(); });
+    }};
+    const scoped_world_lock changing{state, lock_changing};
+    change_row(state, handle, path, values);
+    undo.dismiss();
+    ++state.revision;
+    for (const component_id id : path.added) { // adding overrules a removal that was put off
+        if (channel* const each = table.find(id)) { each->postponed.erase(handle); }
+    }
 }
 
 /// `wanted` starts at the living entity's archetype.
@@ -50,47 +68,44 @@ TESSERA_DETAIL_NOINLINE void change_entity(world_state& state, entity handle, co
     if (!state.has_observers()) {
         const scoped_world_lock changing{state, lock_changing};
         change_row(state, handle, wanted, values);
+    } else if (wanted.removed.empty()) {
+        change_announced(state, handle, wanted, values);
+    } else if (state.is(lock_observing)) {
+        for (const component_id id : wanted.removed) { postpone_removal(state, id, {&handle, 1}); }
+        change_announced(state, handle,
+                         state.archetypes.edge_from(*wanted.source, wanted.added, {}), values);
     } else {
-        const edge& path = wanted.removed.empty() ? wanted : begin_removal(state, handle, wanted);
-        for (const component_id id : state.observers.departures != 0 ? path.added : id_span{}) {
-            channel* const heard = state.observers.heard(id, event_removing);
-            if (heard != nullptr && state.locate(handle).find(id) == nullptr) {
-                heard->latecomers.push_back(handle);
-            }
-        }
-        expect_arrivals(state, path, state.locate(handle), 1);
-        note_arrivals(state, path, state.locate(handle), {&handle, 1});
-        scope_guard undo{[&] {
-            for_each_arrival_queue(state, path, state.locate(handle),
-                                   [](buffer<entity>& queue) { queue.pop_back(); });
-        }};
-        const scoped_world_lock changing{state, lock_changing};
-        change_row(state, handle, path, values);
-        undo.dismiss();
-        ++state.revision;
-        for (const component_id id : path.added) { // adding overrules a removal that was put off
-            if (channel* const each = state.observers.find(id)) {
-                each->waiting[event_removing].erase_if(
-                    [&](entity other) { return other == handle; });
-            }
-        }
+        departure scope{state};
+        change_announced(state, handle, begin_removal(state, handle, wanted), values);
+        scope.finish();
     }
     settle(state);
+}
+
+/// Whether an observer or a hook may care that this row is destroyed.
+[[nodiscard]] inline bool is_observed(location at) noexcept {
+    bool found = at.home->owner->observed;
+    for (const column& guest : at.home->guests) {
+        found = found || (guest.marks->component->observed && guest.is_present(at.row));
+    }
+    return found;
 }
 
 TESSERA_DETAIL_NOINLINE bool destroy_entity(world_state& state, entity handle) {
     const location at = state.locate(handle);
     if (at.home == nullptr) { return false; }
     require_unlocked(state, "destroyed", handle);
+    const entity_span doomed{&handle, 1};
     if (state.is(lock_observing)) {
-        postpone_removal(state, entity_column_id, {&handle, 1});
+        postpone_removal(state, entity_column_id, doomed);
         return true;
     }
-    if (state.has_observers()) {
+    if (state.observers.has_waiting || is_observed(at)) {
         prepare_departure(state, at, nullptr); // fail before anyone is told
-        announce_destruction(state, {&handle, 1});
+        destroy_announced(state, doomed, [&] { erase(state, doomed); });
+    } else {
+        erase(state, doomed);
     }
-    erase(state, {&handle, 1});
     settle(state);
     return true;
 }
@@ -117,9 +132,16 @@ inline void require_distinct(const world_state& state, id_span ids) {
     }
 }
 
+[[noreturn]] TESSERA_DETAIL_COLD void refuse_link_part(const component_type& type) {
+    fail({type.name, " was given as a component, but it is one half of a link"},
+         "Make links with relate or set_parent. To copy an entity by id, skip the components whose "
+         "info_of has is_link set.");
+}
+
 inline const component_type& checked_type(const world_state& state, component_value given) {
     require_known(state, given.id);
     const component_type& type = *state.components[given.id].type;
+    if (type.annex != nullptr) { refuse_link_part(type); }
     if (type.size != 0 && given.value == nullptr) {
         fail({"no value was given for ", type.name},
              "Point `value` at one: only a tag needs none.");

@@ -60,13 +60,15 @@ struct component_info {
     std::size_t size;         ///< zero for a tag
     std::size_t alignment;    ///< a power of two
     tessera::storage storage; ///< table or sparse
+    bool is_link = false; ///< a `link` or a list of them, which only `relate` can give to an entity
 };
 
 /// Describes a component that the world knows.
 [[nodiscard]] inline component_info info_of(const world& source, component_id id) {
     detail::require_known(detail::state_of(source), id);
     const detail::component_type& type = *detail::state_of(source).components[id].type;
-    return {type.name, type.size, type.alignment, type.sparse ? storage::sparse : storage::table};
+    return {type.name, type.size, type.alignment, type.sparse ? storage::sparse : storage::table,
+            type.annex != nullptr};
 }
 
 namespace detail {

@@ -363,9 +363,9 @@ public:
         const detail::scoped_world_lock changing{data, detail::lock_changing};
         detail::shrink(data);
         data.spare_entities.reset();
-        data.spare_postponed.reset();
+        data.observers.shrink_to_fit();
         data.spare_announced.reset();
-        data.spare_latecomers.reset();
+
         data.spare_archetypes.reset();
         data.spare_bytes.reset();
         data.entity_bits.reset();
@@ -483,21 +483,21 @@ private:
     template <class Observer>
     subscription observe(component_id id, detail::event which, Observer& observer) {
         detail::require_unfrozen(state(), "added an observer");
-        auto& listeners = state().observers.open(id).listeners[which];
-        subscription made;
-        if constexpr (std::is_invocable_v<Observer&, entity>) {
-            made = listeners.subscribe(
-                [&listeners, call = std::move(observer)](detail::entity_span batch) mutable {
-                    for (const entity each : batch) {
-                        call(each);
-                        if (!detail::signal_access::is_current_subscribed(listeners)) { return; }
+        constexpr bool takes_one = std::is_invocable_v<Observer&, entity>;
+        static_assert(takes_one || std::is_invocable_v<Observer&, detail::entity_span>,
+                      "tessera: this callback does not take the arguments that its event has");
+        return state().observers.subscribe(
+            id, which,
+            [call = std::move(observer)]([[maybe_unused]] const detail::observer& self,
+                                         detail::entity_span batch) mutable {
+                if constexpr (takes_one) {
+                    for (std::size_t i = 0; i < batch.size() && self.handle != nullptr; ++i) {
+                        call(batch[i]);
                     }
-                });
-        } else {
-            made = listeners.subscribe(std::move(observer));
-        }
-        state().observers.set_observed(id, true);
-        return made;
+                } else {
+                    call(batch);
+                }
+            });
     }
 
     detail::world_state* state_ = nullptr;

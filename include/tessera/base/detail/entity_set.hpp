@@ -76,6 +76,14 @@ public:
         places_.swap(other.places_);
     }
 
+    /// Puts the members from `first` on in the order of their indexes.
+    void sort_from(std::size_t first) noexcept {
+        members_.sort(has_lower_index, first);
+        for (std::size_t at = first; at < size(); ++at) {
+            places_[members_[at].index()] = static_cast<std::uint32_t>(at + 1);
+        }
+    }
+
     /// Appends the members by ascending index.
     void append_sorted(buffer<entity>& out) const {
         out.make_room(size());

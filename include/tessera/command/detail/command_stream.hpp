@@ -14,14 +14,18 @@ public:
     command_stream(command_stream&& other) noexcept
         : accepts_any_pending{other.accepts_any_pending}, link_{std::move(other.link_)},
           commands_{std::move(other.commands_)}, next_{std::exchange(other.next_, 0)},
-          payloads_{std::move(other.payloads_)}, taken_{std::move(other.taken_)},
-          taken_in_use_{std::exchange(other.taken_in_use_, 0)}, pending_{std::move(other.pending_)},
-          applied_{std::move(other.applied_)}, changes_{std::move(other.changes_)} {}
+          stale_end_{std::exchange(other.stale_end_, 0)}, payloads_{std::move(other.payloads_)},
+          taken_{std::move(other.taken_)}, taken_in_use_{std::exchange(other.taken_in_use_, 0)},
+          pending_{std::move(other.pending_)}, applied_{std::move(other.applied_)},
+          changes_{std::move(other.changes_)} {
+        require_idle(other.applying_, "a tessera::commands", "moved");
+    }
     command_stream& operator=(command_stream&& other) noexcept {
         rebuild(*this, other);
         return *this;
     }
     ~command_stream() {
+        require_idle(applying_, "a tessera::commands", "destroyed");
         clear();
         for (arena*& each : taken_) { unmake(taken_.memory(), each); }
     }
@@ -115,10 +119,8 @@ public:
         {
             const scoped_count applying{applying_};
             const scoped_count deferred{data.deferred_notify_depth};
-            while (next_ < commands_.size()) {
-                skipped += apply_next(data);
-                if (data.observers.has_waiting) { settle_now(data); }
-            }
+            const scope_guard done{[this] { pending_.disown_real(false); }};
+            while (next_ < commands_.size()) { skipped += apply_until_replaced(data); }
         }
         std::swap(applied_, pending_);
         clear();
@@ -126,6 +128,9 @@ public:
         settle(data);
         return skipped;
     }
+
+    /// Says that a load has replaced the entities that the waiting commands name.
+    void note_load() noexcept { stale_end_ = commands_.size(); }
 
     [[nodiscard]] entity resolve(entity handle) const {
         if (!is_pending(handle)) { return handle; }
@@ -150,6 +155,7 @@ public:
         if (applying_ != 0) { return; } // the command that is running needs its memory
         commands_.clear();
         next_ = 0;
+        stale_end_ = 0;
         payloads_.rewind();
         while (taken_in_use_ != 0) { taken_[--taken_in_use_]->rewind(); }
         pending_.clear();
@@ -172,8 +178,31 @@ private:
         for (; commands_.size() > count; commands_.pop_back()) { dispose(commands_.back()); }
     }
 
+    /// A command may restore or load the world. The entities created so far have then gone, and
+    /// after a
+    /// load so have those that the commands recorded before it name, whoever has their handles now.
+    std::size_t apply_until_replaced(world_state& data) {
+        const std::uint64_t replacements = data.replacements;
+        const std::uint64_t loads = data.loads;
+        const bool is_stale = next_ < stale_end_;
+        const std::size_t end = is_stale ? smaller(stale_end_, commands_.size()) : commands_.size();
+        std::size_t recorded = 0; // before the command that is running
+        const scope_guard done{[&] {
+            if (data.replacements != replacements) { pending_.forget_created(); }
+            if (data.loads != loads) { stale_end_ = recorded; }
+        }};
+        pending_.disown_real(is_stale);
+        std::size_t skipped = 0;
+        while (next_ < smaller(end, commands_.size()) && data.replacements == replacements) {
+            recorded = commands_.size();
+            skipped += apply_next(data, !is_stale);
+            if (data.observers.has_waiting) { settle_now(data); }
+        }
+        return skipped;
+    }
+
     /// A command that throws is dropped, with those folded into it.
-    TESSERA_DETAIL_INLINE std::size_t apply_next(world_state& data) {
+    TESSERA_DETAIL_INLINE std::size_t apply_next(world_state& data, bool may_run) {
         const command first = commands_[next_];
         const bool alone =
             next_ + 1 == commands_.size() || commands_[next_ + 1].target != first.target;
@@ -181,7 +210,7 @@ private:
             const std::size_t count = foldable(commands_.view().subspan(next_));
             if (count > 1 || first.kind->apply == nullptr) { return apply_group(data, count); }
         }
-        if (first.kind->run_key != nullptr && next_ + 2 < commands_.size() &&
+        if (may_run && first.kind->run_key != nullptr && next_ + 2 < commands_.size() &&
             commands_[next_ + 1].kind == first.kind && apply_run(data)) {
             return 0;
         }
@@ -217,7 +246,8 @@ private:
 
     world_link link_; ///< first, since the buffers use the world's memory
     buffer<command> commands_;
-    std::size_t next_ = 0; ///< those before it have been applied
+    std::size_t next_ = 0;      ///< those before it have been applied
+    std::size_t stale_end_ = 0; ///< those before it were recorded before a load
     arena payloads_;
     buffer<arena*> taken_; ///< the payloads of commands taken from other streams
     std::size_t taken_in_use_ = 0;

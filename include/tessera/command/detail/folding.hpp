@@ -13,9 +13,9 @@ struct net_change {
 };
 
 inline void announce_renewal(world_state& state, entity target, component_id id) {
-    if (channel* const each = state.observers.find(id)) {
-        announce_removal(state, {&id, 1}, {&target, 1});
-        each->waiting[event_added].make_room(1);
+    announce_removal(state, {&id, 1}, {&target, 1});
+    if (buffer<entity>* const queue = state.observers.arrival_queue(id, event_added)) {
+        queue->make_room(1);
     }
 }
 
@@ -24,12 +24,11 @@ inline void finish_renewal(world_state& state, entity target, component_id id) {
     const location at = state.locate(target);
     set_enabled(state, at, *at.find(id), true);
     at.find(id)->note(stamp_added, at.row, state.clock.now());
-    if (channel* const heard = state.observers.heard(id, event_replaced)) {
-        heard->waiting[event_replaced].pop_back();
+    if (buffer<entity>* const queue = state.observers.arrival_queue(id, event_replaced)) {
+        queue->pop_back();
     }
-    if (channel* const heard = state.observers.heard(id, event_added)) {
-        heard->waiting[event_added].push_back(target);
-        state.observers.has_waiting = true;
+    if (buffer<entity>* const queue = state.observers.arrival_queue(id, event_added)) {
+        queue->push_back(target);
     }
 }
 
@@ -54,6 +53,7 @@ TESSERA_DETAIL_NOINLINE bool apply_folded(world_state& state, pending_entities& 
         });
     }
 
+    departure scope{state};
     for (net_change& each : changes) {
         each.renews = each.renews && each.value != nullptr && !creates &&
                       !state.is(lock_observing) && state.locate(target).find(each.id) != nullptr;
@@ -79,12 +79,13 @@ TESSERA_DETAIL_NOINLINE bool apply_folded(world_state& state, pending_entities& 
     if (creates) {
         const entity created = create_entity(state, path, values.data());
         *pending.seek(named) = created;
-        return true;
+    } else {
+        change_entity(state, target, path, values.data());
     }
-    change_entity(state, target, path, values.data());
     for (const net_change& each : changes) {
         if (each.renews) { finish_renewal(state, target, each.id); }
     }
+    scope.finish();
     return true;
 }
 

@@ -40,7 +40,8 @@ public:
 
     /// Any other handle is returned as it is. The search starts where the last one ended.
     [[nodiscard]] TESSERA_DETAIL_INLINE entity real(entity handle) noexcept {
-        if (!is_pending(handle)) [[likely]] { return handle; }
+        if (handle.index() < first_mapped_) [[likely]] { return handle; }
+        if (!is_pending(handle)) { return handle ? gone : handle; }
         const entity* const found = seek(handle);
         return found != nullptr ? *found : entity{};
     }
@@ -62,6 +63,13 @@ public:
         });
     }
 
+    /// From now on, the entities that have been created count as dead.
+    void forget_created() noexcept {
+        for (entity& each : created_) { each = each ? gone : each; }
+    }
+    /// Sets whether `real` takes every handle that is not pending for a dead one.
+    void disown_real(bool on) noexcept { first_mapped_ = on ? 0 : first_pending_index; }
+
     /// It changes nothing if it fails.
     void take_from(pending_entities& other) {
         rounds_.make_room(other.rounds_.size());
@@ -82,6 +90,8 @@ public:
     }
 
 private:
+    static constexpr entity gone{entity_table::no_slot, 1}; ///< no world has this slot
+
     struct round {
         std::uint32_t tag;
         std::size_t first; ///< in `created_`
@@ -91,6 +101,7 @@ private:
     buffer<round> rounds_;
     buffer<entity> created_;
     std::size_t recent_ = 0;
+    std::uint32_t first_mapped_ = first_pending_index;
     bool is_open_ = false; ///< the last round is this buffer's own
 };
 

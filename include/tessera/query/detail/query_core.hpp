@@ -95,12 +95,20 @@ public:
         wanted_.prepare(state.components);
         start_watchers(state);
     }
-    query_core(query_core&&) noexcept = default;
+    query_core(query_core&& other) noexcept
+        : link_{std::move(other.link_)}, terms_{std::move(other.terms_)},
+          ids_{std::move(other.ids_)}, groups_{std::move(other.groups_)},
+          data_{std::move(other.data_)}, wanted_{other.wanted_},
+          matches_{std::move(other.matches_)}, cursor_{other.cursor_}, writes_{other.writes_},
+          in_run_{other.in_run_}, consumed_{other.consumed_} {
+        require_idle(other.uses_.load(std::memory_order_relaxed), "a query", "moved");
+    }
     query_core& operator=(query_core&& other) noexcept {
         rebuild(*this, other);
         return *this;
     }
     ~query_core() {
+        require_idle(uses_.load(std::memory_order_relaxed), "a query", "destroyed");
         if (link_.is_open()) { stop_watchers(tracked_count()); }
     }
 
@@ -111,6 +119,13 @@ public:
     [[nodiscard]] std::span<const data_term> data() const noexcept { return data_.view(); }
     [[nodiscard]] const filter& wanted() const noexcept { return wanted_; }
     [[nodiscard]] bool tracks_changes() const noexcept { return tracked_count() != 0; }
+
+    [[nodiscard]] bool writes() const noexcept { return writes_; }
+
+    /// Refuses the query's destruction while the result lives.
+    [[nodiscard]] TESSERA_DETAIL_INLINE counted_use use() const noexcept {
+        return counted_use{&uses_};
+    }
 
     /// Looks at the archetypes that are new, and returns all that can match.
     TESSERA_DETAIL_INLINE std::span<const cached_match> refresh() const {
@@ -136,6 +151,7 @@ public:
     TESSERA_DETAIL_NOINLINE void pass(binding* bindings, chunk_visitor visit) const {
         {
             const pass_lock lock{state()};
+            const counted_use in_use = use();
             const stamp when = begin_pass();
             bool completed = false;
             const scope_guard done{[&] { end_pass(when, completed); }};
@@ -357,6 +373,7 @@ private:
     mutable filter wanted_;
     mutable buffer<cached_match> matches_;
     mutable archetype_cursor cursor_;
+    mutable std::atomic<std::uint32_t> uses_{0};
     bool writes_ = false;
     bool in_run_ = false;
     mutable bool consumed_ = false;

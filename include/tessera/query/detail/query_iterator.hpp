@@ -53,6 +53,8 @@ TESSERA_DETAIL_NOINLINE const chunk* find_run(const query_core& core, pass_posit
                 const row_range block{at.searched, smaller(at.searched + block_rows, home.size)};
                 at.searched = block.last;
                 if (!core.wanted().select(home, block, chosen)) { continue; }
+                // The loop's body may have made more rows match since the chunk was stamped.
+                if (!enters && core.writes()) { core.bind(home, chosen, when, nullptr); }
                 at.later = chosen.masked ? chosen.mask.words[block.first_block()]
                                          : block.bits_in(block.first_block());
                 take_run(at, block.first);
@@ -73,7 +75,7 @@ public:
 
     query_iterator() = default;
     TESSERA_DETAIL_INLINE explicit query_iterator(const query_core& core)
-        : core_{&core}, lock_{core.state()}, when_{core.begin_pass()} {
+        : core_{&core}, lock_{core.state()}, use_{core.use()}, when_{core.begin_pass()} {
         const std::span<const cached_match> matches = core.archetypes().matches;
         at_.match = matches.data();
         at_.last_match = matches.data() + matches.size();
@@ -130,6 +132,7 @@ private:
         entities_ = nullptr;
         core_->end_pass(when_, true);
         lock_.unlock();
+        use_.unlock();
         core_->settle_writes();
     }
 
@@ -143,6 +146,7 @@ private:
     pass_position at_;
     const query_core* core_ = nullptr;
     pass_lock lock_;
+    counted_use use_;
     stamp when_ = 0;
 };
 

@@ -29,6 +29,7 @@ public:
 
     /// Writes the copies of `root` to `out`. It leaves `settle` to the caller.
     TESSERA_DETAIL_NOINLINE void run(entity root, entity* out) {
+        out_.address = out;
         scratch_.originals.clear();
         scratch_.originals.insert(root);
         add_dependents(state_, scratch_.originals);
@@ -52,7 +53,7 @@ public:
         ++state_.revision;
         for (instance_ = 0; instance_ < count_; ++instance_) {
             for (const entity each : originals()) { thread_links(each); }
-            out[instance_] = copy_of(root);
+            out_.as<entity>()[instance_] = copy_of(root);
         }
     }
 
@@ -102,8 +103,8 @@ private:
         });
         const edge& path =
             state_.archetypes.edge_from(state_.archetypes.root(), scratch_.ids.view(), {});
-        state_.entities.make_room(count_);
-        state_.reserve(*path.target, count_); // so that the original's row stays where it is
+        reserve_rows(state_, *path.target, count_,
+                     {&out_, 1}); // so that the original's row stays where it is
         const entity* const first = scratch_.copies.end();
         for (std::size_t i = 0; i < count_; ++i) {
             create_copy(state_.locate(original), path);
@@ -180,6 +181,7 @@ private:
 
     world_state& state_;
     clone_scratch& scratch_;
+    row_pointer out_{};
     std::size_t count_;
     std::size_t instance_ = 0;
     bool instantiates_;

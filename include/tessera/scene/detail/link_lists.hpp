@@ -48,11 +48,14 @@ struct relation_type {
 };
 
 /// What the `annex` of each of a relation's component types points to.
-using relation_finder = const relation_type& (*)() noexcept;
+struct relation_annex : link_hooks {
+    const relation_type& (*relation)() noexcept;
+};
 
 /// Null unless the type is a link or the ends of a list.
 [[nodiscard]] inline const relation_type* relation_behind(const component_type& type) noexcept {
-    return type.annex != nullptr ? &(*static_cast<const relation_finder*>(type.annex))() : nullptr;
+    const auto* const hooks = static_cast<const link_hooks*>(type.annex);
+    return hooks != nullptr ? &static_cast<const relation_annex*>(hooks)->relation() : nullptr;
 }
 
 /// Calls `visit(relation, guest)` for each link and each list that a row has.
@@ -73,9 +76,13 @@ public:
 
     [[nodiscard]] const relation_type& type() const noexcept { return *type_; }
 
+    /// Null if the entity holds no link. It may be cut.
+    [[nodiscard]] const link_fields* stored_in(entity holder) const noexcept {
+        return static_cast<link_fields*>(cell_of(holder, *type_->link).value());
+    }
     /// Null if the entity holds no link, or one that is cut.
     [[nodiscard]] const link_fields* link_in(entity holder) const noexcept {
-        const auto* const link = static_cast<link_fields*>(cell_of(holder, *type_->link).value());
+        const link_fields* const link = stored_in(holder);
         return link != nullptr && !link->is_cut(holder) ? link : nullptr;
     }
     /// For a holder that a list names.

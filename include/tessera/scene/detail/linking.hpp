@@ -81,6 +81,9 @@ inline entity store_link(world_state& state, const relation_type& type, entity h
 TESSERA_DETAIL_NOINLINE void make_link(world_state& state, const link_lists& links,
                                        const link_request& wanted) {
     const relation_type& type = links.type();
+    if (state.observers.is_doomed(wanted.source) || state.observers.is_doomed(wanted.target)) {
+        return; // the link would only end, and an observer of that might make it again for ever
+    }
     const scoped_count batch{state.batches};
     entity holder = !type.has_link_entities() ? wanted.source
                     : type.exclusive          ? links.list_of(wanted.source, side_source).first
@@ -90,6 +93,14 @@ TESSERA_DETAIL_NOINLINE void make_link(world_state& state, const link_lists& lin
     const bool is_new = existing == nullptr;
     const bool moves =
         old.ends[side_target] != wanted.target || (wanted.reorders && wanted.before != holder);
+
+    const link_fields* const stored = links.stored_in(holder);
+    const entity old_target = stored != nullptr ? stored->ends[side_target] : wanted.target;
+    buffer<entity>* const retargeted =
+        old_target == wanted.target
+            ? nullptr
+            : state.observers.arrival_queue(id_of(state, *type.link), event_retargeted);
+    if (retargeted != nullptr) { retargeted->make_room(3); }
 
     const scope_guard tidy{[&] {
         links.drop_if_empty(wanted.source, side_source);
@@ -106,50 +117,10 @@ TESSERA_DETAIL_NOINLINE void make_link(world_state& state, const link_lists& lin
     if (is_new && type.has_link_entities()) { links.insert(holder, side_source); }
     if (moves && !is_new) { links.extract(old, side_target); }
     if (moves) { links.insert(holder, side_target, wanted.before); }
-}
-
-/// Cuts a link now, and has it removed when the outermost call ends.
-inline void drop_link(world_state& state, const link_lists& links, entity holder) {
-    const relation_type& type = links.type();
-    postpone_removal(state, type.has_link_entities() ? entity_column_id : id_of(state, *type.link),
-                     {&holder, 1});
-    links.cut(holder);
-}
-
-/// Returns false if the two were not linked.
-TESSERA_DETAIL_NOINLINE bool break_link(world_state& state, const link_lists& links, entity source,
-                                        entity target) {
-    require_unlocked(state, "unrelated", source);
-    const entity holder = links.holder_of(source, target);
-    if (!holder) { return false; }
-    drop_link(state, links, holder);
-    settle(state);
-    return true;
-}
-
-/// Breaks the links that have `owner` at one end, and returns how many there were.
-TESSERA_DETAIL_NOINLINE std::size_t break_links(world_state& state, const link_lists& links,
-                                                entity owner, side end = side_source) {
-    require_unlocked(state, "unrelated", owner);
-    const auto count = static_cast<std::size_t>(links.list_of(owner, end).count);
-    links.for_each(owner, end, [&](entity holder, const link_fields& /*link*/) {
-        drop_link(state, links, holder);
-    });
-    settle(state);
-    return count;
-}
-
-/// Applies the relation's policy to the links at one end of which some entities are dying.
-TESSERA_DETAIL_NOINLINE void release_ends(world_state& state, const relation_type& type,
-                                          entity_span dying, side end) {
-    const link_lists links{state, type};
-    for (const entity owner : dying) {
-        links.for_each(owner, end, [&](entity holder, const link_fields& link) {
-            if (end == side_target && type.destroys_source) {
-                postpone_removal(state, entity_column_id, {&link.ends[side_source], 1});
-            }
-            drop_link(state, links, holder);
-        });
+    if (retargeted != nullptr) {
+        for (const entity each : {wanted.source, old_target, wanted.target}) {
+            retargeted->push_back(each);
+        }
     }
 }
 

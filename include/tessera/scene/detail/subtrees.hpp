@@ -7,27 +7,37 @@ namespace tessera::detail {
 
 /// Adds the members' descendants, and the entities that hold links from any of these. Parents come
 /// before the children that they bring.
-TESSERA_DETAIL_NOINLINE void add_dependents(const store& data, entity_set& chosen) {
+TESSERA_DETAIL_NOINLINE void add_dependents(world_state& state, entity_set& chosen) {
     const auto insert = [&](entity holder, const link_fields& /*link*/) { chosen.insert(holder); };
+    const auto has_holders = [](const relation_type& type, side end) {
+        return end == side_source && type.has_link_entities();
+    };
     for (std::size_t i = 0; i < chosen.members().size(); ++i) {
         const entity each = chosen.members()[i];
-        link_lists{data, relation_of<child_of>()}.for_each(each, side_target, insert);
-        for_each_relation_guest(data.locate(each), [&](const relation_type& type,
-                                                       const column& guest) {
-            if (type.has_link_entities() && is_same_type(*guest.type, *type.lists[side_source])) {
-                link_lists{data, type}.for_each(each, side_source, insert);
-            }
-        });
+        link_lists{state, relation_of<child_of>()}.for_each(each, side_target, insert);
+        for (const found_link& link : links_at{state, each, has_holders}) {
+            chosen.insert(link.holder);
+        }
     }
+}
+
+/// Kept with the world, so that its cost does not follow the size of that.
+struct moving_entities : entity_set {
+    using entity_set::entity_set;
+};
+
+[[nodiscard]] inline entity_set& set_of(world_state& state, entity_span members) {
+    entity_set& chosen = state.attachments.get<moving_entities>();
+    chosen.clear();
+    for (const entity each : members) { chosen.insert(each); }
+    return chosen;
 }
 
 /// Appends to some living entities all that must leave their world with them: their descendants,
 /// and the entities that hold links among all these. It drops repeats, and link entities that would
 /// leave an end behind.
-TESSERA_DETAIL_NOINLINE void complete_subtrees(const world& from, buffer<entity>& selection) {
-    const world_state& state = state_of(from);
-    entity_set chosen{selection.memory()};
-    for (const entity each : selection) { chosen.insert(each); }
+TESSERA_DETAIL_NOINLINE void complete_subtrees(world_state& state, buffer<entity>& selection) {
+    entity_set& chosen = set_of(state, selection.view());
     add_dependents(state, chosen);
     selection.clear();
     for (const entity each : chosen.members()) {
@@ -47,23 +57,15 @@ TESSERA_DETAIL_NOINLINE void complete_subtrees(const world& from, buffer<entity>
 /// Returns whether there was any, and leaves `settle` to the caller.
 TESSERA_DETAIL_NOINLINE bool cut_links(world_state& state, entity_span selection) {
     require_free(state, "cut the links of entities");
-    entity_set chosen{state.memory};
-    for (const entity each : selection) { chosen.insert(each); }
+    const entity_set& chosen = set_of(state, selection);
+    const auto is_any = [](const relation_type& /*type*/, side /*end*/) { return true; };
     bool found = false;
     for (const entity each : selection) {
-        for_each_relation_guest(
-            state.locate(each), [&](const relation_type& type, const column& /*guest*/) {
-                const link_lists links{state, type};
-                for (const side end : {side_source, side_target}) {
-                    links.for_each(each, end, [&](entity holder, const link_fields& link) {
-                        if (!chosen.contains(link.ends[side_source]) ||
-                            !chosen.contains(link.ends[side_target])) {
-                            drop_link(state, links, holder);
-                            found = true;
-                        }
-                    });
-                }
-            });
+        for (const found_link& link : links_at{state, each, is_any}) {
+            if (chosen.contains(link.source) && chosen.contains(link.target)) { continue; }
+            drop_link(state, {state, *link.relation}, link.holder);
+            found = true;
+        }
     }
     return found;
 }
@@ -74,7 +76,7 @@ inline void isolate(world& from, buffer<entity>& selection) {
     constexpr unsigned most_rounds = 100;
     world_state& state = state_of(from);
     for (unsigned round = 0; round < most_rounds; ++round) {
-        complete_subtrees(from, selection);
+        complete_subtrees(state, selection);
         if (!cut_links(state, selection.view())) { return; }
         settle(state);
         selection.erase_if([&](entity each) { return !from.alive(each); });

@@ -32,6 +32,7 @@ public:
         world_ = world_link{state};
     }
     ~tree_core() {
+        require_idle(passes_, "a tree_query", "destroyed");
         if (world_.is_open()) { stop_watching_values(core_.data().size()); }
     }
 

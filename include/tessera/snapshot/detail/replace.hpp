@@ -31,11 +31,12 @@ inline void replace_contents(world_state& state, const image& source, const base
         resources.stage(rows.id_for(each.id), *each.value, source.shared.how, base);
     }
 
+    state.replacing.publish();
+
     rows.commit();
     resources.commit(kept_resources);
-    for (channel* each : state.observers.all()) { // left by an observer that threw
-        for (buffer<entity>& queue : each->waiting) { queue.clear(); }
-    }
+    state.observers.forget_waiting(); // what an exception has left
+    state.replaced.publish();
 }
 
 inline void announce_replacement(world_state& state) {

@@ -102,6 +102,14 @@ TESSERA_DETAIL_NOINLINE entity create_row(store& data, const edge& path, value_l
     return created;
 }
 
+/// Destroys a row's sparse component, if it has that.
+inline void evict_guest(const store& data, location at, component_id id) noexcept {
+    const column* const guest = at.home->find_guest(id);
+    if (guest == nullptr || !guest->is_present(at.row)) { return; }
+    guest->evict(at.row);
+    data.note_membership(at);
+}
+
 /// Allocates what moving a row along `path` needs, and returns the chunk that it will be in.
 inline chunk& prepare_change(store& data, location from, const edge& path) {
     if (path.target == path.source) { return *from.home; }
@@ -119,10 +127,7 @@ TESSERA_DETAIL_NOINLINE void change_row(store& data, entity handle, const edge& 
     arriving.stage(at, to);
 
     for (const component_id id : path.has_sparse ? path.removed : id_span{}) {
-        const column* const guest = at.home->find_guest(id);
-        if (guest == nullptr || !guest->is_present(at.row)) { continue; }
-        guest->evict(at.row);
-        data.note_membership(at);
+        evict_guest(data, at, id);
     }
     if (&to != at.home) { at = move_row(data, handle, at, to, path); }
     arriving.place(at);

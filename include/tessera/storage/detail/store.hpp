@@ -42,6 +42,12 @@ struct store : pinned {
         return {home, record.row()};
     }
 
+    /// Whether the entity is alive and has the component.
+    [[nodiscard]] bool has(entity handle, component_id id) const noexcept {
+        const location at = locate(handle);
+        return at.home != nullptr && at.find(id) != nullptr;
+    }
+
     /// The chunk that has room for the archetype's next row.
     TESSERA_DETAIL_INLINE chunk& open_chunk(archetype& target) {
         chunk* tail = target.tail;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/storage/detail/bulk_rows.hpp>
+#include <tessera/storage/detail/row_pointers.hpp>
 #include <tessera/world/detail/typed_changes.hpp>
 
 namespace tessera::detail {
@@ -36,13 +37,24 @@ template <class... Ts>
 }
 
 TESSERA_DETAIL_NOINLINE const edge& reserve_entities(world_state& state, const change_key& key,
-                                                     std::size_t count) {
+                                                     std::size_t count,
+                                                     std::span<row_pointer> arguments = {}) {
     require_unlocked(state, "created or reserved entities");
     const edge& path = edge_for(state, state.archetypes.root(), key);
     const scoped_world_lock changing{state, lock_changing};
-    state.entities.make_room(count);
-    state.reserve(*path.target, count);
+    reserve_rows(state, *path.target, count, arguments);
     return path;
+}
+
+/// Makes room before a creation reads or writes its arguments, which may point into the rows that
+/// this moves.
+template <class... Ts>
+void reserve_around(world_state& state, const change_key& key, std::size_t count,
+                    Ts*&... arguments) {
+    row_pointer pointers[] = {{arguments}...};
+    if (count != 0) { reserve_entities(state, key, count, pointers); }
+    const row_pointer* moved = pointers;
+    ((arguments = moved++->template as<Ts>()), ...);
 }
 
 /// `out` may be null.
@@ -106,7 +118,8 @@ void create_prebuilt(world_state& state, std::size_t count, entity* out, std::si
 TESSERA_DETAIL_NOINLINE void create_singly(world_state& state, const change_key& key,
                                            std::size_t count, entity* out,
                                            function_ref<entity(std::size_t)> create_one) {
-    reserve_entities(state, key, count);
+    require_unlocked(state, "created entities");
+    reserve_around(state, key, count, out);
     {
         const scoped_count batch{state.batches};
         lease<entity> created{state.spare_entities};
@@ -149,19 +162,25 @@ struct selection {
         whole.clear();
     }
 
-    /// Shows every entity to `tell`. An archetype stays whole unless observers add something.
-    void announce(const world_state& state, function_ref<void(entity_span)> tell) {
-        if (!state.has_observers()) { return; }
-        const std::size_t singles = single.size();
-        const std::uint64_t revision = state.revision;
+    /// Lists every entity among the single ones, for observers to hear of, until `end_announcing`.
+    entity_span begin_announcing(const world_state& state) {
+        singles_ = single.size();
+        revision_ = state.revision;
         list_whole();
-        tell(single.view());
-        if (state.revision == revision && !state.is(lock_observing)) {
-            single.set_size(singles);
+        return single.view();
+    }
+    /// An archetype stays whole unless observers have added something.
+    void end_announcing(const world_state& state) noexcept {
+        if (state.revision == revision_) {
+            single.set_size(singles_);
         } else {
             whole.clear();
         }
     }
+
+private:
+    std::size_t singles_ = 0;
+    std::uint64_t revision_ = 0;
 };
 
 TESSERA_DETAIL_NOINLINE void destroy_selection(world_state& state, selection& doomed) {
@@ -170,11 +189,18 @@ TESSERA_DETAIL_NOINLINE void destroy_selection(world_state& state, selection& do
         postpone_removal(state, entity_column_id, doomed.single.view());
         return;
     }
-    doomed.announce(state, [&](entity_span all) { announce_destruction(state, all); });
-    erase(state, doomed.single.view());
-    for (archetype* each : doomed.whole) {
+    const auto erase_all = [&] {
+        erase(state, doomed.single.view());
         const scoped_world_lock changing{state, lock_changing};
-        erase_rows(state, *each);
+        for (archetype* each : doomed.whole) { erase_rows(state, *each); }
+    };
+    if (state.has_observers()) {
+        destroy_announced(state, doomed.begin_announcing(state), [&] {
+            doomed.end_announcing(state);
+            erase_all();
+        });
+    } else {
+        erase_all();
     }
     settle(state);
 }
@@ -188,12 +214,19 @@ TESSERA_DETAIL_NOINLINE void remove_from_selection(world_state& state, selection
         for (const component_id id : removed) { postpone_removal(state, id, chosen.single.view()); }
         return;
     }
-    chosen.announce(state, [&](entity_span all) { announce_removal(state, removed, all); });
-    for (archetype* each : chosen.whole) {
-        const scoped_world_lock changing{state, lock_changing};
-        change_rows(state, edge_for(state, *each, key), {});
+    {
+        departure scope{state};
+        if (state.has_observers()) {
+            announce_removal(state, removed, chosen.begin_announcing(state));
+            chosen.end_announcing(state);
+        }
+        for (archetype* each : chosen.whole) {
+            const scoped_world_lock changing{state, lock_changing};
+            change_rows(state, edge_for(state, *each, key), {});
+        }
+        strip(state, chosen.single.view(), removed);
+        scope.finish();
     }
-    strip(state, chosen.single.view(), removed);
     settle(state);
 }
 
@@ -225,6 +258,7 @@ TESSERA_DETAIL_NOINLINE void add_to_selection(world_state& state, selection& cho
 
 template <class... Ts>
 void create_copies(world_state& state, std::size_t count, entity* out, const Ts&... values) {
+    reserve_around(state, adding<Ts...>, count, out);
     if constexpr (fills_columns<Ts...>) {
         create_filled(state, adding<Ts...>, count, out, filler_of(values...));
     } else if constexpr (!(is_sparse<Ts> || ...)) {
@@ -239,6 +273,7 @@ void create_copies(world_state& state, std::size_t count, entity* out, const Ts&
 
 template <class... Ts>
 void create_from_arrays(world_state& state, std::size_t count, entity* out, const Ts*... arrays) {
+    reserve_around(state, adding<Ts...>, count, out, arrays...);
     if constexpr (fills_columns<Ts...>) {
         const auto copy = [&](const edge& path, chunk& home, row_range rows) {
             const column_index* column = path.added_columns;

@@ -7,41 +7,101 @@
 
 namespace tessera::detail {
 
-/// On the entity column, `event_added` is creation and `event_removing` destruction.
-enum event : std::uint8_t { event_added, event_replaced, event_removing, event_count };
+/// On the entity column, `event_added` is creation and `event_removing` destruction. Those before
+/// `event_removing` are *arrivals*, which are told after the change.
+enum event : std::uint8_t {
+    event_added,
+    event_replaced,
+    event_retargeted, ///< of a link: its source, its old target and its new one, in turn
+    event_removing,
+    event_count,
+};
 
-/// The observers of one component.
+struct observer : listener {
+    void (*call)(observer&, entity_span) = nullptr;
+    std::uint64_t serial = 0; ///< ascends in the order of subscription, across the world
+    std::size_t missed = 0;   ///< how many of the waiting arrivals came before it subscribed
+    /// False for the library's own observers, whose exceptions only mean that memory ran out.
+    bool can_veto = true;
+};
+
+/// The observers of one component, and its removals that have been put off.
 struct channel : pinned {
     channel(memory_resource& memory, component_id of) noexcept
-        : id{of}, listeners{batch_signal{&memory}, batch_signal{&memory}, batch_signal{&memory}},
-          waiting{buffer<entity>{memory}, buffer<entity>{memory}, buffer<entity>{memory}},
-          latecomers{memory} {}
-
-    using batch_signal = signal<entity_span>;
+        : id{of}, observers{listener_list{memory}, listener_list{memory}, listener_list{memory},
+                            listener_list{memory}},
+          arrivals{buffer<entity>{memory}, buffer<entity>{memory}, buffer<entity>{memory}},
+          postponed{memory}, in_work{memory} {}
 
     component_id id;
-    batch_signal listeners[event_count];
-    /// Additions and replacements that have happened, and removals that observers have asked for.
-    buffer<entity> waiting[event_count];
-    /// Entities that observers gave the component while a removal was being announced.
-    buffer<entity> latecomers;
+    listener_list observers[event_count];
+    buffer<entity> arrivals[event_removing];
+    entity_set postponed;
+    buffer<entity> in_work;     ///< those of `postponed` that are being removed now
+    bool has_arrivals = false;  ///< it is in `observer_table::arriving`
+    bool has_postponed = false; ///< it is in one of the table's two queues of removals
+    std::uint64_t last_announcement = 0;
+};
+
+/// One call of an observer, with some of an announcement's entities.
+struct planned_call {
+    observer* to;
+    std::size_t first;
+    std::size_t count;
+    std::size_t rank; ///< lower ranks go first, and then earlier subscriptions
+};
+
+/// Kept between announcements, so that a steady frame allocates nothing.
+struct announcement_memory {
+    explicit announcement_memory(memory_resource& memory) noexcept
+        : entities{memory}, calls{memory} {}
+
+    buffer<entity> entities;
+    buffer<planned_call> calls;
+};
+
+/// A component that an observer gave to an entity while a removal was being announced.
+struct late_addition {
+    component_id id;
+    entity owner;
 };
 
 class observer_table : pinned {
 public:
-    explicit observer_table(store& data) noexcept
-        : data_{data}, by_id_{data.memory}, in_order_{data.memory} {}
-    ~observer_table() {
-        for (channel*& each : in_order_) { unmake(data_.memory, each); }
-    }
+    explicit observer_table(store& data) noexcept;
+    ~observer_table();
 
-    /// Whether any channel may have entities waiting.
+    /// Whether an arrival may be untold, or a removal put off.
     bool has_waiting = false;
-    /// Not zero while a removal or a destruction is being announced.
-    std::uint32_t departures = 0;
+    buffer<channel*> arriving;
+    /// Channels with removals that observers asked for, in the order of their first requests.
+    buffer<channel*> removing;
+    /// The same for links, which go first, so that their observers find both ends alive.
+    buffer<channel*> unlinking;
+    /// The entities that exist only to hold a link that has been cut.
+    entity_set ended_links;
 
-    /// Oldest first, so that the order of calls does not depend on ids. Observers may add more.
-    [[nodiscard]] const buffer<channel*>& all() const noexcept { return in_order_; }
+    // The removal or destruction that is being announced.
+    std::uint32_t departure_depth = 0;
+    std::uint64_t departure_count = 0;
+    entity_set leaving;
+    std::size_t told = 0; ///< how many of `leaving` are dying, and past their observers and hooks
+    buffer<late_addition> added_late;
+    buffer<late_addition> spare_late;
+    bool vetoed = false; ///< the user's observer or hook has thrown
+    /// Follows a removal that failed, of which observers may have been told.
+    signal<> interrupted;
+
+    announcement_memory for_arrivals;
+    announcement_memory for_removals;
+    std::uint64_t announcement_count = 0;
+
+    /// Whether nothing has ever been observed or put off.
+    [[nodiscard]] bool is_unused() const noexcept { return channel_count_ == 0; }
+    /// Whether the entity is dying, and it is too late for anything to depend on it.
+    [[nodiscard]] bool is_doomed(entity handle) const noexcept {
+        return leaving.place_of(handle) < told;
+    }
 
     [[nodiscard]] channel* find(component_id id) const noexcept {
         return index_of(id) < by_id_.size() ? by_id_[index_of(id)] : nullptr;
@@ -49,70 +109,60 @@ public:
     /// Null if nobody listens for this event.
     [[nodiscard]] channel* heard(component_id id, event which) const noexcept {
         channel* const found = find(id);
-        return found != nullptr && !found->listeners[which].empty() ? found : nullptr;
+        return found != nullptr && !found->observers[which].empty() ? found : nullptr;
     }
+    channel& open(component_id id);
 
-    TESSERA_DETAIL_COLD channel& open(component_id id) {
-        by_id_.pad_to(index_of(id) + 1, nullptr);
-        channel*& found = by_id_[index_of(id)];
-        if (found == nullptr) {
-            in_order_.make_room(1);
-            found = make<channel>(data_.memory, data_.memory, id);
-            in_order_.push_back(found);
-        }
-        return *found;
-    }
+    /// Where arrivals wait to be told. Null if nobody listens.
+    [[nodiscard]] buffer<entity>* arrival_queue(component_id id, event which) noexcept;
 
-    /// Of the channels with removals waiting, the first by name: a loaded world has another
-    /// history.
-    [[nodiscard]] channel* next_with_removals() const noexcept {
-        const auto name = [&](const channel* of) { return data_.components[of->id].type->name; };
-        channel* first = nullptr;
-        for (channel* each : in_order_) {
-            if (each->waiting[event_removing].empty()) { continue; }
-            if (first == nullptr || name(each) < name(first)) { first = each; }
-        }
-        return first;
+    /// `function` takes the `observer`, which says whether it is still subscribed, and a batch.
+    template <class Function>
+    subscription subscribe(component_id id, event which, Function function, bool can_veto = true) {
+        channel& heard = open(id);
+        auto& added = *make<holder<Function>>(data_.memory, std::move(function));
+        added.can_veto = can_veto;
+        return enrol(heard, which, added);
     }
 
     /// Sends the component's changes down the path that announces them.
-    TESSERA_DETAIL_COLD void set_observed(component_id id, bool observed) noexcept {
-        if (std::exchange(data_.components[id].observed, observed) == observed) { return; }
-        for (archetype* each : data_.archetypes.all()) {
-            if (!each->has(id)) { continue; }
-            each->observed = false;
-            for (const component_id member : each->ids) {
-                each->observed = each->observed || data_.components[member].observed;
-            }
-        }
-    }
-
+    void set_observed(component_id id, bool observed) noexcept;
     /// Gives the fast paths back to a component whose last observer has gone.
-    void retire_if_silent(component_id id) noexcept {
-        const component_record& record = data_.components[id];
-        if (!record.observed || record.type->on_remove != nullptr) { return; }
-        for (const channel::batch_signal& each : find(id)->listeners) {
-            if (!each.empty()) { return; }
-        }
-        set_observed(id, false);
-    }
+    void retire_if_silent(component_id id) noexcept;
 
-    /// Takes back the notices of changes that failed or were undone.
-    TESSERA_DETAIL_COLD void forget_absent() noexcept {
-        for (channel* each : in_order_) {
-            for (buffer<entity>& queue : each->waiting) {
-                queue.erase_if([&](entity handle) {
-                    const location at = data_.locate(handle);
-                    return at.home == nullptr || at.find(each->id) == nullptr;
-                });
-            }
-        }
-    }
+    /// Takes back the arrivals of changes that failed or were undone.
+    void forget_absent() noexcept;
+    void forget_arrivals() noexcept;
+    /// Forgets the arrivals and the removals that were put off.
+    void forget_waiting() noexcept;
+    void end_subscriptions() noexcept;
+    void shrink_to_fit();
 
 private:
+    template <class Function>
+    struct holder : observer {
+        explicit holder(Function&& from) : function(std::move(from)) {
+            call = [](observer& self, entity_span batch) {
+                static_cast<holder&>(self).function(self, batch);
+            };
+            dispose = [](listener* self, memory_resource& memory) noexcept {
+                auto* typed = static_cast<holder*>(self);
+                unmake(memory, typed);
+            };
+        }
+        Function function;
+    };
+
+    subscription enrol(channel& heard, event which, observer& added) noexcept;
+
     store& data_;
     buffer<channel*> by_id_;
-    buffer<channel*> in_order_;
+    std::size_t channel_count_ = 0;
+    std::uint64_t subscription_count_ = 0;
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/world/detail/observers.ipp>
+#endif

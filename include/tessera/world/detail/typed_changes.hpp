@@ -12,6 +12,14 @@ constexpr void require_components() noexcept {
                   "tessera: an entity cannot be a component; wrap it in a struct");
 }
 
+template <class T>
+concept link_part = requires { component_traits<T>::annex; };
+
+template <class T>
+TESSERA_DETAIL_INLINE void refuse_if_link() {
+    if constexpr (link_part<T>) { refuse_link_part(type_of<T>); }
+}
+
 /// Adding, or removing, a list of types.
 struct change_key {
     const component_type* const* types;
@@ -129,6 +137,7 @@ TESSERA_DETAIL_NOINLINE void change_keyed(world_state& state, entity handle, con
 /// Moves from `values`, which do not live in the world.
 template <class... Ts>
 TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
+    (refuse_if_link<Ts>(), ...);
     if constexpr (!(is_sparse<Ts> || ...)) {
         if (state.is_free()) [[likely]] {
             const edge& path = edge_for(state, state.archetypes.root(), adding<Ts...>);
@@ -223,6 +232,7 @@ TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at)
 /// Moves from `values`, which do not live in the world.
 template <class... Ts>
 TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... values) {
+    (refuse_if_link<Ts>(), ...);
     if constexpr (!(is_sparse<Ts> || ...)) {
         if (const edge* const path = move_unobserved(state, handle, adding<Ts...>)) [[likely]] {
             {

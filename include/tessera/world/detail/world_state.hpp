@@ -34,8 +34,8 @@ struct world_state : private world_memory, store {
     world_state(memory_resource& source, world& first_owner)
         : world_memory{serialised_resource{source}}, store{shared_memory}, owner{&first_owner},
           resources{*this}, observers{*this}, attachments{memory}, settled{&memory},
-          restored{&memory}, resolved{&memory}, spare_entities{memory}, spare_postponed{memory},
-          spare_announced{memory}, spare_latecomers{memory}, spare_archetypes{memory},
+          replacing{&memory}, replaced{&memory}, restored{&memory}, resolved{&memory},
+          spare_entities{memory}, spare_announced{memory}, spare_archetypes{memory},
           spare_ids{memory}, spare_values{memory}, spare_bytes{memory}, entity_bits{memory} {}
 
     std::uint32_t locks = 0;
@@ -53,16 +53,19 @@ struct world_state : private world_memory, store {
     attachment_table attachments;
     /// Follows each outermost change, writing pass and `apply`, when the world is free again.
     signal<> settled;
-    /// Follows the replacement of the whole world, of which observers hear nothing.
+    /// Come just before and just after the replacement of the whole world, of which observers hear
+    /// nothing. A listener changes nothing in the world, and one of the second does not throw.
+    signal<> replacing;
+    signal<> replaced;
+    /// Follows such a replacement, when the world is free again.
     signal<> restored;
+    std::uint64_t loads = 0; ///< how many of the replacements came from a file
     /// Follows commands that created entities, with a visitor that makes their handles real.
     signal<reference_visitor> resolved;
     world_progress progress;
 
     buffer<entity> spare_entities;
-    buffer<entity> spare_postponed; ///< apart, as the next two are, since a nested lease allocates
-    buffer<entity> spare_announced;
-    buffer<entity> spare_latecomers;
+    buffer<entity> spare_announced; ///< apart, since a nested lease allocates
     buffer<archetype*> spare_archetypes;
     buffer<component_id> spare_ids;
     buffer<void*> spare_values;
@@ -78,7 +81,7 @@ struct world_state : private world_memory, store {
 
     /// False if no change can concern an observer or a type's own hook.
     [[nodiscard]] bool has_observers() const noexcept {
-        return !observers.all().empty() || !components.hooked().empty();
+        return !observers.is_unused() || !components.hooked().empty();
     }
 
     /// Destroys the contents. Borrowers find the state empty and closed.
@@ -91,9 +94,9 @@ struct world_state : private world_memory, store {
         owner = nullptr;
         settled.clear();
         restored.clear();
-        for (channel* each : observers.all()) {
-            for (channel::batch_signal& heard : each->listeners) { heard.clear(); }
-        }
+        replacing.clear();
+        replaced.clear();
+        observers.end_subscriptions();
         entities.records.reset();
         entities.living = 0;
         release_chunks();
@@ -122,36 +125,11 @@ private:
 };
 
 /// Refuses structural changes while it, or a copy of it, lives.
-class pass_lock {
+class pass_lock : public counted_use {
 public:
     pass_lock() = default;
     TESSERA_DETAIL_INLINE explicit pass_lock(const world_state& state) noexcept
-        : count_{state.is(lock_frozen) ? nullptr : &state.passes} {
-        acquire();
-    }
-    TESSERA_DETAIL_INLINE pass_lock(const pass_lock& other) noexcept : count_{other.count_} {
-        acquire();
-    }
-    TESSERA_DETAIL_INLINE pass_lock(pass_lock&& other) noexcept : count_{other.count_} {
-        other.count_ = nullptr;
-    }
-    TESSERA_DETAIL_INLINE pass_lock& operator=(pass_lock other) noexcept {
-        std::swap(count_, other.count_);
-        return *this;
-    }
-    TESSERA_DETAIL_INLINE ~pass_lock() { unlock(); }
-
-    TESSERA_DETAIL_INLINE void unlock() noexcept {
-        if (count_ != nullptr) { count_->fetch_sub(1, std::memory_order_relaxed); }
-        count_ = nullptr;
-    }
-
-private:
-    TESSERA_DETAIL_INLINE void acquire() noexcept {
-        if (count_ != nullptr) { count_->fetch_add(1, std::memory_order_relaxed); }
-    }
-
-    std::atomic<std::uint32_t>* count_ = nullptr;
+        : counted_use{state.is(lock_frozen) ? nullptr : &state.passes} {}
 };
 
 /// A borrower's hold on a world. It follows the world when that is moved, and refuses to be used

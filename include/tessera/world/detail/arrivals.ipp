@@ -1,0 +1,69 @@
+// Telling observers of the entities and components that have come.
+#pragma once
+
+#include <tessera/world/detail/announce.hpp>
+#include <tessera/world/detail/announcement.hpp>
+
+namespace tessera::detail {
+
+TESSERA_DETAIL_BODY void for_each_arrival_queue(world_state& state, const edge& path, location from,
+                                                function_ref<void(buffer<entity>&)> visit) {
+    const auto consider = [&](component_id id) {
+        if (!state.components[id].observed) { return; }
+        state.observers.retire_if_silent(id);
+        const event which =
+            from.home != nullptr && from.find(id) != nullptr ? event_replaced : event_added;
+        if (buffer<entity>* const queue = state.observers.arrival_queue(id, which)) {
+            visit(*queue);
+        }
+    };
+    if (state.observers.is_unused()) { return; }
+    if (from.home == nullptr) { consider(entity_column_id); }
+    for (const component_id id : path.added) { consider(id); }
+}
+
+TESSERA_DETAIL_BODY void expect_arrivals(world_state& state, const edge& path, location from,
+                                         std::size_t count) {
+    for_each_arrival_queue(state, path, from,
+                           [&](buffer<entity>& queue) { queue.make_room(count); });
+}
+
+TESSERA_DETAIL_BODY void note_arrivals(world_state& state, const edge& path, location from,
+                                       entity_span entities) {
+    for_each_arrival_queue(state, path, from,
+                           [&](buffer<entity>& queue) { queue.append(entities); });
+}
+
+/// An arrival cannot be taken back, so one observer's exception must not hide it from the rest.
+inline void deliver_to_all(announcement& round) {
+#if defined(__cpp_exceptions)
+    try {
+        round.deliver(nullptr);
+    } catch (...) {
+        while (!round.is_delivered()) {
+            try {
+                round.deliver(nullptr);
+            } catch (...) { continue; } // only one exception can reach the caller
+        }
+        throw;
+    }
+#else
+    round.deliver(nullptr);
+#endif
+}
+
+TESSERA_DETAIL_BODY void announce_arrivals(world_state& state) {
+    observer_table& table = state.observers;
+    while (!table.arriving.empty()) {
+        announcement round{state, table.for_arrivals};
+        for (const channel* each : table.arriving) {
+            for (const event which : {event_added, event_replaced, event_retargeted}) {
+                round.add_arrivals(*each, which);
+            }
+        }
+        table.forget_arrivals();
+        deliver_to_all(round);
+    }
+}
+
+} // namespace tessera::detail

@@ -149,4 +149,23 @@ TEST_CASE("a mirror follows a moved world, and outlives a destroyed one") {
     CHECK_REFUSED(mirror.sync(), "a mirror", "world was destroyed");
 }
 
+TEST_CASE("a sync passes over emptied batches, and finds one lost when it fills again") {
+    scene s;
+    const ts::entity label = s.spawn(0);
+    s.sync();
+    const flaky_device::buffer& first = s.mirror.batches()[0].buffer("positions");
+    for (std::uint32_t id = 1; id <= 50; ++id) {
+        s.world.add(label, render_id{id});
+        s.sync();
+    }
+    s.device.loss_checks = 0;
+    s.sync();
+    CHECK(s.device.loss_checks == 4); // three properties and the pointers
+
+    first.lose();
+    s.spawn(0);
+    s.sync();
+    CHECK_FALSE(first.gone);
+}
+
 } // namespace mirror_tests

@@ -39,7 +39,10 @@ struct flaky_device {
             std::memcpy(contents.data() + offset, bytes.data(), bytes.size());
             return true;
         }
-        [[nodiscard]] bool lost() const { return gone; }
+        [[nodiscard]] bool lost() const {
+            ++device->loss_checks;
+            return gone;
+        }
 
         [[nodiscard]] std::span<const std::byte> bytes() const { return contents; }
         void lose() const {
@@ -58,6 +61,7 @@ struct flaky_device {
     test::fuse writes;
     std::size_t bytes = 0;
     std::size_t calls = 0;
+    std::size_t loss_checks = 0;
 };
 
 using test_mirror =

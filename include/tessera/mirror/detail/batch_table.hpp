@@ -45,6 +45,7 @@ struct batch_state : pinned {
     std::uint32_t capacity = 0;
     bool allocated = false; ///< the buffers have their capacity, and nothing has failed since
 
+    bool is_active = false;
     std::uint32_t held = 0;              ///< rows with this id, drawn or not
     bool repacking = false;              ///< every slot is given out afresh in this sync
     short_index open_segment = no_index; ///< in the chunk that is being scanned
@@ -83,37 +84,62 @@ struct batch_state : pinned {
     }
 };
 
-/// The batches that a mirror has met, by ascending id.
+/// The batches that a mirror has met, by ascending id. One that has emptied keeps its buffers, but
+/// is not *active*, so a sync does not visit it.
 class batch_table : pinned {
 public:
     batch_table(memory_resource& memory, const any_device& device) noexcept
-        : device_{device}, batches_{memory} {}
+        : device_{device}, batches_{memory}, active_{memory} {}
     ~batch_table() { clear(); }
 
     [[nodiscard]] std::span<batch_state* const> all() const noexcept { return batches_.view(); }
+    [[nodiscard]] std::span<batch_state* const> active() const noexcept { return active_.view(); }
 
+    /// Makes it active.
     [[nodiscard]] batch_state& find_or_add(render_id id) {
         std::size_t first = 0;
         for (std::size_t last = batches_.size(); first < last;) {
             const std::size_t middle = first + (last - first) / 2;
             const std::uint32_t found = batches_[middle]->id.value;
-            if (found == id.value) { return *batches_[middle]; }
+            if (found == id.value) {
+                return batches_[middle]->is_active ? *batches_[middle]
+                                                   : activate(*batches_[middle]);
+            }
             if (found < id.value) {
                 first = middle + 1;
             } else {
                 last = middle;
             }
         }
-        return add(first, id);
+        return activate(add(first, id));
+    }
+
+    void deactivate_empty() noexcept {
+        active_.erase_if([](batch_state* each) {
+            each->is_active = each->held != 0;
+            return !each->is_active;
+        });
     }
 
     /// Frees every batch with its buffers.
     void clear() noexcept {
         for (batch_state*& each : batches_) { unmake(batches_.memory(), each); }
         batches_.reset();
+        active_.reset();
     }
 
 private:
+    TESSERA_DETAIL_NOINLINE batch_state& activate(batch_state& batch) {
+        batch.allocated = batch.allocated && !batch.has_lost_a_buffer();
+        active_.push_back(&batch);
+        for (std::size_t at = active_.size() - 1;
+             at != 0 && active_[at - 1]->id.value > batch.id.value; --at) {
+            std::swap(active_[at], active_[at - 1]);
+        }
+        batch.is_active = true;
+        return batch;
+    }
+
     TESSERA_DETAIL_COLD batch_state& add(std::size_t position, render_id id) {
         batches_.make_room(1);
         batches_.push_back(make<batch_state>(batches_.memory(), batches_.memory(), device_, id));
@@ -125,6 +151,7 @@ private:
 
     any_device device_;
     buffer<batch_state*> batches_;
+    buffer<batch_state*> active_;
 };
 
 } // namespace tessera::detail

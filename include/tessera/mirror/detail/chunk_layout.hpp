@@ -73,7 +73,7 @@ public:
         for (chunk_image* image : previous_order_) {
             if (image->walk != walk_) { image->scan(batches_, {}, nullptr, nullptr, whole_block); }
         }
-        for (batch_state* batch : batches_.all()) { fit(*batch); }
+        for (batch_state* batch : batches_.active()) { fit(*batch); }
         if constexpr (has_chunk_layout) {
             if (with_slots) { place_segments(); }
         }
@@ -114,7 +114,7 @@ private:
                 each.batch->repacking = !place(each);
             }
         }
-        for (batch_state* batch : batches_.all()) {
+        for (batch_state* batch : batches_.active()) {
             if (!batch->repacking) { continue; }
             batch->ranges.reset(batch->capacity);
             batch->slot_rows.pad_to(batch->capacity, no_index);
@@ -125,7 +125,7 @@ private:
             }
             if (image->redraw) { image->seat_rows(); }
         }
-        for (batch_state* batch : batches_.all()) { batch->repacking = false; }
+        for (batch_state* batch : batches_.active()) { batch->repacking = false; }
     }
 
     batch_table& batches_;

@@ -66,14 +66,14 @@ inline void append_instances(chunk_image& image, bool with_slots) {
 /// Instances come in the order that the query iterates.
 inline void order_by_query(const batch_table& batches, const chunk_layout& layout,
                            bool with_slots) {
-    for (batch_state* batch : batches.all()) { restart_instances(*batch, with_slots); }
+    for (batch_state* batch : batches.active()) { restart_instances(*batch, with_slots); }
     for (chunk_image* image : layout.images()) { append_instances(*image, with_slots); }
 }
 
 /// Instances are those of `order`, a range of distinct entities, that the query draws.
 inline void order_by_list(const batch_table& batches, const chunk_layout& layout, bool with_slots,
                           const store& data, std::span<const entity> order) {
-    for (batch_state* batch : batches.all()) { restart_instances(*batch, with_slots); }
+    for (batch_state* batch : batches.active()) { restart_instances(*batch, with_slots); }
     for (chunk_image* image : layout.images()) { image->redraw = false; }
     for (const entity handle : order) {
         const entity_record* const record = data.entities.find(handle);

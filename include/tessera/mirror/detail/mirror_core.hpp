@@ -29,7 +29,9 @@ public:
 
     [[nodiscard]] world_state& state() const { return link_.state("a mirror"); }
     [[nodiscard]] const property_table& properties() const noexcept { return properties_; }
-    [[nodiscard]] std::span<batch_state* const> batches() const noexcept { return batches_.all(); }
+    [[nodiscard]] std::span<batch_state* const> batches() const noexcept {
+        return batches_.active();
+    }
     [[nodiscard]] const sync_report& report() const noexcept { return uploader_.stream.report; }
 
     /// Refuses a change to the mirror itself in the middle of a sync.
@@ -116,7 +118,7 @@ private:
     /// Returns false if no row can have come, gone or moved.
     bool rearrange(stamp since) {
         bool due = start_over_ || membership_.latest() > since || regrouping_.latest() > since;
-        for (batch_state* batch : batches_.all()) {
+        for (batch_state* batch : batches_.active()) {
             batch->allocated = batch->allocated && !batch->has_lost_a_buffer();
             due = due || (!batch->allocated && batch->held != 0);
         }
@@ -132,7 +134,7 @@ private:
 
     void upload(stamp since, bool rearranged) {
         sync_report& report = uploader_.stream.report;
-        for (batch_state* batch : batches_.all()) {
+        for (batch_state* batch : batches_.active()) {
             if (!batch->allocated && batch->held != 0) { uploader_.allocate(*batch); }
             if (properties_.need_slots()) { uploader_.send_pointers(*batch); }
         }
@@ -143,7 +145,9 @@ private:
             const update_mode mode = properties_.all()[at].mode;
             if constexpr (has_dense_layout) {
                 if (mode == update_mode::each_update) {
-                    for (batch_state* batch : batches_.all()) { uploader_.send_dense(at, *batch); }
+                    for (batch_state* batch : batches_.active()) {
+                        uploader_.send_dense(at, *batch);
+                    }
                 }
             }
             if constexpr (has_chunk_layout) {
@@ -155,8 +159,9 @@ private:
 
         if (rearranged) {
             for (chunk_image* image : layout_.images()) { image->settle(); }
+            batches_.deactivate_empty();
         }
-        for (const batch_state* batch : batches_.all()) {
+        for (const batch_state* batch : batches_.active()) {
             report.failed_batches += !batch->allocated && batch->held != 0 ? 1U : 0U;
         }
     }

@@ -10,9 +10,11 @@
 #include <tessera/base/detail/failure.ipp>
 #include <tessera/base/detail/mutex.ipp>
 #include <tessera/query/detail/mismatch.ipp>
+#include <tessera/snapshot/detail/exclude.ipp>
 #include <tessera/storage/detail/archetype_list.ipp>
 #include <tessera/schedule/detail/plan_text.ipp>
 #include <tessera/snapshot/detail/disk_files.ipp>
 #include <tessera/world/detail/arrivals.ipp>
 #include <tessera/world/detail/departures.ipp>
 #include <tessera/world/detail/observers.ipp>
+#include <tessera/storage/detail/type_identity.ipp>

@@ -28,4 +28,17 @@ TEST_CASE("the names of unnamed types, and of those in unnamed namespaces, are p
     CHECK_FALSE(is_private_name(type_name<test::position>()));
 }
 
+TEST_CASE("a private name is known in each compiler's spelling, and no other is taken for one") {
+    CHECK(is_private_name("boss::think() const::state"));
+    CHECK(is_private_name("box<`anonymous namespace'::state>"));
+    CHECK(is_private_name("box<<lambda()> >"));
+    CHECK_FALSE(is_private_name("box<lambda_term>"));
+    CHECK_FALSE(is_private_name("box<unnamed_tag, void (game::boss::*)() const>"));
+}
+
+TEST_CASE("MSVC's keyword is no part of a name") {
+    CHECK(tessera::detail::without_keyword("struct game::position") == "game::position");
+    CHECK(tessera::detail::without_keyword("structure") == "structure");
+}
+
 } // namespace type_name_tests

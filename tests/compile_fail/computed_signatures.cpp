@@ -15,5 +15,15 @@ void use(ts::world& world) {
     const ts::entity_group low{world, [](health& each) { return each.points < 0; }};
 #elif CASE == 3 // expect 3: tessera: after the function, pass each computed
     const ts::computed twice{world, [](const ts::computed<int>& one) { return one.value(); }};
+#elif CASE == 4 // expect 4: tessera: the keys of a sorted group cannot be compared
+    const ts::sorted_group order{world, [](const health& each) { return each; }};
+#elif CASE == 5 // expect 5: tessera: the key of an index needs an operator== and a std::hash
+    const ts::value_index index{world, [](const health& each) { return each; }};
+#elif CASE == 6 // expect 6: tessera: a key is copied and assigned
+    const ts::sorted_group order{world, [](const health& each) { return std::tie(each.points); }};
+#elif CASE == 7 // expect 7: tessera: this key has a view whose contents cannot be copied
+    const ts::sorted_group order{world,
+                                 [](const health&) { return std::span<const std::string_view>{}; },
+                                 [](auto a, auto b) { return a.size() < b.size(); }};
 #endif
 }

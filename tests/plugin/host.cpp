@@ -23,6 +23,19 @@ struct secret {
     int value = 1;
 };
 
+struct purse {
+    int coins;
+};
+
+} // namespace
+
+template <>
+struct tessera::component_traits<purse> {
+    static constexpr std::string_view name = "money";
+};
+
+namespace {
+
 const std::string long_text(40, 'x');
 
 struct host : test::world_fixture {
@@ -85,10 +98,28 @@ TEST_CASE_METHOD(host, "private types of one name stay apart, and a disputed lay
 
     loaded->set_failure_handler(throw_refusal);
     CHECK_REFUSED(loaded->misjudge(world), "two binaries disagree", "magic::disputed");
+    ts::send_event(world, magic::disputed{});
+    CHECK_REFUSED(loaded->misjudge_event(world), "two binaries disagree", "magic::disputed");
     loaded->set_failure_handler(nullptr);
 
     loaded->unequip(world, target);
     loaded->release(world);
+}
+
+TEST_CASE_METHOD(host, "templates and named types are shared, and local classes are not") {
+    struct state {
+        int lives;
+    };
+    const plugin loaded;
+    ts::world brief;
+    const ts::entity target =
+        brief.create(state{3}, std::array<state, 1>{{{4}}}, purse{0}, std::make_unique<position>(),
+                     std::vector<unsigned long>{});
+
+    CHECK(loaded->add_assorted(brief, target));
+    CHECK(brief.get<const state>(target).lives == 3);
+    CHECK(brief.get<const std::array<state, 1>>(target)[0].lives == 4);
+    CHECK(brief.get<const purse>(target).coins == 9);
 }
 
 TEST_CASE_METHOD(host, "plain values outlive a plug-in, and are there when it is loaded again") {

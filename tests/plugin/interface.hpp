@@ -44,6 +44,8 @@ struct plugin_calls {
     void (*equip)(ts::world&, ts::entity, int which);
     void (*unequip)(ts::world&, ts::entity);
     /// Uses a type whose size the two disagree on.
+    bool (*add_assorted)(ts::world&, ts::entity);
+    void (*misjudge_event)(ts::world&);
     void (*misjudge)(ts::world&);
 };
 

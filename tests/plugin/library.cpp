@@ -2,6 +2,7 @@
 #include "interface.hpp"
 
 #include <array>
+#include <memory>
 #include <vector>
 
 namespace magic {
@@ -39,6 +40,20 @@ using namespace game;
 struct secret {
     int value = 2;
 };
+
+/// The host has another of this `name` trait.
+struct wallet {
+    int coins;
+};
+
+} // namespace
+
+template <>
+struct tessera::component_traits<wallet> {
+    static constexpr std::string_view name = "money";
+};
+
+namespace {
 
 ts::component_id scripted(ts::world& world) {
     const ts::component_id found = ts::find_component(world, "scripted");
@@ -82,6 +97,14 @@ std::size_t use_features(ts::world& world, ts::entity original) {
     return count;
 }
 
+bool add_assorted(ts::world& world, ts::entity target) {
+    struct state { // the host has a local class of this name too
+        float speed;
+    };
+    world.add(target, state{1.5F}, std::array<state, 1>{}, wallet{9});
+    return world.has<std::unique_ptr<position>, std::vector<unsigned long>>(target);
+}
+
 constexpr plugin_calls calls{
     .set_failure_handler = [](ts::failure_handler handler) { ts::set_failure_handler(handler); },
     .release = [](ts::world& world) { ts::release_plugin(world); },
@@ -105,6 +128,8 @@ constexpr plugin_calls calls{
         },
     .equip = equip,
     .unequip = unequip,
+    .add_assorted = add_assorted,
+    .misjudge_event = [](ts::world& world) { ts::send_event(world, magic::disputed{}); },
     .misjudge = [](ts::world& world) { world.create(magic::disputed{}); },
 };
 

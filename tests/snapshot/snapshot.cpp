@@ -209,6 +209,41 @@ TEST_CASE_METHOD(world_fixture,
     CHECK_REFUSED(ts::capture(world), "cannot copy lease", "a copy function");
 }
 
+TEST_CASE_METHOD(world_fixture, "a run-time component that cannot be copied can be left out") {
+    int fallback = -1;
+    ts::component_definition lease{
+        .name = "lease",
+        .size = 4,
+        .alignment = 4,
+        .storage = GENERATE(ts::storage::table, ts::storage::sparse),
+        .context = &fallback,
+        .move = [](void*, void* to, void* from) noexcept { std::memcpy(to, from, 4); }};
+    const ts::component_id id = ts::define_component(world, lease);
+    int value = 7;
+    const ts::entity kept = world.create_by_id({{{id, &value}}});
+    const ts::entity lost = world.create_by_id({{{id, &value}}});
+    const bool is_table = lease.storage == ts::storage::table;
+    if (is_table) {
+        CHECK_REFUSED(ts::capture(world, ts::exclude<>{lease}), "lease", "a construct function");
+        lease.construct = [](void* context, void* to) { std::memcpy(to, context, 4); };
+    }
+    const ts::snapshot saved = ts::capture(world, ts::exclude<texture>{std::vector{lease}});
+    ts::snapshot_ring ring{world, 2, ts::exclude<>{std::vector{lease}}};
+    ring.capture(0);
+
+    *static_cast<int*>(world.write_by_id(kept, id)) = 8;
+    world.destroy(lost);
+    if (GENERATE(true, false)) {
+        ts::restore(world, saved);
+    } else {
+        ring.restore(0);
+    }
+
+    CHECK(*static_cast<const int*>(world.read_by_id(kept, id)) == 8);
+    REQUIRE(world.has_by_id(lost, id) == is_table);
+    if (is_table) { CHECK(*static_cast<const int*>(world.read_by_id(lost, id)) == -1); }
+}
+
 TEST_CASE_METHOD(world_fixture, "a restore needs a snapshot, and an observer can keep no world") {
     CHECK_REFUSED(ts::restore(world, ts::snapshot{}), "empty snapshot");
     const ts::snapshot saved = ts::capture(world);

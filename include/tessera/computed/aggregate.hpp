@@ -84,6 +84,8 @@ protected:
 
     template <class RowsOf>
     bool revise(refresh_request request, const RowsOf& rows_of) {
+        // The rows behind an unchanged block's views may have moved with the rest of their chunk.
+        request.everything = request.everything || has_views<part>;
         this->sweep(request, [&](const stale_blocks& stale) {
             chunk_parts& parts = open(stale.index);
             parts.present &= ~stale.blocks;

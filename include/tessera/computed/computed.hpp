@@ -1,7 +1,7 @@
 // A value that is derived from a world, and recomputed only when it has to be.
 #pragma once
 
-#include <tessera/computed/detail/comparable.hpp>
+#include <tessera/computed/detail/kept_views.hpp>
 #include <tessera/computed/handle.hpp>
 
 #include <optional>
@@ -20,10 +20,16 @@ protected:
 
     /// Returns whether that changed it.
     bool assign(T&& next) {
-        if (value && known_equal(*value, next)) { return false; }
-        value.emplace(std::move(next));
-        return true;
+        if constexpr (has_views<T>) {
+            return views.keep(value.emplace(std::move(next)));
+        } else {
+            if (value && known_equal(*value, next)) { return false; }
+            value.emplace(std::move(next));
+            return true;
+        }
     }
+
+    [[no_unique_address]] kept_views<T> views{state()};
 };
 
 template <class Result, class List>
@@ -65,7 +71,9 @@ private:
             } else {
                 if (!this->value) { this->value.emplace(T()); }
                 if constexpr (reports) {
-                    return function_(*this->value, decltype(given)(given)...);
+                    const bool changed = function_(*this->value, decltype(given)(given)...);
+                    if constexpr (has_views<T>) { this->views.keep(*this->value); }
+                    return changed;
                 } else {
                     function_(*this->value, decltype(given)(given)...);
                     return differs_from_previous();
@@ -75,7 +83,10 @@ private:
     }
 
     bool differs_from_previous() {
-        if constexpr (is_comparable<T>() && is_copyable<T>() && std::is_copy_assignable_v<T>) {
+        if constexpr (has_views<T>) {
+            return this->views.keep(*this->value);
+        } else if constexpr (is_comparable<T>() && is_copyable<T>() &&
+                             std::is_copy_assignable_v<T>) {
             if (previous_ && known_equal(*previous_, *this->value)) { return false; }
             previous_ = this->value;
         }

@@ -10,6 +10,10 @@ namespace detail {
 
 template <class Key, class Compare>
 class sorted_node : public keyed_node<Key> {
+    static_assert(std::is_invocable_v<const Compare&, const Key&, const Key&>,
+                  "tessera: the keys of a sorted group cannot be compared; give them an operator<, "
+                  "or give the group a function that compares two of them");
+
 public:
     [[nodiscard]] std::size_t size() const noexcept { return sorted_.size(); }
 

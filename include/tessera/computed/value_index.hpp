@@ -10,6 +10,11 @@ namespace detail {
 
 template <class Key>
 class index_node : public keyed_node<Key> {
+    static_assert(
+        is_hashable<Key> && is_comparable<Key>(),
+        "tessera: the key of an index needs an operator== and a std::hash; give it those, "
+        "or return its members as a std::tuple");
+
 public:
     [[nodiscard]] entity_span find(const Key& key) const {
         const auto found = buckets_.find(key);
@@ -27,22 +32,23 @@ protected:
     template <class RowsOf>
     bool revise(refresh_request request, const RowsOf& rows_of) {
         if (request.failed) { buckets_.clear(); }
-        auto& changes = this->gather(request, rows_of, std::equal_to<Key>{});
+        auto& changes = this->gather(request, rows_of, key_equal{});
         drop_moves(changes.leaving, changes.joining);
         edited_.clear();
         for (const entry& each : changes.leaving) {
-            bucket& from = edit(each.key);
+            bucket& from = edit(each);
             entity* const found =
                 std::lower_bound(from.members.begin(), from.members.end(), each.handle, by_index);
             *found = {found->index(), 0};
             from.intact =
                 smaller(from.intact, static_cast<std::size_t>(found - from.members.data()));
         }
-        for (const entry& each : changes.joining) { edit(each.key).members.push_back(each.handle); }
+        for (const entry& each : changes.joining) { edit(each).members.push_back(each.handle); }
         for (auto* each : edited_) {
             close(each->second);
             if (each->second.members.empty()) { spare_.push_back({buckets_.extract(each->first)}); }
         }
+        if (request.everything) { this->recycled().trim(); }
         return !edited_.empty();
     }
 
@@ -57,6 +63,7 @@ private:
         std::size_t old_size = 0;
         std::size_t intact = 0; ///< nobody before this position leaves
         bool edited = false;
+        [[no_unique_address]] view_copy_for<Key> views{}; ///< those in its key
     };
 
     static constexpr auto by_index = [](entity a, entity b) { return a.index() < b.index(); };
@@ -71,7 +78,8 @@ private:
         auto other = joining.begin();
         for (entry& each : leaving) {
             while (other != joining.end() && order(*other, each)) { ++other; }
-            if (other != joining.end() && other->handle == each.handle && other->key == each.key) {
+            if (other != joining.end() && other->handle == each.handle &&
+                key_equal{}(other->key, each.key)) {
                 each.handle = (other++)->handle = {};
             }
         }
@@ -79,21 +87,23 @@ private:
         std::erase_if(joining, [](const entry& each) { return !each.handle; });
     }
 
-    auto find_or_open(const Key& key) {
-        const auto found = buckets_.find(key);
-        if (found != buckets_.end()) { return found; }
-        if (spare_.empty()) { return buckets_.try_emplace(key, tail_.memory()).first; }
+    auto open_bucket(const Key& key) {
+        if (spare_.empty()) { return buckets_.try_emplace(key, this->recycled()).first; }
         auto reused = std::move(spare_.back().node);
         spare_.pop_back();
         reused.key() = key;
         return buckets_.insert(std::move(reused)).position;
     }
 
-    bucket& edit(const Key& key) {
-        auto& found = *find_or_open(key);
-        bucket& target = found.second;
+    bucket& edit(const entry& member) {
+        auto found = buckets_.find(member.key);
+        if (found == buckets_.end()) {
+            found = open_bucket(member.key);
+            found->second.views = member.views;
+        }
+        bucket& target = found->second;
         if (!std::exchange(target.edited, true)) {
-            edited_.push_back(&found);
+            edited_.push_back(address_of(*found));
             target.intact = target.old_size = target.members.size();
         }
         return target;
@@ -113,13 +123,17 @@ private:
             *--out = tail_.back();
         }
         target.edited = false;
+        // Another bucket can then use the memory, as when a crowd walks from cell to cell.
+        const std::size_t enough = larger<std::size_t>(std::bit_ceil(target.members.size()), 4);
+        if (target.members.capacity() > 4 * enough) { target.members.reallocate(enough); }
     }
 
+    using bucket_map = std::pmr::unordered_map<Key, bucket, key_hash, key_equal>;
     struct spare_bucket {
-        typename std::pmr::unordered_map<Key, bucket>::node_type node;
+        typename bucket_map::node_type node;
     };
 
-    std::pmr::unordered_map<Key, bucket> buckets_;
+    bucket_map buckets_;
     std::pmr::vector<spare_bucket> spare_; ///< so that keys come and go without allocating
     buffer<std::pair<const Key, bucket>*> edited_;
     buffer<entity> tail_;
@@ -127,7 +141,8 @@ private:
 
 } // namespace detail
 
-/// The entities that have each key. `Key` has `==` and `std::hash`. A refresh looks only at the
+/// The entities that have each key. `Key` has `==` and `std::hash`, or is a pair or tuple of
+/// such types. The index copies what a view in a key shows. A refresh looks only at the
 /// blocks that changed.
 template <class Key>
 class value_index : public computed_base {

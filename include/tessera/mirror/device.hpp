@@ -67,7 +67,7 @@ template <class Device>
 [[nodiscard]] any_device erase_device(Device& device) noexcept {
     using held = held_buffer<buffer_of<Device>>;
     return {
-        .device = &device,
+        .device = address_of(device),
         .create = [](void* erased, memory_resource& memory) -> void* {
             return make<held>(memory, static_cast<Device*>(erased));
         },

@@ -77,7 +77,7 @@ template <class T, class Projection>
                     if (row < most_rows) [[likely]] {
                         const value& result = project(*static_cast<const Projection*>(erased),
                                                       *value_at<const T>(data, row));
-                        std::memcpy(out, &result, sizeof(value));
+                        std::memcpy(out, address_of(result), sizeof(value));
                     } else {
                         std::memset(out, 0, sizeof(value));
                     }

@@ -53,7 +53,7 @@ template <class Relation>
     static_assert(is_exclusive<Relation> || !is_acyclic<Relation>,
                   "tessera: an acyclic relation must be exclusive too");
     static constexpr relation_type type{
-        .name = type_name<Relation>(),
+        .name = component_name<Relation>(),
         .link = &type_of<link<Relation>>,
         .lists = {has_link_entities<Relation> ? &type_of<outgoing<Relation>> : nullptr,
                   &type_of<incoming<Relation>>},

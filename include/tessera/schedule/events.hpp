@@ -13,14 +13,17 @@ namespace detail {
 template <class Event>
 class event_queue : pinned {
 public:
-    static_assert(!std::is_same_v<Event, bool> && std::is_move_assignable_v<Event>,
-                  "tessera: an event is a movable, assignable type other than bool");
+    static_assert(!std::is_same_v<Event, bool> && std::is_move_constructible_v<Event>,
+                  "tessera: an event is a movable type other than bool; wrap this one in a struct "
+                  "or a std::unique_ptr");
 
     explicit event_queue(memory_resource& memory) noexcept
         : events_{&memory}, late_{&memory}, positions_{memory} {}
 
     /// The world's queue, which is made if need be.
-    static event_queue& of(world_state& state) { return state.attachments.get<event_queue>(); }
+    static event_queue& of(world_state& state) {
+        return state.attachments.get<event_queue, Event>();
+    }
 
     void attach(std::size_t& position) {
         position = events_.size();
@@ -62,7 +65,16 @@ public:
 
 private:
     void drop(std::size_t count) {
-        events_.erase(events_.begin(), events_.begin() + static_cast<std::ptrdiff_t>(count));
+        const auto first_kept = events_.begin() + static_cast<std::ptrdiff_t>(count);
+        if constexpr (std::is_move_assignable_v<Event>) {
+            events_.erase(events_.begin(), first_kept);
+        } else if (count == events_.size()) {
+            events_.clear();
+        } else {
+            std::pmr::vector<Event>(std::move_iterator{first_kept},
+                                    std::move_iterator{events_.end()}, events_.get_allocator())
+                .swap(events_);
+        }
         for (std::size_t* each : positions_) { *each -= smaller(*each, count); }
     }
 
@@ -109,7 +121,7 @@ private:
 template <class Event>
 void send_event(world& target, Event event) {
     detail::require_unfrozen(detail::state_of(target), "called send_event");
-    detail::event_queue<Event>::of(detail::state_of(target)).append({&event, 1});
+    detail::event_queue<Event>::of(detail::state_of(target)).append({detail::address_of(event), 1});
 }
 
 template <class Event>

@@ -1,6 +1,8 @@
 // What a schedule asks of a job system.
 #pragma once
 
+#include <tessera/base/detail/utility.hpp>
+
 #include <concepts>
 #include <cstddef>
 
@@ -36,7 +38,8 @@ struct executor_ref {
 
     template <executor Executor>
     explicit executor_ref(Executor& threads)
-        : concurrency{static_cast<std::size_t>(threads.concurrency())}, self{&threads},
+        : concurrency{static_cast<std::size_t>(threads.concurrency())},
+          self{detail::address_of(threads)},
           submit{[](void* erased, task work) { static_cast<Executor*>(erased)->submit(work); }},
           flush{[](void* erased) { static_cast<Executor*>(erased)->flush(); }} {}
 

@@ -1,6 +1,7 @@
 // State that one system keeps between frames.
 #pragma once
 
+#include <tessera/base/detail/utility.hpp>
 #include <tessera/query/access_parameter.hpp>
 
 namespace tessera {
@@ -13,7 +14,7 @@ template <class T>
 class local {
 public:
     /// Borrows `value`, so that a test can call a system directly.
-    explicit local(T& value) noexcept : value_{&value} {}
+    explicit local(T& value) noexcept : value_{detail::address_of(value)} {}
 
     /// The value.
     [[nodiscard]] T& operator*() const noexcept { return *value_; }

@@ -14,7 +14,7 @@ template <class Total>
 class reduction {
 public:
     /// Borrows `partial`, so that a test can call a system directly.
-    explicit reduction(Total& partial) noexcept : partial_{&partial} {}
+    explicit reduction(Total& partial) noexcept : partial_{detail::address_of(partial)} {}
 
     /// The partial result for the rows that are being visited.
     [[nodiscard]] TESSERA_DETAIL_INLINE Total& operator*() const noexcept { return *partial_; }

@@ -12,7 +12,7 @@ template <class T>
 class resource {
 public:
     /// Borrows `value`, so that a test can call a system directly.
-    explicit resource(T& value) noexcept : value_{&value} {}
+    explicit resource(T& value) noexcept : value_{detail::address_of(value)} {}
 
     /// The value.
     [[nodiscard]] TESSERA_DETAIL_INLINE T& operator*() const noexcept { return *value_; }

@@ -50,7 +50,7 @@ public:
     template <class T>
     void write(const T& value) {
         detail::require_plain_bytes<T>();
-        write_bytes(std::as_bytes(std::span<const T, 1>{&value, 1}));
+        write_bytes(std::as_bytes(std::span<const T, 1>{detail::address_of(value), 1}));
         detail::clear_padding(bytes_.view().last(sizeof(T)), detail::value_bits<T>());
     }
     /// Writes the number of elements that follow, in four bytes.

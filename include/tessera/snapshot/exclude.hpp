@@ -10,7 +10,8 @@ namespace detail {
 
 struct excluded_type {
     const component_type* type;
-    void (*construct)(void* place); ///< null if the type has no default constructor
+    /// Null if the type has no default constructor.
+    void (*construct)(const component_type&, void* place);
 };
 
 template <class T>
@@ -24,15 +25,16 @@ template <class T>
 constexpr excluded_type exclusion_of() noexcept {
     require_no_link<T>();
     if constexpr (std::is_default_constructible_v<T>) {
-        return {&type_of<T>, [](void* place) { ::new (place) T(); }};
+        return {&type_of<T>,
+                [](const component_type& /*type*/, void* place) { ::new (place) T(); }};
     } else {
         return {&type_of<T>, nullptr};
     }
 }
 
-/// The array is a constant, so it may be kept.
 struct exclusions {
-    std::span<const excluded_type> types;
+    std::span<const excluded_type> types;                ///< a constant, so it may be kept
+    std::span<const component_definition> definitions{}; ///< borrowed, and unknown to `find`
 
     [[nodiscard]] const excluded_type* find(const component_type& type) const noexcept {
         for (const excluded_type& each : types) {
@@ -41,6 +43,9 @@ struct exclusions {
         return nullptr;
     }
 };
+
+/// The same exclusions with the definitions among the types, lasting as long as `memory`.
+[[nodiscard]] exclusions keep_exclusions(arena& memory, exclusions given);
 
 template <class... Ts>
 TESSERA_DETAIL_PER_MODULE inline constexpr excluded_type excluded_types[] = {exclusion_of<Ts>()...};
@@ -59,6 +64,18 @@ struct exclude : detail::exclusions {
     constexpr exclude() noexcept {
         if constexpr (sizeof...(Ts) != 0) { types = detail::excluded_types<Ts...>; }
     }
+    /// Also leaves out components that were defined at run time. The definitions are borrowed until
+    /// the call that takes this has returned.
+    constexpr explicit exclude(std::span<const component_definition> defined) noexcept : exclude() {
+        definitions = defined;
+    }
+    /// The same for one.
+    constexpr explicit exclude(const component_definition& defined) noexcept
+        : exclude(std::span{&defined, 1}) {}
 };
 
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/snapshot/detail/exclude.ipp>
+#endif

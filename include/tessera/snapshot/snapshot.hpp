@@ -46,7 +46,7 @@ private:
     friend void restore(world& target, const snapshot& saved);
 
     struct body {
-        body(detail::memory_resource& source, detail::exclusions excluded) noexcept
+        body(detail::memory_resource& source, detail::exclusions excluded)
             : memory{source}, shared{source, excluded, detail::passage::by_copy},
               contents{source, shared} {}
 

@@ -18,6 +18,8 @@ enum class storage : std::uint8_t {
 /// - `exact_changes`: false. When true, `changed<T>` reports no neighbours, for 8 bytes a row.
 /// - `copyable`: deduced. Set it to false for a class whose copy constructor is declared but does
 ///   not compile, such as one with a private `std::vector<std::unique_ptr<U>>`.
+/// - `name`: the compiler's spelling. A type that has one goes by it alone, in messages and between
+///   a host and its plug-ins.
 ///
 /// Two more are static functions:
 ///

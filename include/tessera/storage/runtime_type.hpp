@@ -21,6 +21,9 @@ struct component_definition {
     void (*copy)(void* context, void* to, const void* from) = nullptr;
     /// Ends a value, which may have been moved from. It needs `move`.
     void (*destroy)(void* context, void* value) noexcept = nullptr;
+    /// Builds a default value in `to`. Only a restore calls it, for a table component that the
+    /// snapshot excludes. Without it, a component that has no `move` gets zeros.
+    void (*construct)(void* context, void* to) = nullptr;
 };
 
 namespace detail {
@@ -38,7 +41,7 @@ struct runtime_type : component_type {
                           const char* binary = &module_anchor) noexcept
         : definition{given}, definer{binary} {
         name = given.name;
-        hash = hash_text(given.name);
+        hash = identity.digest.family = hash_text(given.name);
         size = static_cast<std::uint32_t>(given.size);
         alignment = static_cast<std::uint32_t>(given.alignment);
         sparse = given.storage == storage::sparse;
@@ -84,7 +87,7 @@ private:
 }
 
 /// Whether a description dies with its world or snapshot: it was made at run time, or was copied
-/// out of a plug-in. A copy counts as a binary of its own, so it matches C++ types by name.
+/// out of a plug-in. A copy counts as a binary of its own, so it matches C++ types by identity.
 [[nodiscard]] inline bool is_kept(const component_type& type) noexcept {
     return type.module == nullptr || type.module == type.name.data();
 }
@@ -102,6 +105,13 @@ TESSERA_DETAIL_COLD const component_type& keep_description(arena& memory,
     if (type.module != nullptr) {
         component_type& kept = keep_copy(memory, type);
         kept.module = kept.name.data();
+        std::string_view& argument = kept.identity.digest.first_argument;
+        argument = keep_text(memory, argument);
+        if (const char* const encoding = type.identity.encoding()) {
+            kept.identity.info = nullptr;
+            kept.identity.kept_encoding =
+                keep_text(memory, {encoding, std::strlen(encoding) + 1}).data();
+        }
         return kept;
     }
     runtime_type& kept = keep_copy(memory, static_cast<const runtime_type&>(type));

@@ -20,7 +20,7 @@ namespace detail {
 
 /// Whether its values can be kept with no code, and be recognised by another binary.
 [[nodiscard]] inline bool can_outlive_binary(const component_type& type) noexcept {
-    return !has_functions(type) && !is_private_name(type.name);
+    return !has_functions(type) && (type.module == nullptr || can_be_shared(type.identity));
 }
 
 inline void require_no_values(const world_state& state, const component_record& record) {

@@ -21,6 +21,12 @@ inline constexpr std::size_t cache_line = 64;
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
+[[nodiscard]] inline bool is_within(const void* address, const void* first,
+                                    std::size_t size) noexcept {
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(first) <
+           size;
+}
+
 template <class T, class... Args>
 [[nodiscard]] T* make(memory_resource& memory, Args&&... args) {
     void* place = memory.allocate(sizeof(T), alignof(T));

@@ -52,6 +52,12 @@ void shell_sort(T* first, std::size_t count, Less less) {
     }
 }
 
+/// `std::addressof`, without <memory>. A user's type may overload `&`.
+template <class T>
+[[nodiscard]] TESSERA_DETAIL_INLINE constexpr T* address_of(T& value) noexcept {
+    return __builtin_addressof(value);
+}
+
 template <class T, class... Ts>
 inline constexpr bool is_one_of = (std::is_same_v<T, Ts> || ...); // NOLINT(misc-redundant-*)
 
@@ -108,7 +114,8 @@ public:
     template <class Function>
         requires(!std::is_same_v<Function, function_ref>)
     function_ref(const Function& function) noexcept
-        : function_{&function}, call_{[](const void* erased, Args... args) -> Result {
+        : function_{detail::address_of(function)},
+          call_{[](const void* erased, Args... args) -> Result {
               return (*static_cast<const Function*>(erased))(static_cast<Args>(args)...);
           }} {}
 

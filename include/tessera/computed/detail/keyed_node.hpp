@@ -3,6 +3,7 @@
 
 #include <tessera/computed/detail/block_entries.hpp>
 #include <tessera/computed/detail/comparable.hpp>
+#include <tessera/computed/detail/recycler.hpp>
 #include <tessera/computed/detail/sorted_list.hpp>
 
 namespace tessera::detail {
@@ -11,13 +12,21 @@ template <class Key>
 class keyed_node : public sweeping_node<computed_node> {
     static_assert(!std::is_void_v<Key>, "tessera: the function of a sorted group or an index "
                                         "returns the entity's key");
+    static_assert(is_copyable<Key>() && std::is_move_assignable_v<Key>,
+                  "tessera: a key is copied and assigned, so return a value with no reference or "
+                  "const member, such as std::tuple{a, b} in place of std::tie(a, b)");
+    static_assert(!hides_view<>::holds<Key>,
+                  "tessera: this key has a view whose contents cannot be copied; return a key that "
+                  "owns them, such as a std::string or a std::vector");
 
 protected:
     using entry = keyed_entity<Key>;
 
     keyed_node(world_state& state, const group_source& source, std::span<const term_entry> terms)
-        : sweeping_node{state, source, terms}, entries_{state.memory} {}
+        : sweeping_node{state, source, terms}, recycled_{state.memory}, entries_{state.memory} {}
     ~keyed_node() = default;
+
+    [[nodiscard]] recycler& recycled() noexcept { return recycled_; }
 
     /// Returns the entries that have left and joined since the last call.
     template <class RowsOf, class SameKey>
@@ -31,6 +40,9 @@ protected:
                 entry made{key_of(row), stale.home->entities()[row]};
                 if constexpr (is_comparable<Key>()) {
                     if (!known_equal(made.key, made.key)) [[unlikely]] { refuse_key(made.handle); }
+                }
+                if constexpr (has_copyable_views<Key>) {
+                    made.views = view_copy::of(made.key, recycled_);
                 }
                 return made;
             };
@@ -50,6 +62,7 @@ private:
              "Have the key function turn NaN into a number, or leave such entities out.");
     }
 
+    recycler recycled_;
     block_entries<entry> entries_;
 };
 

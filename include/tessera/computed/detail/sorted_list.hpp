@@ -3,6 +3,8 @@
 
 #include <tessera/base/detail/buffer.hpp>
 #include <tessera/base/entity.hpp>
+#include <tessera/computed/detail/keys.hpp>
+#include <tessera/computed/detail/view_copy.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -14,6 +16,7 @@ template <class Key>
 struct keyed_entity {
     Key key;
     entity handle;
+    [[no_unique_address]] view_copy_for<Key> views{};
 };
 
 /// Equal keys go by entity index, so the order does not depend on the changes that led to it.
@@ -29,7 +32,7 @@ public:
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] bool are_tied(const Key& a, const Key& b) const {
-        return !compare_(a, b) && !compare_(b, a);
+        return !precedes(a, b) && !precedes(b, a);
     }
 
     /// Removes `leaving`, which are all in the list, and inserts `joining`, which it moves from.
@@ -100,10 +103,13 @@ private:
         std::size_t survivors = 0;
     };
 
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool precedes(const Key& a, const Key& b) const {
+        return detail::key_precedes(compare_, a, b);
+    }
     [[nodiscard]] auto order() const {
         return [this](const entry& a, const entry& b) {
-            return compare_(a.key, b.key) ||
-                   (a.handle.index() < b.handle.index() && !compare_(b.key, a.key));
+            return precedes(a.key, b.key) ||
+                   (a.handle.index() < b.handle.index() && !precedes(b.key, a.key));
         };
     }
 

@@ -24,7 +24,9 @@ struct access_entry {
 
     [[nodiscard]] constexpr bool names(access_kind other_kind,
                                        const component_type& other) const noexcept {
-        if (kind != other_kind || type->hash != other.hash) { return false; }
+        if (kind != other_kind || type->identity.digest.family != other.identity.digest.family) {
+            return false;
+        }
         return std::is_constant_evaluated() ? type == &other : is_same_type(*type, other);
     }
 };

@@ -172,7 +172,7 @@ private:
         for_each_holder([&](const parameter_holder& each) { defers = defers || each.defers; });
         runs_alone = claims_world(entries_of(access));
         for (const access_entry& entry : entries_of(access)) {
-            const std::uint64_t bit = std::uint64_t{1} << (entry.type->hash % 64);
+            const std::uint64_t bit = std::uint64_t{1} << (entry.type->identity.digest.family % 64);
             reached_ |= entry.reaches() ? bit : 0;
             written_ |= entry.writes() ? bit : 0;
         }

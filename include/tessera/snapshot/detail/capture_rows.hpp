@@ -12,7 +12,8 @@ inline void require_copyable(const image_store& shared, const component_type& ty
     if (type.copyable || shared.how == passage::by_move) { return; }
     fail({"a snapshot cannot copy ", type.name},
          type.module == nullptr
-             ? "Give its component_definition a copy function."
+             ? "Give its component_definition a copy function, or leave it out by passing "
+               "tessera::exclude<>{definition}."
              : "Make it copyable, or leave it out by passing tessera::exclude<T>{}.");
 }
 
@@ -72,7 +73,10 @@ private:
         } else if (exclusion->construct == nullptr) {
             fail({"a snapshot cannot exclude ", type.name,
                   ", a table component with no default constructor"},
-                 "Give it one, for the entities that a restore brings back, or make it sparse.");
+                 type.module == nullptr
+                     ? "Give its component_definition a construct function, or make it sparse."
+                     : "Give it one, for the entities that a restore brings back, or make it "
+                       "sparse.");
         }
 
         const baseline::likeness like = base_.compare(home, values);

@@ -163,7 +163,7 @@ private:
                 context.staging.allocate(std::size_t{rows_} * type.size, type.alignment));
         }
         for (; exclusion_ != nullptr && built_ < rows_; ++built_) {
-            exclusion_->construct(staged_ + std::size_t{built_} * type.size);
+            exclusion_->construct(*exclusion_->type, staged_ + std::size_t{built_} * type.size);
         }
         for (const page* values : source_->pages) {
             for (std::size_t i = 0; values != nullptr && i < values->count; ++i, ++built_) {

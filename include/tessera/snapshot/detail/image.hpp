@@ -34,8 +34,9 @@ struct image_store : pinned {
         const excluded_type* exclusion;
     };
 
-    image_store(memory_resource& source, exclusions left_out, passage way) noexcept
-        : pages{source}, descriptions{source}, types{source}, excluded{left_out}, how{way} {}
+    image_store(memory_resource& source, exclusions left_out, passage way)
+        : pages{source}, descriptions{source}, types{source},
+          excluded{keep_exclusions(descriptions, left_out)}, how{way} {}
 
     page_pool pages;
     arena descriptions;

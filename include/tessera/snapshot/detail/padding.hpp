@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/base/detail/memory.hpp>
-#include <tessera/storage/detail/copyable.hpp>
+#include <tessera/base/detail/parts.hpp>
 
 #include <limits>
 #include <span>
@@ -21,62 +21,27 @@ struct is_address
 
 /// An optional or a variant, whose unused bytes hold anything.
 template <class T>
-    struct is_choice : std::bool_constant < requires(T& maybe) {
-    maybe.has_value();
-} || requires(T& either) { either.valueless_by_exception(); }>{};
+concept has_alternatives = is_variant<T> || requires(T& maybe) { maybe.has_value(); };
 
-template <template <class> class Sought, class T>
+template <class T>
+struct is_choice : std::bool_constant<has_alternatives<T>> {};
+
+template <template <class> class Sought, class T, int Depth = part_search_depth>
 constexpr bool has_inside() noexcept;
 
-template <template <class> class Sought>
-struct field_with {
-    template <class Field>
-        requires(has_inside<Sought, Field>())
-    operator Field() const;
+template <template <class> class Sought, int Depth>
+struct has_sought {
+    template <class Part>
+    static constexpr bool holds = has_inside<Sought, Part, Depth>();
 };
 
-#if defined(__GNUC__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wconversion"
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-#endif
-template <class T, class Field, std::size_t At, std::size_t... Is>
-inline constexpr bool takes_field_at =
-    requires { T{std::conditional_t<Is == At, Field, any_field>{}...}; };
-
-/// Braces make an array count as one field, and not as one for each element.
-template <class T, class Field, std::size_t... Before>
-constexpr bool takes_field_after(std::index_sequence<Before...> /*count*/) noexcept {
-    return requires { T{{repeated<any_field, Before>{}}..., Field{}}; };
-}
-#if defined(__GNUC__)
-#pragma GCC diagnostic pop
-#endif
-
-template <class T, class Field, std::size_t... Is>
-constexpr bool takes_field(std::index_sequence<Is...> these) noexcept {
-    using more = std::make_index_sequence<sizeof...(Is) + 1>;
-    if constexpr (sizeof...(Is) == copy_search_fields) {
-        return (takes_field_at<T, Field, Is, Is...> || ...) ||
-               (takes_field_after<T, Field>(std::make_index_sequence<Is>{}) || ...);
-    } else if constexpr (takes_fields<T, any_field>(decltype(these){}) &&
-                         !takes_fields<T, any_field>(more{})) {
-        return (takes_field_at<T, Field, Is, Is...> || ...);
-    } else {
-        return takes_field<T, Field>(more{});
-    }
-}
-
-/// Whether `T` is what is sought, or has it in a field that aggregate initialisation can reach.
-template <template <class> class Sought, class T>
+/// Whether `T` is what is sought, or has it in a part at any depth.
+template <template <class> class Sought, class T, int Depth>
 constexpr bool has_inside() noexcept {
-    if constexpr (Sought<T>::value) {
-        return true;
-    } else if constexpr (std::is_aggregate_v<T>) {
-        return takes_field<T, field_with<Sought>>(std::index_sequence<>{});
+    if constexpr (Sought<T>::value || Depth == 0) {
+        return Sought<T>::value;
     } else {
-        return false;
+        return any_part<T, has_sought<Sought, Depth - 1>>();
     }
 }
 
@@ -103,7 +68,7 @@ public:
         } else {
             constexpr bool is_x87 =
                 std::is_same_v<T, long double> && std::numeric_limits<long double>::digits == 64;
-            const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(&field) -
+            const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(address_of(field)) -
                                           reinterpret_cast<std::uintptr_t>(object_);
             if (offset < mask_.size()) {
                 std::memset(mask_.data() + offset, 0xFF, is_x87 ? 10 : sizeof(T));

@@ -111,7 +111,7 @@ private:
     void find_followers(exclusions followers) {
         scratch_.followers.clear();
         for (const excluded_type& each : followers.types) {
-            const component_id id = data_.components.find(*each.type);
+            const component_id id = counterpart_in(data_, *each.type);
             bool repeated = false;
             for (const component_id other : scratch_.followers) { repeated |= other == id; }
             if (data_.components.is_sparse(id) && !repeated &&

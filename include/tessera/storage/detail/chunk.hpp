@@ -26,6 +26,9 @@ struct chunk : pinned {
     /// By a type's hash, the column that probably holds it. Zero means that none does. A hint
     /// counts in `hint_unit`s, which an address can be scaled by for nothing.
     std::uint8_t hints[hint_count] = {};
+    /// Whether g++, and whether clang, has described a column. One may hash a type unlike the
+    /// other.
+    std::uint8_t described_by[2] = {};
 
     [[nodiscard]] TESSERA_DETAIL_INLINE column* columns() const noexcept {
         return reinterpret_cast<column*>(const_cast<chunk*>(this) + 1);
@@ -47,6 +50,8 @@ struct chunk : pinned {
         constexpr std::size_t units = sizeof(column) / hint_unit;
         hints[hint_slot(*columns()[at].type)] =
             static_cast<std::uint8_t>(smaller<std::size_t>(at, 255 / units) * units);
+        const component_type& type = *columns()[at].type;
+        if (type.module != nullptr) { described_by[type.identity.by_clang ? 1 : 0] = 1; }
     }
 
     /// The table column or guest of `T`, or null.
@@ -60,7 +65,7 @@ struct chunk : pinned {
             constexpr std::size_t slot = type_hash<T> % hint_count;
             column& likely = hinted(slot);
             if (likely.type == &type_of<T>) [[likely]] { return &likely; }
-            if (hints[slot] == 0) { return nullptr; }
+            if ((hints[slot] | described_by[compiled_by_clang ? 0 : 1]) == 0) { return nullptr; }
             return search(table(), type_of<T>);
         }
     }

@@ -35,7 +35,8 @@ struct archetype_entry {
 struct component_record : pinned {
     component_record(memory_resource& memory, const component_type& described, component_id number)
         : type{&described}, hash{described.hash}, id{number},
-          observed{described.on_remove != nullptr}, pool{memory, described}, archetypes{memory} {}
+          observed{described.on_remove != nullptr}, pool{memory, described}, archetypes{memory},
+          named{hash_text(described.name), this} {}
 
     const component_type* type;
     std::uint64_t hash;
@@ -58,12 +59,19 @@ struct component_record : pinned {
             archetypes.reallocate(entries_wanted() * 3 / 2 + 1);
         }
     }
+
+    struct name_entry {
+        std::uint64_t hash;
+        const component_record* record;
+    };
+    name_entry named;
 };
 
 class component_registry : pinned {
 public:
     explicit component_registry(memory_resource& memory) noexcept
-        : descriptions{memory}, records_{memory}, hooked_{memory}, by_hash_{memory} {}
+        : descriptions{memory}, records_{memory}, hooked_{memory}, by_hash_{memory},
+          by_name_{memory} {}
     ~component_registry() {
         for (component_record*& record : records_) { unmake(records_.memory(), record); }
     }
@@ -94,23 +102,21 @@ public:
         const component_record* found = by_hash_.find(type.hash, [&](const component_record& each) {
             return is_same_type(*each.type, type);
         });
-        return found != nullptr ? found->id : no_component;
+        return found != nullptr ? found->id : find_in_family(type);
     }
 
     [[nodiscard]] component_id find(std::string_view name) const noexcept {
-        const component_record* found = by_hash_.find(
-            hash_text(name), [&](const component_record& each) { return each.type->name == name; });
-        return found != nullptr ? found->id : no_component;
+        const auto* found =
+            by_name_.find(hash_text(name), [&](const component_record::name_entry& each) {
+                return each.record->type->name == name;
+            });
+        return found != nullptr ? found->record->id : no_component;
     }
 
     /// Gives a new type the next id. The description must outlive the registry.
     TESSERA_DETAIL_COLD component_id insert(const component_type& type) {
-        const auto clashes = [&](const component_record& each) {
-            return are_namesakes(*each.type, type);
-        };
-        if (by_hash_.find(type.hash, clashes) != nullptr) {
-            fail({"two binaries disagree on the size, alignment or storage of ", type.name},
-                 "Build both from the same definition of the type and of its component_traits.");
+        for (const component_record* each : foreign_to(type)) {
+            require_told_apart(*each->type, type);
         }
         const component_id namesake = find(type.name);
         if (namesake != no_component &&
@@ -119,16 +125,24 @@ public:
                  "Give the component that is defined at run time another name, or look this one "
                  "up.");
         }
+        if (namesake != no_component && type.identity.digest.is_named &&
+            (*this)[namesake].hash == type.hash) {
+            fail({"two types have the name \"", type.name, "\""},
+                 "Give each its own name in its component_traits.");
+        }
         records_.make_room(1);
         hooked_.make_room(type.on_remove != nullptr ? 1 : 0);
         by_hash_.make_room();
+        by_name_.make_room();
         const component_id id{static_cast<std::uint32_t>(records_.size())};
         records_.push_back(make<component_record>(records_.memory(), records_.memory(), type, id));
         by_hash_.insert(*records_.back());
+        by_name_.insert(records_.back()->named);
+        has_many_binaries_ = has_many_binaries_ || is_from_another_binary(type);
         if (type.on_remove != nullptr) {
             hooked_.push_back(records_.back());
             for (auto* at = &hooked_.back();
-                 at != hooked_.begin() && type.name < at[-1]->type->name; --at) {
+                 at != hooked_.begin() && comes_before(type, *at[-1]->type); --at) {
                 std::swap(*at, at[-1]);
             }
         }
@@ -136,9 +150,31 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_from_another_binary(const component_type& type) const noexcept {
+        return !records_.empty() && type.module != records_[0]->type->module &&
+               type.module != nullptr;
+    }
+    /// The records that another binary than the type's may have brought.
+    [[nodiscard]] std::span<component_record* const>
+    foreign_to(const component_type& type) const noexcept {
+        const bool any =
+            type.module != nullptr && (has_many_binaries_ || is_from_another_binary(type));
+        return all().first(any ? records_.size() : 0);
+    }
+    /// Finds a type that another compiler has hashed differently.
+    [[nodiscard]] TESSERA_DETAIL_NOINLINE component_id
+    find_in_family(const component_type& type) const noexcept {
+        for (const component_record* each : foreign_to(type)) {
+            if (is_same_type(*each->type, type)) { return each->id; }
+        }
+        return no_component;
+    }
+
     buffer<component_record*> records_;
     buffer<component_record*> hooked_;
     pointer_table<component_record> by_hash_;
+    pointer_table<component_record::name_entry> by_name_;
+    bool has_many_binaries_ = false;
 };
 
 } // namespace tessera::detail

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <tessera/base/detail/memory.hpp>
-#include <tessera/base/detail/type_name.hpp>
+#include <tessera/base/failure.hpp>
 #include <tessera/storage/component_traits.hpp>
 #include <tessera/storage/detail/copyable.hpp>
+#include <tessera/storage/detail/type_identity.hpp>
 #include <tessera/storage/references.hpp>
 
 #include <span>
@@ -19,7 +20,7 @@ namespace tessera::detail {
 /// defined at run time can reach its own context.
 struct component_type {
     std::string_view name;
-    std::uint64_t hash = 0;       ///< of the name
+    std::uint64_t hash = 0;       ///< the same in every file of one binary
     const char* module = nullptr; ///< which binary described it; null if no C++ type did
     std::uint32_t size = 0;       ///< zero for a tag
     std::uint32_t alignment = 1;
@@ -44,6 +45,8 @@ struct component_type {
     void (*on_remove)(world&, std::span<const entity>) = nullptr;
     /// What a higher layer keeps about the type.
     const void* annex = nullptr;
+
+    type_identity identity{};
 };
 
 inline void move_value(const component_type& type, void* to, void* from) {
@@ -68,11 +71,17 @@ TESSERA_DETAIL_INLINE void destroy_values(const component_type& type, void* firs
     if (type.destroy != nullptr) { type.destroy(type, first, count); }
 }
 
-/// Whether two binaries have each described a type of this name.
-[[nodiscard]] TESSERA_DETAIL_NOINLINE bool are_namesakes(const component_type& a,
-                                                         const component_type& b) noexcept {
-    return a.module != b.module && a.module != nullptr && b.module != nullptr && a.name == b.name &&
-           !is_private_name(a.name);
+/// Whether two binaries have each described one C++ type, whatever layouts they gave it.
+[[nodiscard]] inline sameness compare_across_binaries(const component_type& a,
+                                                      const component_type& b) noexcept {
+    return a.identity.digest.family == b.identity.digest.family && a.module != b.module
+               ? compare_types(a.identity, a.name, b.identity, b.name)
+               : sameness::different;
+}
+
+/// An order that depends neither on ids nor on the compiler.
+[[nodiscard]] inline bool comes_before(const component_type& a, const component_type& b) noexcept {
+    return comes_before(a.identity, a.name, b.identity, b.name);
 }
 
 [[nodiscard]] inline bool have_same_layout(const component_type& a,
@@ -80,10 +89,24 @@ TESSERA_DETAIL_INLINE void destroy_values(const component_type& type, void* firs
     return a.size == b.size && a.alignment == b.alignment && a.sparse == b.sparse;
 }
 
-/// Within one binary a type has one description, so its address decides. Between binaries the name
-/// does.
+/// Within one binary a type has one description, so its address decides. Between binaries its
+/// identity does.
 [[nodiscard]] inline bool is_same_type(const component_type& a, const component_type& b) noexcept {
-    return &a == &b || (a.hash == b.hash && have_same_layout(a, b) && are_namesakes(a, b));
+    return &a == &b || (compare_across_binaries(a, b) == sameness::same && have_same_layout(a, b));
+}
+
+/// For two types that `is_same_type` keeps apart: refuses them unless they are surely two.
+TESSERA_DETAIL_COLD void require_told_apart(const component_type& a, const component_type& b) {
+    const sameness found = compare_across_binaries(a, b);
+    if (found == sameness::same && !have_same_layout(a, b)) {
+        fail({"two binaries disagree on the size, alignment or storage of ", b.name},
+             "Build both from the same definition of the type and of its component_traits. If they "
+             "are two types, give each a component_traits<T>::name.");
+    }
+    if (found == sameness::unknown && have_same_layout(a, b)) {
+        fail({"one binary's ", a.name, " may or may not be another's ", b.name},
+             "Name the type in component_traits<T>::name, or build both binaries with RTTI.");
+    }
 }
 
 template <class T>
@@ -104,14 +127,18 @@ inline constexpr bool is_sparse = [] {
     }
 }();
 
+/// No trait can tell that a declared copy constructor does not compile. The compiler's error about
+/// one shows the name of this function, with the type.
+template <class T>
+void if_copying_fails_set_copyable_to_false_in_component_traits(const component_type& /*type*/,
+                                                                void* to, const void* from) {
+    ::new (to) T(*static_cast<const T*>(from));
+}
+
 template <class T>
 struct lifetime_of {
     static void move(const component_type& /*type*/, void* to, void* from) {
         ::new (to) T(std::move(*static_cast<T*>(from)));
-    }
-    static void copy(const component_type& /*type*/, void* to, const void* from) {
-        // If this line does not compile, set `copyable = false` in tessera::component_traits<T>.
-        ::new (to) T(*static_cast<const T*>(from));
     }
     static void relocate(const component_type& type, void* to, void* from,
                          std::size_t count) noexcept {
@@ -129,13 +156,13 @@ struct lifetime_of {
 };
 
 template <class T>
-inline constexpr std::uint64_t type_hash = hash_text(type_name<T>());
+inline constexpr std::uint64_t type_hash = digest_with_traits<T>().hash;
 
 template <class T>
 constexpr component_type describe() noexcept {
     static_assert(storable<T>, "tessera: a component or resource is a movable object type; wrap an "
                                "array or an immovable value in a struct or a std::unique_ptr");
-    component_type type{.name = type_name<T>(),
+    component_type type{.name = component_name<T>(),
                         .hash = type_hash<T>,
                         .module = &module_anchor,
                         .size = is_tag<T> ? 0 : std::uint32_t{sizeof(T)},
@@ -143,7 +170,8 @@ constexpr component_type describe() noexcept {
                         .sparse = is_sparse<T>,
                         .copyable = is_copyable<T>(),
                         .nothrow_move = std::is_nothrow_move_constructible_v<T>,
-                        .hides_entity = std::is_same_v<T, prefab>};
+                        .hides_entity = std::is_same_v<T, prefab>,
+                        .identity = identity_of<T>()};
     if constexpr (requires { component_traits<T>::exact_changes; }) {
         type.exact_changes = component_traits<T>::exact_changes;
     }
@@ -156,7 +184,9 @@ constexpr component_type describe() noexcept {
     }
     if constexpr (storable<T> && !std::is_trivially_copyable_v<T>) {
         type.move = &lifetime_of<T>::move;
-        if constexpr (is_copyable<T>()) { type.copy = &lifetime_of<T>::copy; }
+        if constexpr (is_copyable<T>()) {
+            type.copy = &if_copying_fails_set_copyable_to_false_in_component_traits<T>;
+        }
         if constexpr (!is_sparse<T>) { type.relocate = &lifetime_of<T>::relocate; }
         if constexpr (!std::is_trivially_destructible_v<T>) {
             type.destroy = &lifetime_of<T>::destroy;

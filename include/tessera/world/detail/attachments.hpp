@@ -17,20 +17,22 @@ public:
     }
 
     /// The first call builds it from the world's memory resource. A binary's first call is not
-    /// thread-safe.
-    template <class T>
+    /// thread-safe. Binaries must agree on the layout of `Element`, which the object holds.
+    template <class T, class Element = char>
     T& get() {
         void* object = nullptr;
         for (const entry& each : entries_) {
-            if (each.key == &type_of<key<T>>) { return *static_cast<T*>(each.object); }
-            if (is_same_type(*each.key, type_of<key<T>>)) { object = each.object; }
+            if (each.key == &type_of<key<T, Element>>) { return *static_cast<T*>(each.object); }
+            if (is_same_type(*each.key, type_of<key<T, Element>>)) { object = each.object; }
+            require_told_apart(*each.key, type_of<key<T, Element>>);
         }
         entries_.make_room(1);
         if (object == nullptr) { object = make<T>(entries_.memory(), entries_.memory()); }
-        entries_.push_back({&type_of<key<T>>, object, [](void* doomed, memory_resource& memory) {
-                                auto* typed = static_cast<T*>(doomed);
-                                unmake(memory, typed);
-                            }});
+        entries_.push_back(
+            {&type_of<key<T, Element>>, object, [](void* doomed, memory_resource& memory) {
+                 auto* typed = static_cast<T*>(doomed);
+                 unmake(memory, typed);
+             }});
         return *static_cast<T*>(object);
     }
 
@@ -43,8 +45,10 @@ public:
     }
 
 private:
-    template <class T>
-    struct key {};
+    template <class T, class Element>
+    struct key {
+        alignas(Element) std::byte layout[sizeof(Element)];
+    };
     struct entry {
         const component_type* key;
         void* object;

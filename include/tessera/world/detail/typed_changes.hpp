@@ -99,12 +99,6 @@ template <class... Ts>
 using barrier_for =
     std::conditional_t<(std::is_trivially_copyable_v<Ts> && ...), no_barrier, scoped_world_lock>;
 
-/// `std::addressof`, without <memory>.
-template <class T>
-TESSERA_DETAIL_INLINE void* address_of(T& value) noexcept {
-    return &reinterpret_cast<char&>(value);
-}
-
 template <class T, class From>
 TESSERA_DETAIL_INLINE void construct_in(const chunk& home, column_index column, row_index row,
                                         From&& from) {

@@ -1,0 +1,68 @@
+// What a computed keeps beside a value that has views in it.
+#pragma once
+
+#include <tessera/computed/detail/comparable.hpp>
+#include <tessera/computed/detail/recycler.hpp>
+#include <tessera/computed/detail/view_copy.hpp>
+#include <tessera/storage/detail/store.hpp>
+
+#include <optional>
+
+namespace tessera::detail {
+
+/// A value with no views needs nothing.
+template <class T>
+class kept_views {
+public:
+    explicit kept_views(store& /*data*/) noexcept {}
+};
+
+/// A view into a row is pointed at a copy, since rows move without making the computed dirty. Any
+/// other is left alone, and may have died by the next refresh, so comparisons use a copy.
+template <class T>
+    requires has_views<T>
+class kept_views<T> {
+public:
+    explicit kept_views(store& data) noexcept : data_{data}, memory_{data.memory} {}
+
+    /// Takes the value that a refresh has made. Returns whether it may differ from the last.
+    bool keep(T& value) {
+        if constexpr (has_copyable_views<T>) {
+            rows_ = view_copy::of(value, memory_, [this](const void* first) {
+                return rows_.contains(first) || is_in_a_row(first);
+            });
+            if constexpr (is_comparable<T>() && is_copyable<T>() && std::is_copy_assignable_v<T>) {
+                if (std::exchange(has_last_, false) && known_equal(*last_, value)) {
+                    has_last_ = true;
+                    return false;
+                }
+                last_ = value;
+                last_views_ = view_copy::of<false>(*last_, memory_);
+                has_last_ = true;
+            }
+        }
+        return true;
+    }
+
+private:
+    [[nodiscard]] bool is_in_a_row(const void* address) const noexcept {
+        for (const chunk* home : data_.chunks.all()) {
+            if (home == nullptr) { continue; }
+            for (const column& values : home->table()) {
+                if (is_within(address, values.data, std::size_t{home->size} * values.stride)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    const store& data_;
+    recycler memory_;
+    view_copy rows_;
+    view_copy last_views_;
+    std::optional<T> last_;
+    bool has_last_ = false;
+};
+
+} // namespace tessera::detail

@@ -3,6 +3,7 @@
 
 #include <tessera/storage/detail/upkeep.hpp>
 #include <tessera/world/detail/bulk_changes.hpp>
+#include <tessera/world/detail/staleness.hpp>
 
 #include <tuple>
 

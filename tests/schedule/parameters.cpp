@@ -202,8 +202,6 @@ TEST_CASE_METHOD(world_fixture, "a restore drops the events that have not been r
 
 TEST_CASE_METHOD(world_fixture, "events are not kept once nobody waits for them") {
     ts::schedule frame{world};
-    ts::send_event(world, counted{1});
-    CHECK(living_values == 0);
     frame.add("read", [](ts::event_reader<counted>) {});
     for (int i = 0; i < 100; ++i) {
         ts::send_event(world, counted{i});

@@ -1,4 +1,5 @@
 // needs: taskflow
+#include "schedule/busy_engine.hpp"
 #include "schedule/random_frames.hpp"
 
 #include <tessera/adapters/taskflow.hpp>
@@ -28,6 +29,32 @@ TEST_CASE("a schedule runs from one of Taskflow's own tasks") {
         ts::taskflow_executor threads{workers};
         workers.async([&] { random_frames::check_same_as_one_thread(3, threads); }).get();
     }
+}
+
+TEST_CASE("a frame ends while all of Taskflow's workers are busy") {
+    tf::Executor workers{2};
+    ts::taskflow_executor threads{workers};
+    busy_engine::check_frames_end(threads, 2, [&](auto job) { workers.silent_async(job); });
+}
+
+TEST_CASE("runs nest on one taskflow_executor") {
+    tf::Executor workers{3};
+    ts::taskflow_executor threads{workers};
+    busy_engine::check_nested_runs(threads);
+    workers.async([&] { busy_engine::check_nested_runs(threads); }).get();
+}
+
+TEST_CASE("systems and computeds may wait for tasks of Taskflow's own") {
+    tf::Executor workers{4};
+    ts::taskflow_executor threads{workers};
+    const auto loop = [&](const auto& body) {
+        tf::Taskflow steps;
+        for (int i = 0; i < 8; ++i) {
+            steps.emplace([&body, i] { body(i); });
+        }
+        workers.corun(steps);
+    };
+    workers.async([&] { busy_engine::check_inner_loops(threads, loop); }).get();
 }
 
 } // namespace on_taskflow

@@ -2,45 +2,42 @@
 #pragma once
 
 #if !defined(TESSERA_DETAIL_SINGLE_HEADER)
+#include <tessera/schedule/detail/task_queue.hpp>
 #include <tessera/schedule/executor.hpp>
 #endif
 
 #include <taskflow/taskflow.hpp>
 
-#include <atomic>
-
 namespace tessera {
 
-/// An executor that borrows Taskflow's. A schedule may be run from one of its tasks.
-class taskflow_executor {
+/// An executor that borrows Taskflow's. A schedule may be run from one of its tasks. Runs may share
+/// it and nest on it, and none waits for a worker that has not come.
+class taskflow_executor : detail::pinned {
 public:
     /// `workers` must outlive the executor.
     explicit taskflow_executor(tf::Executor& workers) noexcept : workers_{workers} {}
+    /// It is refused during a frame that runs on the executor.
+    ~taskflow_executor() { queue_.require_unused("a taskflow_executor"); }
 
     /// The workers, and the caller if it is not one of them.
     [[nodiscard]] std::size_t concurrency() const {
-        return workers_.num_workers() + (on_worker() ? 0 : 1);
+        return workers_.num_workers() + (workers_.this_worker_id() >= 0 ? 0 : 1);
     }
-    /// Starts an asynchronous task.
+    /// Offers a task to the workers.
     void submit(task work) {
-        workers_.silent_async([this, work] {
-            --unstarted_;
-            work();
-        });
-        ++unstarted_;
+        queue_.push(work, [this] { workers_.silent_async([tasks = queue_] { tasks.visit(); }); });
     }
-    /// A worker helps until the tasks have started; another thread can leave them to the workers.
-    void flush() {
-        if (on_worker()) {
-            workers_.corun_until([this] { return unstarted_ <= 0; });
-        }
-    }
+    /// Runs here the tasks that no worker has started.
+    void flush() { queue_.drain(); }
 
 private:
-    [[nodiscard]] bool on_worker() const { return workers_.this_worker_id() >= 0; }
+    friend struct detail::queue_access;
 
     tf::Executor& workers_;
-    std::atomic<std::ptrdiff_t> unstarted_{0};
+    detail::task_queue queue_;
 };
+
+template <>
+inline constexpr bool detail::has_task_queue<taskflow_executor> = true;
 
 } // namespace tessera

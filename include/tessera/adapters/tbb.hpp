@@ -2,42 +2,57 @@
 #pragma once
 
 #if !defined(TESSERA_DETAIL_SINGLE_HEADER)
+#include <tessera/schedule/detail/task_queue.hpp>
 #include <tessera/schedule/executor.hpp>
 #endif
 
 // oneTBB has a function named like Qt's macro.
 #pragma push_macro("emit")
 #undef emit
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #pragma pop_macro("emit")
 
 namespace tessera {
 
-/// An executor that borrows a task arena. It serves one `run` at a time.
-class tbb_executor {
+/// An executor that borrows a task arena. Runs may share it and nest on it, and none waits for a
+/// worker that has not come.
+class tbb_executor : detail::pinned {
 public:
     /// `arena` must outlive the executor.
     explicit tbb_executor(oneapi::tbb::task_arena& arena) : arena_{arena} {}
+    /// It is refused during a frame that runs on the executor.
+    ~tbb_executor() { queue_.require_unused("a tbb_executor"); }
 
     /// The arena's limit.
     [[nodiscard]] std::size_t concurrency() const {
         return static_cast<std::size_t>(arena_.max_concurrency());
     }
-    /// Spawns a task in the arena.
+    /// Offers a task to the arena's workers.
     void submit(task work) {
-        arena_.execute([&] { group_.run(work); });
+        using control = oneapi::tbb::global_control;
+        // For what is enqueued, oneTBB would start a worker although the program allows none.
+        if (control::active_value(control::max_allowed_parallelism) == 1) {
+            return queue_.push(work);
+        }
+        // Joining the arena to spawn would wait for as long as all its slots are taken.
+        queue_.push(work, [this] { arena_.enqueue([tasks = queue_] { tasks.visit(); }); });
     }
-    /// Joins the arena until the tasks have ended.
+    /// Runs here the tasks that no worker has started, and waits for the others.
     void flush() {
-        arena_.execute([&] { group_.wait(); });
+        queue_.drain();
+        queue_.await_started();
     }
 
 private:
+    friend struct detail::queue_access;
+
     oneapi::tbb::task_arena& arena_;
-    // Isolated, since a task that is cancelled with its caller's group would be awaited for ever.
-    oneapi::tbb::task_group_context context_{oneapi::tbb::task_group_context::isolated};
-    oneapi::tbb::task_group group_{context_};
+    detail::task_queue queue_;
 };
+
+template <>
+inline constexpr bool detail::has_task_queue<tbb_executor> = true;
 
 } // namespace tessera

@@ -57,7 +57,9 @@ public:
     template <class... Arguments>
     formula_node(world_state& state, Function function, Arguments&... arguments)
         : formula_node::node_with{state, std::tuple{}, arguments...},
-          function_{std::move(function)} {}
+          function_{std::move(function)} {
+        this->set_function(function_);
+    }
 
 private:
     static constexpr bool in_place = formula_of<Function>::in_place;

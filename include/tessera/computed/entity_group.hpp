@@ -19,7 +19,7 @@ public:
 
     /// Lays them out side by side, if no reader has yet.
     [[nodiscard]] entity_span entities() {
-        const std::scoped_lock lock{mutex()};
+        const scoped_lock lock{guard()};
         if (!is_flat_) {
             flat_.clear();
             flat_.make_room(size());
@@ -39,9 +39,9 @@ public:
     [[nodiscard]] group_source as_source() { return group_source{core(), this, &rows_}; }
 
     /// A component group's pass over its members, with `bindings` set for each chunk.
-    void pass(binding* bindings, chunk_visitor visit) {
+    void pass(node_reader by, binding* bindings, chunk_visitor visit) {
         const node_ref alive{this};
-        read();
+        read(by);
         hold();
         {
             const scope_guard done{[this] { release(); }};
@@ -167,6 +167,7 @@ private:
     [[nodiscard]] bool rows_changed() override {
         return sweeping_node::rows_changed() || (values_ && values_->has_changed());
     }
+    [[nodiscard]] bool owes_more() const noexcept override { return events_ && events_->is_owed(); }
     void notify_more() override {
         if (events_) { events_->deliver(); }
     }

@@ -22,7 +22,7 @@ struct handle_access;
 class computed_base {
 public:
     /// Whether a change is waiting. It computes nothing.
-    [[nodiscard]] bool dirty() const { return node().is_dirty(); }
+    [[nodiscard]] bool dirty() const { return node().is_dirty(reader()); }
     /// Makes the next read recompute. In a system, it takes effect when the running systems end.
     void mark_dirty() { node().mark_dirty(); }
     /// Recomputes now, dirty or not.
@@ -65,13 +65,18 @@ protected:
     }
     template <class Node = detail::computed_node>
     [[nodiscard]] Node& fresh() const {
-        node().read();
-        return node<Node>();
+        Node& found = node<Node>(); // a callback may move or destroy this handle
+        found.read(reader());
+        return found;
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE detail::node_reader reader() const noexcept {
+        return {this, is_parameter_};
     }
 
 private:
     friend struct detail::handle_access;
     detail::node_ref node_;
+    bool is_parameter_ = false;
 };
 
 /// Has eager computeds and `on_dirty` catch up with writes made through `get` or another reference.
@@ -92,6 +97,7 @@ struct handle_access {
     static Node& node(const computed_base& of) {
         return of.node<Node>();
     }
+    static void mark_as_parameter(computed_base& handle) noexcept { handle.is_parameter_ = true; }
     template <class Group>
     static auto source(const Group& of) -> decltype(of.as_source()) {
         return of.as_source();
@@ -114,17 +120,18 @@ public:
             fail({"a system or computed was given a computed or group of another world"},
                  "Make both in the same world.");
         }
+        handle_access::mark_as_parameter(handle_);
     }
     held_parameter(held_parameter&&) = delete;
     ~held_parameter() { finish(); }
 
     Handle& get() {
-        if (!holding_) { node().hold(); }
+        if (!holding_) { node().hold(&hold_); }
         holding_ = true;
         return handle_;
     }
     void finish() noexcept {
-        if (std::exchange(holding_, false)) { node().release(); }
+        if (std::exchange(holding_, false)) { node().release(&hold_); }
     }
     void merge(held_parameter& later) noexcept { later.finish(); }
     void discard() noexcept { finish(); }
@@ -137,6 +144,7 @@ protected:
 
 private:
     node_ref node_{&handle_access::node(handle_)};
+    node_hold hold_;
     bool holding_ = false;
 };
 

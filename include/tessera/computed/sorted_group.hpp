@@ -20,7 +20,7 @@ public:
     /// Lays the first `count` out side by side, if no reader has yet.
     [[nodiscard]] entity_span prefix(std::size_t count) {
         count = smaller(count, size());
-        const std::scoped_lock lock{this->mutex()};
+        const scoped_lock lock{this->guard()};
         if (std::exchange(flat_version_, this->version()) != this->version()) { flat_.clear(); }
         if (flat_.size() < count) {
             flat_.make_room(size() - flat_.size()); // so that a longer prefix moves no shorter one

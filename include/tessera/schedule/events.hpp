@@ -2,89 +2,12 @@
 #pragma once
 
 #include <tessera/query/access_set.hpp>
+#include <tessera/schedule/detail/event_queue.hpp>
 #include <tessera/world/world.hpp>
 
 #include <vector>
 
 namespace tessera {
-namespace detail {
-
-/// The events of one type that some reader has yet to see. Readers touch only their own positions.
-template <class Event>
-class event_queue : pinned {
-public:
-    static_assert(!std::is_same_v<Event, bool> && std::is_move_constructible_v<Event>,
-                  "tessera: an event is a movable type other than bool; wrap this one in a struct "
-                  "or a std::unique_ptr");
-
-    explicit event_queue(memory_resource& memory) noexcept
-        : events_{&memory}, late_{&memory}, positions_{memory} {}
-
-    /// The world's queue, which is made if need be.
-    static event_queue& of(world_state& state) {
-        return state.attachments.get<event_queue, Event>();
-    }
-
-    void attach(std::size_t& position) {
-        position = events_.size();
-        positions_.push_back(&position);
-    }
-    void detach(const std::size_t& position) noexcept {
-        positions_.erase_if([&](const std::size_t* each) { return each == &position; });
-    }
-
-    [[nodiscard]] std::span<const Event> from(std::size_t position) const noexcept {
-        return std::span{events_}.subspan(position);
-    }
-
-    /// Moves from `sent`.
-    void append(std::span<Event> sent) {
-        if (loans_ != 0) {
-            for (Event& each : sent) { late_.push_back(std::move(each)); }
-            return;
-        }
-        std::size_t seen_by_all = events_.size();
-        for (const std::size_t* each : positions_) { seen_by_all = smaller(seen_by_all, *each); }
-        if (seen_by_all * 2 >= events_.size()) { drop(seen_by_all); }
-        if (positions_.empty()) { return; }
-        for (Event& each : sent) { events_.push_back(std::move(each)); }
-    }
-
-    /// A system that has the whole world can send while it reads. Until each loan has ended, new
-    /// events wait apart, so that the old ones stay where they are.
-    void lend() noexcept { ++loans_; }
-    void end_loan() {
-        if (--loans_ != 0 || late_.empty()) { return; }
-        const scope_guard done{[this] { drop_late(); }};
-        append(late_);
-    }
-    void abandon_loan() noexcept {
-        if (--loans_ == 0) { drop_late(); }
-    }
-    void drop_late() noexcept { late_.clear(); }
-
-private:
-    void drop(std::size_t count) {
-        const auto first_kept = events_.begin() + static_cast<std::ptrdiff_t>(count);
-        if constexpr (std::is_move_assignable_v<Event>) {
-            events_.erase(events_.begin(), first_kept);
-        } else if (count == events_.size()) {
-            events_.clear();
-        } else {
-            std::pmr::vector<Event>(std::move_iterator{first_kept},
-                                    std::move_iterator{events_.end()}, events_.get_allocator())
-                .swap(events_);
-        }
-        for (std::size_t* each : positions_) { *each -= smaller(*each, count); }
-    }
-
-    std::pmr::vector<Event> events_;
-    std::pmr::vector<Event> late_;
-    buffer<std::size_t*> positions_;
-    std::size_t loans_ = 0;
-};
-
-} // namespace detail
 
 /// A system parameter that sends events to every `event_reader` of the world.
 template <class Event>
@@ -93,7 +16,8 @@ public:
     /// Borrows `outbox`, so that a test can call a system directly.
     explicit event_writer(std::pmr::vector<Event>& outbox) noexcept : outbox_{&outbox} {}
 
-    /// Readers can see it once this system has ended.
+    /// Readers can see it once this system has ended or, if its `references` trait shows a pending
+    /// entity, once commands have applied and the handle has been made real.
     void send(Event event) const { outbox_->push_back(std::move(event)); }
 
 private:
@@ -117,7 +41,8 @@ private:
     std::span<const Event> events_;
 };
 
-/// Sends an event from outside a schedule, or from a system that has the whole world.
+/// Sends an event from outside a schedule, or from a system that has the whole world. It also
+/// reaches readers that are added before the next frame.
 template <class Event>
 void send_event(world& target, Event event) {
     detail::require_unfrozen(detail::state_of(target), "called send_event");
@@ -132,7 +57,7 @@ struct system_parameter<event_writer<Event>> {
     explicit system_parameter(world& source)
         : link_{detail::state_of(source)},
           queue_{detail::event_queue<Event>::of(detail::state_of(source))},
-          outbox_{&detail::state_of(source).memory} {}
+          outbox_{&detail::state_of(source).memory}, on_resolved_{queue_.follow_commands()} {}
 
     [[nodiscard]] event_writer<Event> get() noexcept { return event_writer<Event>{outbox_}; }
 
@@ -150,6 +75,7 @@ private:
     detail::world_link link_;
     detail::event_queue<Event>& queue_;
     std::pmr::vector<Event> outbox_;
+    subscription on_resolved_;
 };
 
 template <class Event>
@@ -160,9 +86,11 @@ struct system_parameter<event_reader<Event>> : private detail::pinned {
         : link_{detail::state_of(source)},
           queue_{detail::event_queue<Event>::of(detail::state_of(source))},
           on_restore_{detail::state_of(source).restored.subscribe([this] {
-              skip();
+              position_ = queue_.size();
+              shown_ = 0;
               queue_.drop_late();
-          })} {
+          })},
+          on_resolved_{queue_.follow_commands()} {
         queue_.attach(position_);
     }
     ~system_parameter() {
@@ -197,7 +125,8 @@ private:
     std::size_t position_ = 0;
     std::size_t shown_ = 0;
     bool has_loan_ = false;
-    subscription on_restore_; ///< not the queue's, which may outlive the binary that made it
+    subscription on_restore_;
+    subscription on_resolved_;
 };
 
 } // namespace tessera

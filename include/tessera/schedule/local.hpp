@@ -3,10 +3,10 @@
 
 #include <tessera/base/detail/utility.hpp>
 #include <tessera/query/access_parameter.hpp>
+#include <tessera/schedule/detail/handles.hpp>
+#include <tessera/world/world.hpp>
 
 namespace tessera {
-
-class world;
 
 /// A system parameter: a `T` that is value-initialised when the system is added, and that no other
 /// system sees.
@@ -25,12 +25,18 @@ private:
 };
 
 template <class T>
-struct system_parameter<local<T>> {
-    explicit system_parameter(world& /*source*/) {}
+struct system_parameter<local<T>> : private detail::pinned {
+    explicit system_parameter([[maybe_unused]] world& source) {
+        if constexpr (detail::shows_handles<T>) {
+            on_resolved_ = detail::state_of(source).resolved.subscribe(
+                [this](reference_visitor resolve) { detail::visit_handles(value_, resolve); });
+        }
+    }
     [[nodiscard]] local<T> get() noexcept { return local<T>{value_}; }
 
 private:
     T value_{};
+    subscription on_resolved_;
 };
 
 } // namespace tessera

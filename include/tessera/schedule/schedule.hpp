@@ -1,7 +1,6 @@
 // The schedule: named systems that run as one frame.
 #pragma once
 
-#include <tessera/schedule/detail/explain.hpp>
 #include <tessera/schedule/frame_runner.hpp>
 #include <tessera/schedule/multiplex.hpp>
 
@@ -10,13 +9,13 @@ namespace tessera {
 namespace detail {
 
 /// Refuses a negative time, one of centuries, and one that is not a number.
-[[nodiscard]] inline nanoseconds checked_time(std::chrono::duration<double> time,
-                                              const char* call) {
+[[nodiscard]] inline std::chrono::nanoseconds checked_time(std::chrono::duration<double> time,
+                                                           const char* call) {
     if (!(time.count() >= 0 && time.count() <= 1e9)) {
         fail({call, " was given a time that is negative, too large or not a number"},
              "Pass a std::chrono::duration from zero to a thousand million seconds.");
     }
-    return std::chrono::round<nanoseconds>(time);
+    return std::chrono::round<std::chrono::nanoseconds>(time);
 }
 
 } // namespace detail
@@ -55,11 +54,11 @@ public:
     /// arguments as a system does. Several are asked in order, until one is false.
     template <class Condition, class... Arguments>
     system_settings& run_if(Condition&& condition, Arguments&&... arguments) {
-        detail::system_record& system = changed();
-        system.add_condition(
-            detail::make_condition(runner_->source(), system,
-                                   with_arguments(std::forward<Condition>(condition),
-                                                  std::forward<Arguments>(arguments)...)));
+        runner_->add_condition(*system_, [&]() -> detail::routine& {
+            return detail::make_condition(runner_->source(), *system_,
+                                          with_arguments(std::forward<Condition>(condition),
+                                                         std::forward<Arguments>(arguments)...));
+        });
         return *this;
     }
 
@@ -85,7 +84,7 @@ public:
     /// times a frame.
     phase_settings& every(std::chrono::duration<double> interval, std::size_t most_steps = 8) {
         runner_->require_idle("changed a phase");
-        const detail::nanoseconds exact = detail::checked_time(interval, "every");
+        const std::chrono::nanoseconds exact = detail::checked_time(interval, "every");
         if (exact.count() == 0 || most_steps == 0) {
             detail::fail({"every was given an interval or a step limit of zero"},
                          "Pass at least a nanosecond and at least one step.");
@@ -121,15 +120,10 @@ public:
         std::swap(runner_, other.runner_);
         return *this;
     }
-    /// Calls the stop hooks, last system first, if the world is still there.
+    /// Calls the stop hooks, last system first, if the world is still there. What one throws is
+    /// printed, and the others still run.
     ~schedule() {
-        if (runner_ == nullptr) { return; }
-        runner_->require_idle("destroyed a schedule");
-        const auto systems = runner_->members.systems();
-        for (std::size_t at = systems.size(); at-- != 0 && link_.is_open();) {
-            runner_->stop(*systems[at]);
-        }
-        detail::unmake(link_.unchecked()->memory, runner_);
+        if (runner_ != nullptr) { detail::frame_runner::destroy(runner_); }
     }
 
     /// Adds a function, a lambda, an object or a `multiplex`; `std::ref` borrows an object. The
@@ -151,15 +145,7 @@ public:
     }
 
     /// Calls a system's stop hooks and destroys it. False if there is none of that name.
-    bool remove(std::string_view name) {
-        detail::system_record* const doomed = runner().members.find(name);
-        if (doomed == nullptr) { return false; }
-        runner_->begin_change("removed a system");
-        runner_->stop(*doomed);
-        runner_->begin_change("removed a system"); // a hook may have asked for the plan
-        runner_->members.remove(doomed);
-        return true;
-    }
+    bool remove(std::string_view name) { return runner().remove(name); }
 
     /// Whether there is a system of this name.
     [[nodiscard]] bool contains(std::string_view name) const {
@@ -208,13 +194,11 @@ public:
     }
 
     /// What runs together, what waits and why, and when commands apply.
-    [[nodiscard]] tessera::plan plan() const { return detail::explain(runner().graph()); }
+    [[nodiscard]] tessera::plan plan() const { return runner().describe(); }
 
     /// What keeps two systems apart, as in "both write position". Empty if they do not conflict.
     [[nodiscard]] std::string conflict_between(std::string_view a, std::string_view b) const {
-        const detail::system_table& members = runner().members;
-        return detail::explain_conflict(members.named(a, "conflict_between was given"),
-                                        members.named(b, "conflict_between was given"));
+        return runner().describe_conflict(a, b);
     }
 
     /// How long a system's last run took, summed over threads and without applying commands. Fused
@@ -243,20 +227,19 @@ public:
 private:
     [[nodiscard]] detail::frame_runner& runner() const {
         static_cast<void>(link_.state("a schedule"));
+        if (runner_ == nullptr) {
+            detail::fail({"a schedule was used while it was being destroyed"},
+                         "Do not use it from the destructor of one of its systems.");
+        }
         return *runner_;
     }
 
     template <class Declared, class Bound>
     system_settings insert(std::string_view name, Bound bound) {
-        runner().begin_change("added a system");
-        world& source = runner_->source();
-        detail::require_unfrozen(detail::state_of(source), "added a system");
-        detail::system_record& added =
-            runner_->members.add(source, name, [&](detail::system_parts& parts) {
-                detail::install_system<Declared>(source, parts, std::move(bound));
-            });
-        runner_->has_newcomers = true;
-        return {*runner_, added};
+        detail::frame_runner& target = runner();
+        return {target, target.add(name, [&](detail::system_parts& parts) {
+                    detail::install_system<Declared>(target.source(), parts, std::move(bound));
+                })};
     }
 
     detail::world_link link_;

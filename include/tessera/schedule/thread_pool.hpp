@@ -3,11 +3,10 @@
 
 #include <tessera/base/detail/utility.hpp>
 #include <tessera/base/failure.hpp>
-#include <tessera/schedule/detail/wakeup.hpp>
+#include <tessera/schedule/detail/task_queue.hpp>
 #include <tessera/schedule/executor.hpp>
 
 #include <string>
-#include <vector>
 
 namespace tessera {
 
@@ -15,7 +14,7 @@ namespace tessera {
 class thread_pool : detail::pinned {
 public:
     /// One thread for each core.
-    thread_pool() : thread_pool{std::thread::hardware_concurrency()} {}
+    thread_pool();
 
     /// `threads` in all, the caller's among them. Zero means one.
     template <std::integral Count>
@@ -25,66 +24,41 @@ public:
                           " threads, but has from 1 to ", most_threads},
                          "Pass the number of cores that it may use, or nothing for all of them.");
         }
-        detail::scope_guard undo{[this] { stop(); }};
-        queue_.reserve(static_cast<std::size_t>(threads));
-        while (concurrency() < static_cast<std::size_t>(threads)) {
-            workers_.emplace_back([this] { serve(); });
-        }
-        undo.dismiss();
+        start(static_cast<std::size_t>(threads));
     }
 
-    /// Finishes the tasks that were submitted.
-    ~thread_pool() { stop(); }
+    /// Finishes the tasks that were submitted. It is refused during a frame that runs on the pool,
+    /// and from one of its tasks.
+    ~thread_pool();
 
     /// The workers and the caller.
-    [[nodiscard]] std::size_t concurrency() const noexcept { return workers_.size() + 1; }
+    [[nodiscard]] std::size_t concurrency() const noexcept { return concurrency_; }
 
     /// Queues a task and wakes a worker.
-    void submit(task work) {
-        const std::lock_guard lock{mutex_};
-        queue_.push_back(work);
-        queued_.ring_one();
-    }
+    void submit(task work) { queue_.push(work); }
 
     /// Runs here the tasks that no worker has started.
-    void flush() {
-        std::unique_lock lock{mutex_};
-        run_queued(lock);
-    }
+    void flush() { queue_.drain(); }
 
 private:
+    friend struct detail::queue_access;
+    struct worker_list;
+
     static constexpr std::size_t most_threads = 4096;
 
-    void run_queued(std::unique_lock<std::mutex>& lock) {
-        while (!queue_.empty()) {
-            const task work = queue_.front();
-            queue_.erase(queue_.begin());
-            lock.unlock();
-            work();
-            lock.lock();
-        }
-    }
+    void start(std::size_t threads);
+    void stop() noexcept;
 
-    void serve() {
-        std::unique_lock lock{mutex_};
-        for (run_queued(lock); !stopping_; run_queued(lock)) { queued_.wait(lock); }
-    }
-
-    void stop() noexcept {
-        {
-            const std::lock_guard lock{mutex_};
-            stopping_ = true;
-            queued_.ring_all();
-        }
-        for (std::thread& worker : workers_) { worker.join(); }
-        flush();
-    }
-
-    std::mutex mutex_;
-    detail::wakeup queued_;
-    std::vector<task> queue_;
-    bool stopping_ = false;
-    std::vector<std::thread> workers_;
+    detail::task_queue queue_;
+    worker_list* workers_ = nullptr;
+    std::size_t concurrency_ = 1;
 };
 
+template <>
+inline constexpr bool detail::has_task_queue<thread_pool> = true;
+
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/schedule/detail/thread_pool.ipp>
+#endif

@@ -59,6 +59,7 @@ public:
         told_.for_each([this](entity each) { suspects_.push_back(each); });
     }
 
+    [[nodiscard]] bool is_owed() const noexcept { return owed_; }
     /// The world has no barrier up.
     void deliver() {
         if (!std::exchange(owed_, false)) { return; }
@@ -88,6 +89,7 @@ private:
     /// A lazy group may not refresh until long after a member has lost its components.
     void hook_removals() {
         const auto hook = [this](entity_span doomed) {
+            if (!owner_.is_owned()) { return; }
             const node_ref alive{&owner_};
             announce_early(doomed);
         };

@@ -226,6 +226,7 @@ public:
                                     std::move(options)},
                                 inputs...},
           function_{std::move(function)} {
+        this->set_function(function_);
         check_arguments<typename rows::shared, Inputs...>();
     }
 

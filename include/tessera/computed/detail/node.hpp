@@ -7,11 +7,11 @@
 #include <tessera/computed/detail/inputs.hpp>
 #include <tessera/query/access_runtime.hpp>
 
-#include <mutex>
-
 namespace tessera::detail {
 
 class computed_node;
+class refresh_board;
+struct node_commons;
 
 /// Shares the ownership of a node.
 class node_ref {
@@ -46,36 +46,25 @@ struct refresh_request {
     bool failed;     ///< the last refresh threw
 };
 
-/// One more than `depth`, which counts the nodes in a chain. Walks along one recurse.
-[[nodiscard]] inline std::uint32_t deeper(std::uint32_t depth) {
-    constexpr std::uint32_t deepest_chain = 1000;
-    if (depth == deepest_chain) [[unlikely]] {
-        fail({"a chain of computeds or groups is more than ", deepest_chain, " deep"},
-             "Do several steps in one function.");
-    }
-    return depth + 1;
-}
-
 /// A walk from one node to all those upstream, which enters each of them once.
 struct node_walk {
     std::uint64_t round;
     std::uint32_t depth = 1;
-
-    [[nodiscard]] node_walk upstream() const { return {round, deeper(depth)}; }
 };
 
-/// The innermost refresh on this thread.
-struct refresh_frame {
-    computed_node* node;
-    node_walk walk;
+/// The handle through which a node is read.
+struct node_reader {
+    const void* handle = nullptr;
+    /// The handle was given to a function as a parameter, or is a copy of one that was. That holds
+    /// in the function's subtasks too, whichever thread runs them.
+    bool is_parameter = false;
 };
 
-/// What the nodes of one world share.
-struct node_commons {
-    explicit node_commons(memory_resource& /*memory*/) noexcept {}
-
-    std::atomic<std::uint64_t> rounds{0}; ///< numbers the walks
-    std::mutex marking;                   ///< for `mark_dirty` in parallel systems
+/// One reason for a node to keep its value. Those of systems form a list.
+struct node_hold : pinned {
+    const named_system* system = nullptr;
+    node_hold* next = nullptr;
+    node_hold** link = nullptr; ///< what points at this one, if it is listed
 };
 
 class computed_node : pinned {
@@ -84,10 +73,9 @@ public:
     [[nodiscard]] static node_ref create(world_state& state, Args&&... args) {
         require_unfrozen(state, "made a computed or group");
         computed_node* const made = make<Node>(state.memory, state, std::forward<Args>(args)...);
-        made->dispose_ = [](computed_node* self) noexcept {
-            const world_link keeps_memory = self->link_;
+        made->destroy_ = [](computed_node* self, memory_resource& memory) noexcept {
             auto* typed = static_cast<Node*>(self);
-            unmake(keeps_memory.unchecked()->memory, typed);
+            unmake(memory, typed);
         };
         return node_ref{made};
     }
@@ -97,77 +85,26 @@ public:
     [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
     /// Those of the nodes upstream too.
     [[nodiscard]] const runtime_access& reads() const noexcept { return reads_; }
+    /// False while it is being built, and once its last owner has gone.
+    [[nodiscard]] bool is_owned() const noexcept { return owners_ != 0; }
 
     /// Brings the value up to date for a reader.
-    void read() {
-        const world_state& data = state();
-        const refresh_frame* const outer = current_refresh;
-        if (outer != nullptr) { return outer->node->read_upstream(*this, outer->walk); }
-        if (holds_ != 0) { return; }
-        refuse_if_frozen("read");
-        if (!poll(new_walk())) { return; }
-        const node_ref alive{this};
-        if (data.locks == 0) { notify_noticed(); }
-        update(new_walk());
-        if (data.locks == 0) { notify_noticed(); }
-        settle_if_owed();
+    TESSERA_DETAIL_INLINE void read(node_reader by = {}) {
+        const bool frozen = state().is(lock_frozen);
+        if (holds_ == 0 || !(frozen ? by.is_parameter : current_refresh == nullptr)) {
+            read_slowly(by);
+        }
     }
 
     /// As `read`, and then no refresh happens until `release`. Systems may call it in parallel.
-    void hold() {
-        if (!state().is(lock_frozen)) {
-            read();
-        } else if (current_refresh == nullptr) {
-            const std::scoped_lock lock{mutex_};
-            refresh(new_walk());
-            ++holds_;
-            return;
-        }
-        ++holds_;
-    }
-    void release() noexcept { --holds_; }
+    /// With `listed`, the running system may also read the node through a capture meanwhile.
+    void hold(node_hold* listed = nullptr);
+    void release(node_hold* listed = nullptr) noexcept;
 
-    [[nodiscard]] bool is_dirty() {
-        if (holds_ != 0 && state().is(lock_frozen)) { return false; }
-        refuse_if_frozen("looked at");
-        const bool dirty = poll(new_walk());
-        if (dirty && state().locks == 0 && current_refresh == nullptr) {
-            node_ref { this } -> notify_noticed();
-        }
-        return dirty;
-    }
-
-    void mark_dirty() {
-        if (!link_.is_open()) { return; }
-        if (state().is(lock_frozen)) {
-            const std::scoped_lock lock{commons_.marking};
-            subscribe_to_settled();
-            marked_in_frame_ = true; // parallel readers go on sharing the value they have
-            return;
-        }
-        outdated_ = true;
-        settle(state());
-    }
-
-    void force_refresh() {
-        refuse_if_frozen("forced the refresh of");
-        if (holds_ != 0) {
-            fail({"force_refresh was called on a computed or group that is being read"},
-                 "Call mark_dirty, or wait until the loop or the refresh has ended.");
-        }
-        const node_ref alive{this};
-        world_state& data = state();
-        outdated_ = true;
-        dirty_ = true; // no change was waiting, so `on_dirty` has nothing to tell
-        read();
-        settle(data);
-    }
-
-    void set_eager(bool eager) {
-        listen();
-        eager_ = eager;
-        if (eager) { read(); }
-    }
+    [[nodiscard]] bool is_dirty(node_reader by = {});
+    void mark_dirty();
+    void force_refresh();
+    void set_eager(bool eager);
 
     template <class Function>
     subscription on_dirty(Function function) {
@@ -187,13 +124,7 @@ public:
     void keep(subscription made) { kept_.push_back(std::move(made)); }
 
 protected:
-    explicit computed_node(world_state& state)
-        : link_{state}, inputs_{state}, reads_{*state.owner}, upstream_{&state.memory},
-          kept_{&state.memory}, turned_dirty_{&state.memory}, changed_{&state.memory},
-          commons_{state.attachments.get<node_commons>()} {
-        keep(state.restored.subscribe(
-            [this] { outdated_ = outdated_ || incremental_ || !inputs_.empty(); }));
-    }
+    explicit computed_node(world_state& state);
     ~computed_node() = default;
 
     /// Returns whether the value differs.
@@ -201,51 +132,30 @@ protected:
     /// For inputs that call for less than `everything`.
     [[nodiscard]] virtual bool rows_changed() { return false; }
     /// Further events, which come before `on_changed`.
+    [[nodiscard]] virtual bool owes_more() const noexcept { return false; }
     virtual void notify_more() {}
     [[nodiscard]] virtual bool has_more_subscribers() const noexcept { return false; }
 
     [[nodiscard]] input_list& inputs() noexcept { return inputs_; }
-    [[nodiscard]] std::mutex& mutex() const noexcept { return mutex_; }
+    [[nodiscard]] mutex& guard() const noexcept { return guard_; }
     /// For a node that revisits only some rows. It cannot tell that a capture is no longer read.
     void set_incremental() noexcept { incremental_ = true; }
+    /// Shows where the user's function is kept, and so what it has captured.
+    template <class Function>
+    void set_function(const Function& function) noexcept {
+        function_bytes_ = {&reinterpret_cast<const std::byte&>(function), sizeof(Function)};
+    }
 
     /// Stamps are shared by rows that filters keep apart, so it drops the filters.
-    void add_reads(access_span entries) {
-        for (const access_entry& each : entries) {
-            if (!each.reaches() || grants(entries_of(reads_), each.kind, *each.type, false)) {
-                continue;
-            }
-            const access_entry unfiltered{each.type, each.kind};
-            append_entries(reads_, {&unfiltered, 1});
-        }
-    }
-
-    void add_reads(std::span<const term_entry> terms) {
-        for (const term_entry& each : terms) {
-            const access_entry read{each.type};
-            if (each.kind == role::data || each.kind == role::optional) { add_reads({&read, 1}); }
-        }
-    }
-
-    void depend_on(computed_node& other, dependency how) {
-        if (&other.state() != &state()) {
-            fail({"a computed or group was given one of another world as an input"},
-                 "Publish a tessera::signal from its on_dirty, and pass that to depends_on.");
-        }
-        if (how != dependency::capture) { depth_ = larger(depth_, deeper(other.depth_)); }
-        upstream_.push_back({node_ref{&other}, other.version_, how});
-        if (how != dependency::capture) { add_reads(entries_of(other.reads_)); }
-    }
+    void add_reads(access_span entries);
+    void add_reads(std::span<const term_entry> terms);
+    void depend_on(computed_node& other, dependency how);
 
     /// From now on, looks whenever the world settles.
-    void listen() {
-        require_unfrozen(state(), "subscribed to a computed or group");
-        subscribe_to_settled();
-    }
+    void listen();
 
 private:
     friend class node_ref;
-    static constexpr std::uint32_t most_restless_refreshes = 100;
 
     struct upstream_node {
         node_ref node;
@@ -253,163 +163,35 @@ private:
         dependency how;
     };
 
-    [[nodiscard]] node_walk new_walk() noexcept {
-        return {commons_.rounds.fetch_add(1, std::memory_order_relaxed) + 1};
-    }
+    void dispose() noexcept;
+    void stop_listening() noexcept;
+    void subscribe_to_settled();
 
-    void subscribe_to_settled() {
-        if (settled_) { return; }
-        settled_ = state().settled.subscribe([this] {
-            node_ref { this } -> on_settled();
-        });
-    }
+    [[nodiscard]] node_walk new_walk() noexcept;
+    [[nodiscard]] node_walk settling_walk() noexcept;
+    [[nodiscard]] const refresh_frame* own_refresh() const noexcept;
+    [[nodiscard]] bool has_captured(const void* handle) const noexcept;
+    [[nodiscard]] bool is_held_for(node_reader by) const noexcept;
+    void refuse_if_frozen(const char* action) const;
 
-    void refuse_if_frozen(const char* action) const {
-        if (!state().is(lock_frozen)) { return; }
-        const access_scope* const scope = access_to(state());
-        fail({"system \"", scope != nullptr ? scope->system : "", "\" ", action,
-              " a computed or group while other systems may be reading it"},
-             "To read one, make it a parameter of the system or computed that needs it, and not a "
-             "capture. To have it refreshed, call mark_dirty.");
-    }
+    void read_slowly(node_reader by);
+    void read_outermost();
+    void read_upstream(computed_node& other, const refresh_frame& frame);
 
-    /// This node's function reads another.
-    void read_upstream(computed_node& other, node_walk walk) {
-        upstream_node* known = nullptr;
-        for (upstream_node& each : upstream_) {
-            if (each.node.get() == &other) { known = &each; }
-        }
-        if (known != nullptr && known->how != dependency::capture) { return; }
-        other.refuse_if_frozen("reached, through a capture,");
-        if (&other.state() == &state()) { other.update(walk.upstream()); }
-        if (known == nullptr) { depend_on(other, dependency::capture); }
-    }
+    void note_dirty() noexcept;
+    void look_at_inputs();
+    bool poll(node_walk walk);
+    std::uint64_t update(node_walk walk);
+    void refresh(node_walk walk);
+    void refresh_upstream(node_walk walk);
+    void evaluate(node_walk walk);
+    refresh_request begin_evaluation();
 
-    void note_dirty() noexcept {
-        owes_dirty_ = owes_dirty_ || !dirty_;
-        dirty_ = true;
-    }
-
-    void look_at_inputs() {
-        if (!state().is(lock_frozen) && std::exchange(marked_in_frame_, false)) {
-            outdated_ = true;
-        }
-        outdated_ = outdated_ || inputs_.has_changed();
-    }
-
-    /// Whether a change is waiting. It evaluates nothing.
-    bool poll(node_walk walk) {
-        if (!dirty_ && !refreshing_ && std::exchange(polled_, walk.round) != walk.round) {
-            look_at_inputs();
-            bool found = outdated_ || (stale_ = rows_changed());
-            for (const upstream_node& each : upstream_) {
-                found = found || each.node->version_ != each.version ||
-                        each.node->poll(walk.upstream());
-            }
-            if (found) { note_dirty(); }
-        }
-        noticed_ = noticed_ || dirty_;
-        return dirty_;
-    }
-
-    /// Returns the version, as it is under the lock.
-    std::uint64_t update(node_walk walk) {
-        std::unique_lock lock{mutex_, std::defer_lock};
-        if (state().is(lock_frozen)) { lock.lock(); }
-        refresh(walk);
-        return version_;
-    }
-
-    void refresh(node_walk walk) {
-        if (refreshing_) {
-            fail({"a computed or group depends on itself"},
-                 "Break the cycle: keep the earlier value in a resource, and read that.");
-        }
-        if (holds_ != 0 || updated_ >= walk.round) { return; }
-        refreshing_ = true;
-        const scope_guard done{[this] { refreshing_ = false; }};
-        look_at_inputs();
-        stale_ = stale_ || outdated_ || rows_changed();
-        for (upstream_node& each : upstream_) {
-            if (each.how == dependency::capture) {
-                refuse_if_frozen("reached, through a capture,");
-                if (stale_ && !incremental_) { continue; }
-            }
-            const std::uint64_t found = each.node->update(walk.upstream());
-            if (std::exchange(each.version, found) == found) { continue; }
-            stale_ = true;
-            outdated_ = outdated_ || each.how != dependency::parent;
-        }
-        if (stale_) { evaluate(walk); }
-        dirty_ = false;
-        noticed_ = true;
-        updated_ = walk.round;
-    }
-
-    void evaluate(node_walk walk) {
-        world_state& data = state();
-        note_dirty();
-        if (!incremental_) {
-            std::erase_if(upstream_, [](auto& each) { return each.how == dependency::capture; });
-        }
-        const bool frozen = data.is(lock_frozen);
-        std::uint32_t unused = 0;
-        const scoped_count deferred{frozen ? unused : data.deferred_notify_depth};
-        const refresh_frame frame{this, walk};
-        const scope_guard leave{
-            [outer = std::exchange(current_refresh, &frame)] { current_refresh = outer; }};
-
-        const refresh_request request{data.clock.tick(), std::exchange(outdated_, false), failed_};
-        scope_guard on_throw{[this] { outdated_ = failed_ = true; }};
-        inputs_.mark_seen(request.now, request.everything);
-        const bool differs = recompute(request);
-        on_throw.dismiss();
-        stale_ = failed_ = false;
-        if (differs || request.failed || version_ == 0) {
-            ++version_;
-            owes_changed_ = true;
-        }
-    }
-
-    /// The function may have changed the world while `settled` was hushed.
-    void settle_if_owed() {
-        if (link_.is_open() && state().unsettled) { settle(state()); }
-    }
-
-    /// Notifies for this node, after those upstream that a read has passed through.
-    void notify_noticed() {
-        if (!std::exchange(noticed_, false)) { return; }
-        for (std::size_t at = 0; at < upstream_.size(); ++at) { // a callback may refresh this node
-            node_ref { upstream_[at].node } -> notify_noticed();
-        }
-        notify();
-    }
-
-    void notify() {
-        if (std::exchange(owes_dirty_, false)) { turned_dirty_.publish(); }
-        if (!link_.is_open()) { return; }
-        notify_more();
-        if (std::exchange(owes_changed_, false)) { changed_.publish(); }
-    }
-
-    void on_settled() {
-        if (std::exchange(marked_in_frame_, false)) { outdated_ = true; }
-        if (!eager_ && turned_dirty_.empty() && changed_.empty() && !has_more_subscribers()) {
-            return settled_.reset();
-        }
-        notify();
-        if (!eager_ && turned_dirty_.empty()) { return; }
-        const bool dirty = is_dirty();
-        if (!dirty || !eager_ || holds_ != 0) { return; }
-        update(new_walk());
-        restless_ = poll(new_walk()) ? restless_ + 1 : 0;
-        if (restless_ == most_restless_refreshes) {
-            restless_ = 0;
-            fail({"an eager computed keeps changing its own inputs"},
-                 "Make its function only read, or make it lazy.");
-        }
-        notify_noticed();
-    }
+    void notify_noticed();
+    void notify();
+    void on_settled();
+    void refresh_eagerly();
+    void count_turn();
 
     world_link link_; ///< first, since the rest uses the world's memory
     input_list inputs_;
@@ -420,21 +202,31 @@ private:
     signal<> changed_;
     subscription settled_;
     node_commons& commons_;
-    void (*dispose_)(computed_node*) noexcept = nullptr;
-    mutable std::mutex mutex_;
+    refresh_board& board_;
+    std::span<const std::byte> function_bytes_;
+    void (*destroy_)(computed_node*, memory_resource&) noexcept = nullptr;
+    computed_node* next_doomed_ = nullptr;
+    mutable mutex guard_;
+    node_hold* holders_ = nullptr;
     std::atomic<std::uint32_t> owners_{0};
     std::atomic<std::uint32_t> holds_{0};
 
     std::uint64_t version_ = 0;
     std::uint64_t polled_ = 0;
     std::uint64_t updated_ = 0;
-    std::uint32_t restless_ = 0;
-    std::uint32_t depth_ = 1; ///< of the longest chain that ends here, captures aside
-    bool dirty_ = true;       ///< a change is known to be waiting, here or upstream
-    bool stale_ = true;       ///< the next refresh has to evaluate
-    bool outdated_ = true;    ///< and to trust nothing that it worked out before
+    std::uint64_t settle_ = 0;    ///< the one of the world's settles that the next two count in
+    std::uint32_t turns_ = 0;     ///< passes in which it refreshed or called back
+    std::uint32_t relapses_ = 0;  ///< and after which it was dirty again at once
+    std::uint32_t restless_ = 0;  ///< successive refreshes whose function dirtied it
+    std::uint32_t notifying_ = 0; ///< nested notifications
+    std::uint32_t place_;         ///< on the board
+    std::uint32_t depth_ = 1;     ///< of the longest chain that ends here, captures aside
+    bool dirty_ = true;           ///< a change is known to be waiting, here or upstream
+    bool stale_ = true;           ///< the next refresh has to evaluate
+    bool outdated_ = true;        ///< and to trust nothing that it worked out before
     bool marked_in_frame_ = false;
     bool failed_ = false;
+    bool missed_capture_ = false; ///< a captured node threw, so it is not among the inputs
     bool refreshing_ = false;
     bool noticed_ = false; ///< this node, or one upstream, may owe a notification
     bool owes_dirty_ = false;
@@ -448,7 +240,12 @@ inline node_ref::node_ref(computed_node* node) noexcept : node_{node} {
 }
 
 inline node_ref::~node_ref() {
-    if (node_ != nullptr && --node_->owners_ == 0) { node_->dispose_(node_); }
+    if (node_ != nullptr && --node_->owners_ == 0) { node_->dispose(); }
 }
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/computed/detail/node.ipp>
+#include <tessera/computed/detail/node_notify.ipp>
+#endif

@@ -26,6 +26,7 @@ public:
           batches_{state.memory, device}, layout_{state.memory, batches_},
           uploader_{state.memory, properties_},
           on_restore_{state.restored.subscribe([this] { start_over(); })} {}
+    ~mirror_core() { require_idle("the destructor"); }
 
     [[nodiscard]] world_state& state() const { return link_.state("a mirror"); }
     [[nodiscard]] const property_table& properties() const noexcept { return properties_; }

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <tessera/base/detail/buffer.hpp>
+#include <tessera/base/detail/thread_context.hpp>
+#include <tessera/schedule/detail/float_environment.hpp>
+#include <tessera/schedule/detail/refresh_board.hpp>
+#include <tessera/schedule/detail/task_queue.hpp>
 #include <tessera/schedule/detail/wakeup.hpp>
-#include <tessera/schedule/executor.hpp>
 
 #include <exception>
 
@@ -25,8 +28,9 @@ public:
     buffer<work_node*> successors;
     std::uint32_t predecessors = 0;
     std::uint32_t pieces = 1;
-    nanoseconds expected{0}; ///< for all its pieces
-    bool on_caller = false;  ///< then it has one piece
+    nanoseconds expected{0};     ///< for all its pieces
+    std::uint64_t refreshes = 0; ///< the places on the `refresh_board` that it may wait for
+    bool on_caller = false;      ///< then it has one piece
 
 protected:
     ~work_node() = default;
@@ -44,16 +48,23 @@ private:
 
 /// The calling thread works too. Helpers are asked for only when there is work worth their waking,
 /// and return to the executor as soon as nothing is ready.
-class dispatcher : pinned {
+class dispatcher final : pinned, frame_helper {
 public:
+    explicit dispatcher(refresh_board& board) noexcept : board_{board} {}
+
     /// After an exception nothing more starts, and of those thrown the earliest node's is rethrown.
     void run(std::span<work_node* const> nodes, const executor_ref& threads,
              nanoseconds worth_waking) {
+        const auto refresh_ended = [this] { reconsider(); };
+        board_.on_end = refresh_ended;
+        const scope_guard done{[this] { board_.on_end = {}; }};
+
         std::unique_lock lock{mutex_};
+        modes_ = {};
         threads_ = &threads;
         worth_waking_ = worth_waking;
         shared_ = callers_ = {};
-        recruited_ = false;
+        recruited_ = passed_over_ = false;
         std::uint32_t position = 0;
         for (work_node* node : nodes) {
             node->position_ = position++;
@@ -68,10 +79,12 @@ public:
             caller_.wait(lock);
             caller_idle_ = false;
         }
-        if (recruited_) {
+        if (recruited_ && threads.queue != nullptr) {
+            helpers_ -= threads.queue->withdraw(help().context);
+        } else if (recruited_) {
             attempt(lock, position, [&] { threads.flush(threads.self); });
-            while (helpers_ != 0) { caller_.wait(lock); }
         }
+        while (helpers_ != 0) { caller_.wait(lock); }
         if (error_) { std::rethrow_exception(std::exchange(error_, nullptr)); }
     }
 
@@ -97,16 +110,32 @@ private:
         if (node.on_caller) { caller_.ring_one(); }
     }
 
+    /// The first node that a helper can start without waiting for a refresh, or null. `before` is
+    /// set to the one ahead of it.
+    [[nodiscard]] work_node* first_for_helper(work_node*& before) noexcept {
+        work_node* node = shared_.first;
+        while (node != nullptr && !node->opened_ && board_.is_any_busy(node->refreshes)) {
+            passed_over_ = true;
+            before = std::exchange(node, node->next_ready_);
+        }
+        return node;
+    }
+
     /// Takes what is ready until nothing is.
     void work(lock_type& lock, bool is_caller) noexcept {
         while (!error_) {
             ready_queue& queue = is_caller && callers_.first != nullptr ? callers_ : shared_;
-            if (queue.first == nullptr) { break; }
-            work_node& node = *queue.first;
+            work_node* before = nullptr;
+            work_node* const found = is_caller ? queue.first : first_for_helper(before);
+            if (found == nullptr) { break; }
+            work_node& node = *found;
             const bool is_piece = node.opened_;
             const std::uint32_t piece = is_piece ? node.claimed_++ : 0;
             queue.expected -= is_piece ? share_of(node) : node.expected;
-            if (!is_piece || node.claimed_ == node.pieces) { queue.first = node.next_ready_; }
+            if (!is_piece || node.claimed_ == node.pieces) {
+                (before != nullptr ? before->next_ready_ : queue.first) = node.next_ready_;
+                if (queue.last == &node) { queue.last = before; }
+            }
 
             ++running_;
             recruit(lock, share_of(node));
@@ -117,7 +146,6 @@ private:
             }
             --running_;
         }
-        if (running_ == 0 && !is_caller) { caller_.ring_one(); }
     }
 
     void start(lock_type& lock, work_node& node) noexcept {
@@ -155,17 +183,33 @@ private:
         if (helpers_ + 1 >= threads_->concurrency) { return; }
         ++helpers_;
         recruited_ = true;
-        const task help{[](void* self) noexcept { static_cast<dispatcher*>(self)->assist(); },
-                        this};
-        if (!attempt(lock, no_position, [&] { threads_->submit(threads_->self, help); })) {
+        if (!attempt(lock, no_position, [&] { threads_->submit(threads_->self, help()); })) {
             --helpers_;
         }
     }
 
-    void assist() noexcept {
+    /// Finds a thread for the nodes that were passed over while a refresh was under way.
+    void reconsider() noexcept {
         std::unique_lock lock{mutex_};
-        work(lock, false);
+        if (std::exchange(passed_over_, false)) { recruit(lock, worth_waking_); }
+    }
+
+    [[nodiscard]] task help() noexcept {
+        return {&frame_helper::run, static_cast<frame_helper*>(this)};
+    }
+
+    /// A thread that runs this while it waits inside a system or a refresh takes no work. It may
+    /// hold a lock that the work needs, and would keep the code that it left waiting.
+    void assist() noexcept override {
+        std::unique_lock lock{mutex_};
+        if (current_system == nullptr && current_refresh == nullptr && shared_.first != nullptr) {
+            const float_environment own;
+            modes_.install();
+            work(lock, false);
+            own.install();
+        }
         --helpers_;
+        if (running_ == 0 || shared_.first != nullptr) { caller_.ring_one(); }
     }
 
     /// Calls `action` with the lock released. False if it threw.
@@ -192,6 +236,8 @@ private:
 
     static constexpr std::uint32_t no_position = 0xFFFFFFFFU;
 
+    refresh_board& board_;
+    float_environment modes_; ///< the caller's
     std::mutex mutex_;
     wakeup caller_;
     const executor_ref* threads_ = nullptr;
@@ -202,6 +248,7 @@ private:
     std::size_t helpers_ = 0; ///< submitted, and not yet returned
     bool caller_idle_ = false;
     bool recruited_ = false;
+    bool passed_over_ = false;
     std::exception_ptr error_;
     [[maybe_unused]] std::uint32_t error_position_ = 0;
 };

@@ -31,6 +31,7 @@ public:
     void include(system_record& member) {
         title_.append(members_.empty() ? "" : " + ").append(member.name);
         members_.push_back(&member);
+        refreshes |= refresh_bits(member.access);
         if (member.rows != nullptr) { division_.include(*member.rows); }
         expect(larger(estimate_, member.time != nanoseconds{0} ? member.time : unknown));
     }
@@ -80,11 +81,17 @@ public:
         record(clock_now() - start);
     }
 
-    void run_whole() override { is_light() && !is_sampled ? run_untimed() : run_timed(); }
+    void run_whole() override {
+        set_in_parallel(true);
+        is_light() && !is_sampled ? run_untimed() : run_timed();
+        set_in_parallel(false);
+    }
 
     bool open() override {
         const nanoseconds start = clock_now();
+        set_in_parallel(true);
         const bool any = open_members(pieces);
+        set_in_parallel(any);
         spent_ = (clock_now() - start).count();
         if (!any) { record(nanoseconds{spent_}); }
         return any;
@@ -97,6 +104,7 @@ public:
     void close() override {
         const nanoseconds start = clock_now();
         close_members(pieces);
+        set_in_parallel(false);
         record(nanoseconds{spent_} + (clock_now() - start));
     }
 
@@ -105,6 +113,12 @@ public:
 
 private:
     static constexpr std::uint32_t pieces_per_thread = 16;
+
+    void set_in_parallel(bool running) const noexcept {
+        for (system_record* member : members_) {
+            member->runs_in_parallel.store(running, std::memory_order_relaxed);
+        }
+    }
 
     void expect(nanoseconds cost) noexcept {
         estimate_ = cost;

@@ -1,6 +1,7 @@
 // One system of a schedule, with its types erased.
 #pragma once
 
+#include <tessera/schedule/detail/handle_fixer.hpp>
 #include <tessera/schedule/detail/pass.hpp>
 
 #include <chrono>
@@ -63,14 +64,18 @@ private:
 enum class split_choice : std::uint8_t { automatic, allowed, forbidden };
 
 struct system_record : system_parts, access_scope {
-    system_record(world& source, std::string_view title)
+    /// `schedule_systems` are all those of its schedule.
+    system_record(world& source, std::string_view title,
+                  const buffer<system_record*>& schedule_systems)
         : system_parts{source}, name{title, &state_of(source).memory}, hash{hash_text(title)},
           phase{name.get_allocator()}, runs_before{name.get_allocator()},
-          runs_after{name.get_allocator()}, access{source}, lookups{source} {
-        system = name;
+          runs_after{name.get_allocator()}, access{source}, lookups{source},
+          peers_{schedule_systems} {
+        system = alone.system = name;
         state = &state_of(source);
         permits = [](const access_scope& scope, component_id id, bool writes, route way) {
-            return static_cast<const system_record&>(scope).may_reach(id, writes, way);
+            const auto& self = static_cast<const system_record&>(scope);
+            return self.may_reach(id, writes, way) || self.peer_may_reach(id, writes, way);
         };
     }
 
@@ -87,6 +92,13 @@ struct system_record : system_parts, access_scope {
         for (const routine* each : closers) { each->declare(lookups); }
         access.add(lookups);
         summarise();
+        bool stores_handles = false;
+        for (const access_entry& each : entries_of(access)) {
+            stores_handles = stores_handles || handle_fixer::concerns(each);
+        }
+        if (defers && stores_handles) {
+            objects.keep<handle_fixer>(state_of(source), entries_of(access), alone);
+        }
     }
 
     void add_condition(routine& condition) {
@@ -148,6 +160,9 @@ struct system_record : system_parts, access_scope {
     runtime_access access;
     runtime_access lookups; ///< all of `access` but the row that its jobs are visiting
     pass* rows = nullptr;
+    /// Stands for it in its start and stop hooks and while its commands apply, and checks nothing.
+    access_scope alone;
+    std::atomic<bool> runs_in_parallel{false}; ///< right now
     std::chrono::nanoseconds time{0};
     std::size_t position = 0; ///< among the systems of its phase, while they are being ordered
     split_choice split = split_choice::automatic;
@@ -199,6 +214,18 @@ private:
                                              writes, way == route::world));
     }
 
+    /// A system that waits for a job system may be given the subtask of another that is running.
+    [[nodiscard]] bool peer_may_reach(component_id id, bool writes, route way) const noexcept {
+        for (const system_record* peer : peers_) {
+            if (peer->runs_in_parallel.load(std::memory_order_relaxed) &&
+                peer->may_reach(id, writes, way)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    const buffer<system_record*>& peers_;
     std::uint64_t reached_ = 0;
     std::uint64_t written_ = 0;
 };

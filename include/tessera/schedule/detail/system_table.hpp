@@ -54,7 +54,7 @@ public:
         }
         systems_.make_room(1);
         by_name_.make_room();
-        auto* added = make<system_record>(systems_.memory(), source, name);
+        auto* added = make<system_record>(systems_.memory(), source, name, systems_);
         scope_guard undo{[&] { unmake(systems_.memory(), added); }};
         added->phase = default_phase;
         build(*added);

@@ -94,6 +94,7 @@ struct world_state : private world_memory, store {
         owner = nullptr;
         settled.clear();
         restored.clear();
+        resolved.clear();
         replacing.clear();
         replaced.clear();
         observers.end_subscriptions();

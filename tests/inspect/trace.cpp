@@ -6,6 +6,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <sstream>
+#include <thread>
 
 namespace trace_tests {
 

@@ -6,7 +6,10 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <bit>
+#include <condition_variable>
+#include <mutex>
 #include <random>
+#include <thread>
 #include <vector>
 
 namespace random_frames {

@@ -46,6 +46,11 @@ endfunction()
 _tessera_split_by_layer()
 target_link_libraries(tessera_compiled PRIVATE tessera_warnings)
 
+# The target was made before these were set, so it did not take them up.
+foreach(setting CXX_STANDARD CXX_EXTENSIONS CXX_COMPILER_LAUNCHER EXPORT_COMPILE_COMMANDS)
+    set_property(TARGET tessera_compiled PROPERTY ${setting} ${CMAKE_${setting}})
+endforeach()
+
 # tessera_dev_own_copy is for the tests of plug-ins, where each binary must have its own copy.
 add_library(tessera_dev INTERFACE)
 add_library(tessera_dev_own_copy INTERFACE)

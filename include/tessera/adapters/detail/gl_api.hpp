@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
+#include <cstring>
 #include <vector>
 
 #if defined(_WIN32) && !defined(_WIN64)
@@ -84,11 +84,11 @@ struct gl_api {
     /// Desktop OpenGL's version starts with "major.minor", and that of OpenGL ES with its name.
     [[nodiscard]] static bool is_recent_enough(const unsigned char* version_text) noexcept {
         if (version_text == nullptr) { return false; }
-        const std::string_view text{reinterpret_cast<const char*>(version_text)};
-        const char* const end = text.data() + text.size();
+        const char* const text = reinterpret_cast<const char*>(version_text);
+        const char* const end = text + std::strlen(text);
         int first = 0;
         int second = 0;
-        const char* const dot = std::from_chars(text.data(), end, first).ptr;
+        const char* const dot = std::from_chars(text, end, first).ptr;
         if (dot != end) { std::from_chars(dot + 1, end, second); }
         return first > 4 || (first == 4 && second >= 5);
     }

@@ -17,14 +17,15 @@ namespace tessera::detail {
 // global namespace. These have names of our own and are tied to the system's only when linking, so
 // no system header can contradict them.
 #define TESSERA_DETAIL_QUOTE(text) #text
-#define TESSERA_DETAIL_SYMBOL(prefix, name) __asm__(TESSERA_DETAIL_QUOTE(prefix) name)
-TESSERA_DETAIL_PER_PROCESS int system_fsync(int descriptor)
-    TESSERA_DETAIL_SYMBOL(__USER_LABEL_PREFIX__, "fsync");
+#define TESSERA_DETAIL_TEXT_OF(macro) TESSERA_DETAIL_QUOTE(macro)
+TESSERA_DETAIL_PER_PROCESS int
+system_fsync(int descriptor) __asm__(TESSERA_DETAIL_TEXT_OF(__USER_LABEL_PREFIX__) "fsync");
 #if defined(__APPLE__)
-TESSERA_DETAIL_PER_PROCESS int system_fcntl(int descriptor, int command, ...)
-    TESSERA_DETAIL_SYMBOL(__USER_LABEL_PREFIX__, "fcntl");
+TESSERA_DETAIL_PER_PROCESS int
+system_fcntl(int descriptor, int command,
+             ...) __asm__(TESSERA_DETAIL_TEXT_OF(__USER_LABEL_PREFIX__) "fcntl");
 #endif
-#undef TESSERA_DETAIL_SYMBOL
+#undef TESSERA_DETAIL_TEXT_OF
 #undef TESSERA_DETAIL_QUOTE
 #endif
 

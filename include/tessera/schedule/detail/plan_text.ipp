@@ -30,9 +30,9 @@ namespace detail {
 }
 
 /// Removes the first character, or the first byte if it is not UTF-8.
-[[nodiscard]] inline std::string_view take_letter(std::string_view& text) noexcept {
+[[nodiscard]] inline std::string_view take_letter(std::string_view& text) {
     const std::size_t length = utf8_length(text);
-    const std::string_view letter{text.data(), length == 0 ? 1 : length};
+    const std::string_view letter = text.substr(0, length == 0 ? 1 : length);
     text.remove_prefix(letter.size());
     return letter;
 }

@@ -43,6 +43,8 @@ OTHERS = (
     Kind.UNEXPOSED_DECL,  # variable templates
 )
 HIDDEN = (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
+# Private hooks that the traits of a link inherit from a class in `detail`. No manual names them.
+NOT_PROMISED = {"tessera::component_traits::finder", "tessera::component_traits::annex"}
 LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
 PUBLIC_MACRO = re.compile(r"\bTESSERA_(?!DETAIL_)[A-Z_]+\b")
 
@@ -178,7 +180,7 @@ def is_umbrella(header: str) -> bool:
 
 
 def losses(release: Library, checkout: Library) -> Iterator[str]:
-    for offer in sorted(release.declared_in.keys() - checkout.declared_in.keys()):
+    for offer in sorted(release.declared_in.keys() - checkout.declared_in.keys() - NOT_PROMISED):
         yield f"{offer} is gone"
     for header in release.public_headers():
         if header not in checkout.texts:

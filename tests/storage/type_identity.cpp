@@ -3,6 +3,7 @@
 
 #include <tessera/runtime.hpp>
 #include <tessera/scene.hpp>
+#include <tessera/schedule.hpp>
 
 #include <catch2/catch_test_macros.hpp>
 
@@ -131,6 +132,21 @@ TEST_CASE("a function's own types are private without RTTI too") {
     CHECK_FALSE(type_of<bound<counter>>.identity.is_private);
     CHECK_FALSE(type_of<word>.identity.is_private);
     CHECK_FALSE(type_of<std::function<void(word)>>.identity.is_private);
+}
+
+TEST_CASE("types that differ only in their scope are two, to a system's access too") {
+    ts::world world;
+    const ts::entity both = world.create(door{}, other::door{});
+    world.remove<door>(both);
+    bool found = false;
+    ts::schedule frame{world};
+    frame.add("look", [&](ts::world_view<const door, const other::door> view) {
+        found = view.try_get<const other::door>(both) != nullptr && !view.has<door>(both);
+    });
+
+    frame.run();
+
+    CHECK(found);
 }
 
 TEST_CASE("a type goes by its name trait, which no other may have") {

@@ -74,7 +74,7 @@ constexpr initialisers longest_list() {
         return List;
     } else if constexpr (takes<T, List.with_members(1)>) {
         return longest_list<T, List.with_members(1)>();
-    } else if constexpr (List.is_braced) {
+    } else if constexpr (List.is_braced) { // NOLINT(bugprone-branch-clone): the order matters
         return List;
     } else if constexpr (List.arrays == initialisers::most_arrays) {
         return takes<T, List.with_members(1).braced()> ? longest_list<T, List.braced()>() : List;

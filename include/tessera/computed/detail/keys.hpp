@@ -72,7 +72,7 @@ template <class Compare, class Key>
                          is_one_of<Compare, std::greater<>, std::greater<Key>>) {
         return detail::by_content(b) < detail::by_content(a);
     } else if constexpr (std::is_invocable_v<const Compare&, const Key&, const Key&>) {
-        return compare(a, b);
+        return static_cast<bool>(compare(a, b));
     } else {
         return false; // the group has refused the type
     }

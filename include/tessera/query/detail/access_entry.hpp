@@ -27,7 +27,9 @@ struct access_entry {
         if (kind != other_kind || type->identity.digest.family != other.identity.digest.family) {
             return false;
         }
-        return std::is_constant_evaluated() ? type == &other : is_same_type(*type, other);
+        if (!std::is_constant_evaluated()) { return is_same_type(*type, other); }
+        // Under its sanitizers, g++ cannot tell at compile time that two addresses differ.
+        return type->name == other.name && type == &other;
     }
 };
 

@@ -9,11 +9,17 @@
 #include <tessera/base/detail/buffer.ipp>
 #include <tessera/base/detail/failure.ipp>
 #include <tessera/base/detail/mutex.ipp>
+#include <tessera/computed/detail/entity_group.ipp>
+#include <tessera/computed/detail/group_events.ipp>
+#include <tessera/computed/detail/inputs.ipp>
 #include <tessera/computed/detail/node.ipp>
 #include <tessera/computed/detail/node_notify.ipp>
 #include <tessera/query/detail/mismatch.ipp>
 #include <tessera/schedule/detail/frame_runner.ipp>
+#include <tessera/schedule/detail/pass.ipp>
 #include <tessera/schedule/detail/plan_text.ipp>
+#include <tessera/schedule/detail/system.ipp>
+#include <tessera/schedule/detail/system_table.ipp>
 #include <tessera/schedule/detail/task_queue.ipp>
 #include <tessera/schedule/detail/thread_pool.ipp>
 #include <tessera/snapshot/detail/disk_files.ipp>

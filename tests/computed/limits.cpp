@@ -168,6 +168,15 @@ TEST_CASE_METHOD(fixture, "a change walks an eager chain once") {
     CHECK(chain.back().value() == 101);
 }
 
+TEST_CASE_METHOD(fixture, "a small group in a large world takes little memory") {
+    world.create_many(200'000, position{});
+    const ts::entity last = world.create(health{1});
+    const std::size_t before = memory.bytes_in_use();
+    const ts::entity_group low{world, below(2)};
+    CHECK(listed(low.entities()) == entities{last});
+    CHECK(memory.bytes_in_use() - before < 200'000);
+}
+
 TEST_CASE_METHOD(fixture, "a computed that is destroyed in the middle of a read is refused") {
     auto total = std::make_unique<ts::computed<int>>(make_total());
     const auto listening = total->on_changed([&] { total.reset(); });

@@ -18,16 +18,7 @@ public:
     }
 
     /// Lays them out side by side, if no reader has yet.
-    [[nodiscard]] entity_span entities() {
-        const scoped_lock lock{guard()};
-        if (!is_flat_) {
-            flat_.clear();
-            flat_.make_room(size());
-            members_.for_each([this](entity each) { flat_.push_back(each); });
-            is_flat_ = true;
-        }
-        return flat_.view();
-    }
+    [[nodiscard]] entity_span entities();
 
     template <class Observer>
     subscription subscribe(group_events::kind which, Observer observer) {
@@ -39,23 +30,7 @@ public:
     [[nodiscard]] group_source as_source() { return group_source{core(), this, &rows_}; }
 
     /// A component group's pass over its members, with `bindings` set for each chunk.
-    void pass(node_reader by, binding* bindings, chunk_visitor visit) {
-        const node_ref alive{this};
-        read(by);
-        hold();
-        {
-            const scope_guard done{[this] { release(); }};
-            const pass_lock lock{state()};
-            const bool by_handle = !state().is(lock_frozen) && sweeping_node::rows_changed();
-            const stamp when = handed_out_->begin_pass();
-            const scope_guard stamp_again{[&] { // a consumer has looked in the middle of the pass
-                if (state().clock.now() == when || state().is(lock_frozen)) { return; }
-                bind_members(by_handle, state().clock.now(), nullptr, [](auto&, auto&) {});
-            }};
-            bind_members(by_handle, when, bindings, visit);
-        }
-        handed_out_->settle_writes();
-    }
+    void pass(node_reader by, binding* bindings, chunk_visitor visit);
 
 protected:
     /// `handed_out` are the terms of a component group. `source` has them too.
@@ -87,82 +62,15 @@ protected:
 
 private:
     bool revise_members(refresh_request request,
-                        function_ref<void(const stale_blocks&, row_mask&)> test) {
-        entries_.begin(request.failed);
-        sweep(request, [&](const stale_blocks& stale) {
-            row_mask passed{};
-            if (stale.home != nullptr) { test(stale, passed); }
-            for_each_bit(stale.blocks, [&](block_index block) {
-                rows_.set(stale.index, block, passed.words[block], state().clock.now());
-                entries_.replace(
-                    stale.index, block, passed.words[block],
-                    [&](row_index row) { return stale.home->entities()[row]; },
-                    [](entity a, entity b) { return a == b; });
-            });
-        });
-        const bool moved = !entries_.leaving.empty() || !entries_.joining.empty();
-        const bool differs = apply_entries(request.failed);
-        return (values_ && (members_were_written(request) || moved)) || differs;
-    }
+                        function_ref<void(const stale_blocks&, row_mask&)> test);
 
     /// Returns whether the set differs.
-    bool apply_entries(bool anew) {
-        if (events_) {
-            if (anew) { events_->suspect_all(); }
-            events_->suspect(entries_.leaving);
-            events_->suspect(entries_.joining);
-        }
-        if (anew) { members_.clear(); }
-        bool differs = anew || entries_.leaving.size() != entries_.joining.size();
-        for (const entity each : entries_.joining) { differs = differs || !contains(each); }
-        is_flat_ = is_flat_ && !differs;
-        for (const entity each : entries_.leaving) { members_.erase(each); }
-        for (const entity each : entries_.joining) { members_.insert(each); }
-        return differs;
-    }
+    bool apply_entries(bool anew);
 
-    bool members_were_written(refresh_request request) {
-        values_->mark_seen(request.now, request.everything);
-        const stamp since = std::exchange(values_seen_, request.now);
-        bool written = request.everything;
-        for (const chunk_index index : order()) {
-            const member_rows::of_chunk* const found = rows_.find(index);
-            if (written || found == nullptr) { continue; }
-            for_each_bit(values_->newer_blocks(*state().chunks[index], since),
-                         [&](block_index at) { written = written || found->mask.words[at] != 0; });
-        }
-        return written;
-    }
+    bool members_were_written(refresh_request request);
 
     /// `by_handle` is for a group whose rows may have moved while a reader held it.
-    void bind_members(bool by_handle, stamp when, binding* bindings, chunk_visitor visit) const {
-        if (by_handle) {
-            return handed_out_->peek([&](const chunk& home, matched_rows chosen) {
-                chosen.keep([&](block_index block, std::uint64_t bits) {
-                    for_each_bit(bits, [&](row_index bit) {
-                        if (!contains(home.entities()[block * block_rows + bit])) {
-                            bits &= ~bit_of(bit);
-                        }
-                    });
-                    return bits;
-                });
-                if (chosen.empty()) { return; }
-                handed_out_->bind(home, chosen, when, bindings);
-                visit(home, chosen);
-            });
-        }
-        for (const chunk_index index : order()) {
-            // A chunk that has no members can go, or change hands, while the group stays clean.
-            const chunk* const home = state().chunks[index];
-            matched_rows chosen;
-            if (home == nullptr || !handed_out_->wanted().select(*home, home->rows(), chosen) ||
-                !rows_.keep(*home, chosen)) {
-                continue;
-            }
-            handed_out_->bind(*home, chosen, when, bindings);
-            visit(*home, chosen);
-        }
-    }
+    void bind_members(bool by_handle, stamp when, binding* bindings, chunk_visitor visit) const;
 
     [[nodiscard]] bool rows_changed() override {
         return sweeping_node::rows_changed() || (values_ && values_->has_changed());
@@ -255,3 +163,7 @@ private:
 };
 
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/computed/detail/entity_group.ipp>
+#endif

@@ -70,37 +70,13 @@ public:
     }
 
     /// It takes constant time unless a watched type, or any entity's structure, has changed.
-    [[nodiscard]] bool has_changed() {
-        world_state& state = core_.state();
-        bool written = false;
-        for (const component_id id : values_) { written = written || is_newer(state, id); }
-        if (!written && !is_newer(state, entity_column_id)) { return false; }
-        for (const cached_match& each : core_.refresh()) {
-            if (filter::admits(each.found, *each.type) && has_newer_match(each, written)) {
-                return true;
-            }
-        }
-        // A match that went left no stamp on a match, unless another took its row.
-        if (is_newer(state, entity_column_id) && population() != population_) { return true; }
-        seen_ = state.clock.tick();
-        return false;
-    }
+    [[nodiscard]] bool has_changed();
 
     /// `now` is a tick of the world's clock. With `anew`, it trusts no stamp.
-    void mark_seen(stamp now, bool anew) {
-        if (anew || is_newer(core_.state(), entity_column_id)) { population_ = population(); }
-        seen_ = now;
-    }
+    void mark_seen(stamp now, bool anew);
 
 private:
-    static buffer<term_entry> untracked(world_state& state, std::span<const term_entry> terms) {
-        buffer<term_entry> plain{state.memory};
-        plain.append(terms);
-        for (term_entry& each : plain) {
-            if (each.kind == role::changed || each.kind == role::added) { each.kind = role::with; }
-        }
-        return plain;
-    }
+    static buffer<term_entry> untracked(world_state& state, std::span<const term_entry> terms);
 
     [[nodiscard]] bool is_newer(const world_state& state, component_id id) const noexcept {
         return state.components[id].latest[stamp_written].get() > seen_;
@@ -111,36 +87,9 @@ private:
         return match.found == verdict::possible && !core_.wanted().has_sparse;
     }
 
-    [[nodiscard]] bool has_newer_match(const cached_match& match, bool written) const noexcept {
-        const bool moved = match.type->membership.get() > seen_;
-        if (moved && is_whole(match)) { return true; }
-        if (!moved && !written) { return false; }
-        matched_rows chosen;
-        for (const chunk* home : match.type->used_chunks()) {
-            const std::uint64_t newer = newer_blocks(*home, seen_);
-            if (newer == 0 || !core_.wanted().select(*home, home->rows(), chosen)) { continue; }
-            bool found = false;
-            for_each_bit(newer, [&](block_index at) { found = found || bits_of(chosen, at) != 0; });
-            if (found) { return true; }
-        }
-        return false;
-    }
+    [[nodiscard]] bool has_newer_match(const cached_match& match, bool written) const noexcept;
 
-    [[nodiscard]] std::size_t population() const {
-        std::size_t total = 0;
-        matched_rows chosen;
-        for (const cached_match& each : core_.refresh()) {
-            if (is_whole(each)) {
-                total += each.type->size();
-            } else if (filter::admits(each.found, *each.type)) {
-                for (const chunk* home : each.type->used_chunks()) {
-                    total +=
-                        core_.wanted().select(*home, home->rows(), chosen) ? chosen.count() : 0;
-                }
-            }
-        }
-        return total;
-    }
+    [[nodiscard]] std::size_t population() const;
 
     query_core core_;
     buffer<component_id> values_;
@@ -155,42 +104,19 @@ public:
     explicit input_list(world_state& state) noexcept
         : state_{state}, queries_{&state.memory}, resources_{state.memory} {}
 
-    void add_query(std::span<const term_entry> terms) { queries_.emplace_back(state_, terms); }
+    void add_query(std::span<const term_entry> terms);
 
     /// Which entities there are, and which components they have.
-    void add_structure() {
-        queries_.emplace_back(state_, std::span<const term_entry>{},
-                              query_options{true, true, true});
-    }
+    void add_structure();
 
     /// For a parameter of which only the access is known: it may read any entity.
-    void add_reads(access_span reads) {
-        for (const access_entry& each : reads) {
-            if (each.kind == access_kind::resource) {
-                resources_.push_back(&state_.resources.open(id_of(state_, *each.type)));
-            } else if (each.kind == access_kind::component) {
-                const term_entry term{each.type, role::optional};
-                queries_.emplace_back(state_, std::span{&term, 1}, query_options{true, true, true});
-            }
-        }
-    }
+    void add_reads(access_span reads);
 
     [[nodiscard]] bool empty() const noexcept { return queries_.empty() && resources_.empty(); }
 
-    [[nodiscard]] bool has_changed() {
-        for (const resource_slot* each : resources_) {
-            if (each->written.get() > seen_) { return true; }
-        }
-        for (query_input& each : queries_) {
-            if (each.has_changed()) { return true; }
-        }
-        return false;
-    }
+    [[nodiscard]] bool has_changed();
 
-    void mark_seen(stamp now, bool anew) {
-        for (query_input& each : queries_) { each.mark_seen(now, anew); }
-        seen_ = now;
-    }
+    void mark_seen(stamp now, bool anew);
 
 private:
     world_state& state_;
@@ -200,3 +126,7 @@ private:
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/computed/detail/inputs.ipp>
+#endif

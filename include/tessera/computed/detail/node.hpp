@@ -181,6 +181,7 @@ private:
     void note_dirty() noexcept;
     void look_at_inputs();
     bool poll(node_walk walk);
+    void update_upstream_first(node_walk walk);
     std::uint64_t update(node_walk walk);
     void refresh(node_walk walk);
     void refresh_upstream(node_walk walk);
@@ -189,6 +190,7 @@ private:
 
     void notify_noticed();
     void notify();
+    void call_subscribers();
     void on_settled();
     void refresh_eagerly();
     void count_turn();

@@ -199,8 +199,10 @@ TESSERA_DETAIL_BODY void computed_node::hold(node_hold* listed) {
     if (!state().is(lock_frozen)) {
         read();
     } else if (own_refresh() == nullptr) {
+        const node_walk walk = new_walk();
+        update_upstream_first(walk);
         const scoped_lock lock{guard_};
-        refresh(new_walk());
+        refresh(walk);
         if (listed != nullptr) {
             listed->system = current_system;
             listed->link = &holders_;
@@ -295,12 +297,25 @@ TESSERA_DETAIL_BODY bool computed_node::poll(node_walk walk) {
     return dirty_;
 }
 
+/// Among parallel systems, brings the nodes upstream up to date before this one's lock is taken, so
+/// that a thread never holds the locks of a whole chain.
+TESSERA_DETAIL_BODY void computed_node::update_upstream_first(node_walk walk) {
+    {
+        const scoped_lock lock{guard_};
+        if (holds_ != 0 || updated_ >= walk.round) { return; }
+    }
+    for (const upstream_node& each : upstream_) {
+        if (each.how != dependency::capture) { each.node->update(upstream_of(walk)); }
+    }
+}
+
 /// Returns the version, as it is under the lock.
 TESSERA_DETAIL_BODY std::uint64_t computed_node::update(node_walk walk) {
     if (!state().is(lock_frozen)) {
         refresh(walk);
         return version_;
     }
+    update_upstream_first(walk);
     const scoped_lock lock{guard_};
     refresh(walk);
     return version_;

@@ -14,6 +14,7 @@ struct node_commons : pinned {
 
     std::atomic<std::uint64_t> rounds{0}; ///< numbers the walks
     std::uint64_t notifications = 0;      ///< counts the times that subscribers were called
+    std::uint32_t nesting = 0;            ///< how many of those calls are under way
 
     // The round that the nodes share in one pass of `settled`, and when it began.
     std::uint64_t settling_round = 0;

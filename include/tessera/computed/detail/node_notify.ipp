@@ -58,12 +58,29 @@ TESSERA_DETAIL_BODY void computed_node::notify_noticed() {
     notify();
 }
 
+/// Callbacks that read other nodes nest. Past a depth that any stack can take, the rest are left to
+/// the loop that settles the world.
 TESSERA_DETAIL_BODY void computed_node::notify() {
+    constexpr std::uint32_t deepest_nesting = 200;
+    world_state& data = *link_.unchecked();
+    if (!owes_dirty_ && !owes_changed_ && !owes_more()) { return; }
+    if (commons_.nesting < deepest_nesting) { return call_subscribers(); }
+    if (commons_.nesting == deepest_nesting) {
+        const scoped_count deferred{data.deferred_notify_depth};
+        call_subscribers();
+    } else {
+        data.unsettled = true;
+    }
+    if (link_.is_open() && data.unsettled) { settle(data); }
+}
+
+TESSERA_DETAIL_BODY void computed_node::call_subscribers() {
     const auto begin_calls = [this] {
         if (notifying_ > most_restless_refreshes + 1) { refuse_restless_callbacks(); }
         ++commons_.notifications;
     };
-    const scoped_count nested{notifying_};
+    const scoped_count nested_here{notifying_};
+    const scoped_count nested_anywhere{commons_.nesting};
     if (std::exchange(owes_dirty_, false) && !turned_dirty_.empty()) {
         begin_calls();
         turned_dirty_.publish();

@@ -52,25 +52,9 @@ public:
         return core_.wanted().judge(core_.state(), entry) != verdict::never;
     }
 
-    void make_pieces(std::uint32_t count) {
-        for (job* each : jobs_) { each->make_pieces(count); }
-        bindings_.pad_to(width_ * count, {});
-    }
+    void make_pieces(std::uint32_t count);
 
-    void run_whole() {
-        open(1);
-        {
-            // The world is not frozen if a hook or a condition takes the whole of it.
-            const pass_lock lock{core_.state()};
-            for (const archetype_view each : core_.archetypes()) {
-                const archetype& type = view_access::raw(each);
-                for (std::size_t at = 0; at < type.used; ++at) {
-                    run(0, *type.chunks[at], type.chunk_after(at), type.chunks[at]->rows());
-                }
-            }
-        }
-        close(1);
-    }
+    void run_whole();
 
     /// The stamp is taken last, so that a computed that a parameter refreshes misses no write.
     void open(std::uint32_t pieces) {
@@ -102,27 +86,10 @@ public:
     }
 
 private:
-    static buffer<term_entry> terms_of(memory_resource& memory, std::span<job* const> jobs) {
-        buffer<term_entry> terms{memory};
-        for (const job* each : jobs) { terms.append(each->terms); }
-        return terms;
-    }
+    static buffer<term_entry> terms_of(memory_resource& memory, std::span<job* const> jobs);
 
-    TESSERA_DETAIL_NOINLINE void run_by_batches(std::uint32_t piece, const chunk& home,
-                                                const chunk* next, matched_rows& chosen,
-                                                const binding* bound) const {
-        const row_range rows = chosen.rows;
-        const bool reads_ahead = columns_.is_worth_reading_ahead();
-        for (row_index first = rows.first; first < rows.last; first = chosen.rows.last) {
-            chosen.rows = {first, smaller(first + columns_.batch_rows(), rows.last)};
-            const binding* own = bound;
-            for (std::size_t at = 0; at < jobs_.size(); ++at) {
-                if (reads_ahead) { columns_.read_ahead(home, next, chosen.rows, at, jobs_.size()); }
-                jobs_[at]->run(piece, home, chosen, own);
-                own += jobs_[at]->width;
-            }
-        }
-    }
+    void run_by_batches(std::uint32_t piece, const chunk& home, const chunk* next,
+                        matched_rows& chosen, const binding* bound) const;
 
     /// An archetype with an excluded component matches only where that is disabled.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool may_match(const archetype& type) const noexcept {
@@ -143,3 +110,7 @@ private:
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/schedule/detail/pass.ipp>
+#endif

@@ -1,7 +1,6 @@
 // One system of a schedule, with its types erased.
 #pragma once
 
-#include <tessera/schedule/detail/handle_fixer.hpp>
 #include <tessera/schedule/detail/pass.hpp>
 
 #include <chrono>
@@ -20,22 +19,7 @@ struct system_parts : pinned {
     explicit system_parts(world& source) : system_parts{source, state_of(source).memory} {}
 
     /// Takes over all of `other`'s routines and jobs or, if memory runs out, none.
-    void adopt(system_parts& other) {
-        const auto each_list = [&](auto use) {
-            use(openers, other.openers);
-            use(jobs, other.jobs);
-            use(closers, other.closers);
-            use(starters, other.starters);
-            use(stoppers, other.stoppers);
-        };
-        declared.add(other.declared);
-        each_list([](auto& own, auto& taken) { own.make_room(taken.size()); });
-        objects.adopt(other.objects);
-        each_list([](auto& own, auto& taken) {
-            own.append(taken.view());
-            taken.clear();
-        });
-    }
+    void adopt(system_parts& other);
 
     /// Visits what takes part in a run, in the order that it does.
     template <class Visitor>
@@ -80,41 +64,11 @@ struct system_record : system_parts, access_scope {
     }
 
     /// Works out the access and builds the pass, once the parts are there.
-    void complete(world& source) {
-        lookups.add(declared);
-        for (const job* each : jobs) { each->declare(lookups); }
-        if (!jobs.empty()) {
-            rows = &objects.keep<pass>(source, jobs.view());
-            access.add(rows->access());
-            looks_at_own_rows = reaches_visited_rows();
-        }
-        for (const routine* each : openers) { each->declare(lookups); }
-        for (const routine* each : closers) { each->declare(lookups); }
-        access.add(lookups);
-        summarise();
-        bool stores_handles = false;
-        for (const access_entry& each : entries_of(access)) {
-            stores_handles = stores_handles || handle_fixer::concerns(each);
-        }
-        if (defers && stores_handles) {
-            objects.keep<handle_fixer>(state_of(source), entries_of(access), alone);
-        }
-    }
+    void complete(world& source);
 
-    void add_condition(routine& condition) {
-        condition.declare(lookups);
-        condition.declare(access);
-        conditions.push_back(&condition);
-        summarise();
-    }
+    void add_condition(routine& condition);
 
-    [[nodiscard]] access_conflict conflict_with(const system_record& other) const noexcept {
-        if (!runs_alone && !other.runs_alone &&
-            ((written_ & other.reached_) | (reached_ & other.written_)) == 0) {
-            return {};
-        }
-        return find_conflict(entries_of(access), entries_of(other.access));
-    }
+    [[nodiscard]] access_conflict conflict_with(const system_record& other) const noexcept;
 
     /// Whether its jobs touch nothing but their parameters and their own members.
     [[nodiscard]] bool is_self_contained() const noexcept {
@@ -125,27 +79,9 @@ struct system_record : system_parts, access_scope {
     }
 
     /// Null if it can split.
-    [[nodiscard]] const char* obstacle_to_splitting() const noexcept {
-        if (rows == nullptr) { return "it is not per entity"; }
-        if (is_pinned || runs_alone) { return "it stays on the calling thread"; }
-        if (split == split_choice::forbidden) { return "it was told not to"; }
-        for (const job* each : jobs) {
-            if (!each->is_const) { return "it has mutable state"; }
-            if (!each->parameters_split) { return "a parameter cannot be shared"; }
-        }
-        if (looks_at_own_rows) { return "it reaches other entities' copies of what it writes"; }
-        if (!is_self_contained()) { return "it may hold a pointer or reference"; }
-        for (const job* each : jobs) {
-            if (each->may_have_mutable_member && split != split_choice::allowed) {
-                return "it may have a mutable member";
-            }
-        }
-        return nullptr;
-    }
+    [[nodiscard]] const char* obstacle_to_splitting() const noexcept;
 
-    void notify(parameter_event event) const {
-        for_each_holder([&](parameter_holder& each) { each.notify(event); });
-    }
+    void notify(parameter_event event) const;
 
     /// Whether it is to run now.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool takes_turn() const {
@@ -175,55 +111,17 @@ struct system_record : system_parts, access_scope {
 
 private:
     /// A computed reads stamps, but only before the pass.
-    [[nodiscard]] bool reaches_visited_rows() const {
-        buffer<access_entry> during_pass{state->memory};
-        during_pass.append(entries_of(lookups));
-        during_pass.erase_if(
-            [](const access_entry& each) { return each.mode == access_mode::read_stamps; });
-        return find_conflict(entries_of(rows->access()), during_pass.view()).found;
-    }
+    [[nodiscard]] bool reaches_visited_rows() const;
 
-    void summarise() noexcept {
-        for_each_holder([&](const parameter_holder& each) { defers = defers || each.defers; });
-        runs_alone = claims_world(entries_of(access));
-        for (const access_entry& entry : entries_of(access)) {
-            const std::uint64_t bit = std::uint64_t{1} << (entry.type->identity.digest.family % 64);
-            reached_ |= entry.reaches() ? bit : 0;
-            written_ |= entry.writes() ? bit : 0;
-        }
-    }
+    void summarise() noexcept;
 
-    [[nodiscard]] TESSERA_DETAIL_NOINLINE bool ask_conditions() const {
-        bool wanted = enabled;
-        for (routine* each : conditions) {
-            if (wanted) {
-                wanted = each->run();
-            } else {
-                each->notify(parameter_event::skip);
-            }
-        }
-        if (!wanted) { notify(parameter_event::skip); }
-        return wanted;
-    }
+    [[nodiscard]] bool ask_conditions() const;
 
     /// The world itself knows no filters, so what a query declared does not open it.
-    [[nodiscard]] bool may_reach(component_id id, bool writes, route way) const noexcept {
-        const auto kind = way == route::resource ? access_kind::resource : access_kind::component;
-        return runs_alone ||
-               (id != no_component && grants(entries_of(access), kind, *state->components[id].type,
-                                             writes, way == route::world));
-    }
+    [[nodiscard]] bool may_reach(component_id id, bool writes, route way) const noexcept;
 
     /// A system that waits for a job system may be given the subtask of another that is running.
-    [[nodiscard]] bool peer_may_reach(component_id id, bool writes, route way) const noexcept {
-        for (const system_record* peer : peers_) {
-            if (peer->runs_in_parallel.load(std::memory_order_relaxed) &&
-                peer->may_reach(id, writes, way)) {
-                return true;
-            }
-        }
-        return false;
-    }
+    [[nodiscard]] bool peer_may_reach(component_id id, bool writes, route way) const noexcept;
 
     const buffer<system_record*>& peers_;
     std::uint64_t reached_ = 0;
@@ -244,3 +142,7 @@ private:
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/schedule/detail/system.ipp>
+#endif

@@ -342,7 +342,11 @@ TESSERA_DETAIL_BODY void settle_now(world_state& state) {
     state.unsettled = true;
     if (state.deferred_notify_depth != 0) { return; }
     const scoped_count deferred{state.deferred_notify_depth};
-    while (std::exchange(state.unsettled, false)) { state.settled.publish(); }
+    ++state.progress.settles;
+    while (std::exchange(state.unsettled, false)) {
+        ++state.progress.settle_passes; // eager computeds look at the world once in each
+        state.settled.publish();
+    }
 }
 
 } // namespace tessera::detail

@@ -10,13 +10,24 @@ namespace tessera::detail {
 class float_environment {
 public:
     /// That of this thread.
-    float_environment() noexcept { std::fegetenv(&saved_); }
+    float_environment() noexcept {
+        std::fegetenv(&saved_);
+#if defined(__MINGW32__) && defined(__SSE__)
+        __asm__ __volatile__("stmxcsr %0" : "=m"(sse_modes_));
+#endif
+    }
 
     /// Gives it to this thread.
-    void install() const noexcept { std::fesetenv(&saved_); }
+    void install() const noexcept {
+        std::fesetenv(&saved_);
+#if defined(__MINGW32__) && defined(__SSE__)
+        __asm__ __volatile__("ldmxcsr %0" : : "m"(sse_modes_));
+#endif
+    }
 
 private:
     std::fenv_t saved_{};
+    [[maybe_unused]] unsigned sse_modes_ = 0; ///< which MinGW's `fesetenv` does not bring back
 };
 
 } // namespace tessera::detail

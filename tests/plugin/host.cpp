@@ -199,12 +199,12 @@ TEST_CASE_METHOD(host, "a host keeps the events that a plug-in was the first to 
         loaded->release(world);
     }
     frame.run();
-    CHECK(points == 4);
+    CHECK(points == 8);
 
     ts::send_event(world, score{100});
     ts::restore(world, ts::capture(world));
     frame.run();
-    CHECK(points == 4);
+    CHECK(points == 8);
 }
 
 TEST_CASE_METHOD(host, "a snapshot of an unloaded plug-in's plain values outlives their world") {

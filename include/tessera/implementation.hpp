@@ -23,9 +23,9 @@
 #include <tessera/schedule/detail/task_queue.ipp>
 #include <tessera/schedule/detail/thread_pool.ipp>
 #include <tessera/snapshot/detail/disk_files.ipp>
-#include <tessera/snapshot/detail/exclude.ipp>
 #include <tessera/storage/detail/archetype_list.ipp>
 #include <tessera/storage/detail/type_identity.ipp>
 #include <tessera/world/detail/arrivals.ipp>
 #include <tessera/world/detail/departures.ipp>
+#include <tessera/world/detail/image/exclusions.ipp>
 #include <tessera/world/detail/observers.ipp>

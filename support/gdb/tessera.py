@@ -14,6 +14,7 @@ import gdb.printing
 FIRST_PENDING_INDEX = 1 << 31
 VACANT = 1 << 31
 ROW_BITS = 12
+PAGE_SLOTS = 512
 
 
 def data_of(buffer: gdb.Value) -> gdb.Value:
@@ -60,10 +61,17 @@ def is_marked(column: gdb.Value, which: str, row: int) -> bool:
     return bool(int(column["marks"][which]["mask"]["words"][row // 64]) >> (row % 64) & 1)
 
 
+def sparse_value(column: gdb.Value, row: int) -> gdb.Value:
+    rows = column["marks"]["sparse"]
+    index, _ = split_handle(rows["entities"][row])
+    page, slot = divmod(index, PAGE_SLOTS)
+    return data_of(rows["pool"]["by_owner_"]["pages_"])[page]["values"][slot]
+
+
 def cell_text(column: gdb.Value, row: int) -> str:
     address = column["data"] + row * int(column["stride"])
-    if column["type"]["sparse"] and column["stride"]:
-        address = address.cast(address.type.pointer()).dereference()
+    if column["type"]["sparse"] and column["type"]["size"]:
+        address = sparse_value(column, row)
     text = value_text(column["type"], address)
     return f"{text} (disabled)" if is_marked(column, "disabled", row) else text
 

@@ -236,7 +236,7 @@ TEST_CASE_METHOD(world_fixture, "a run-time component that cannot be copied can 
     if (GENERATE(true, false)) {
         ts::restore(world, saved);
     } else {
-        ring.restore(0);
+        CHECK(ring.restore(0));
     }
 
     CHECK(*static_cast<const int*>(world.read_by_id(kept, id)) == 8);

@@ -65,7 +65,7 @@ private:
         expect(values.type->sparse ||
                    reinterpret_cast<std::uintptr_t>(values.data) % values.type->alignment == 0,
                "a column is aligned");
-        expect(values.type->sparse || !record.observed || home.owner->observed,
+        expect(values.type->sparse || (record.observed & ~home.owner->observed) == 0,
                "an archetype knows that it is observed");
         for (const stamp_kind which : {stamp_written, stamp_added}) {
             const stamp_track* track = values.stamps(which);
@@ -73,7 +73,9 @@ private:
             for (row_index row = 0;
                  record.watchers[which] != 0 && track != nullptr && row < home.size; ++row) {
                 if (!values.is_present(row)) { continue; }
-                expect(track->of(row) != 0 && track->of(row) <= track->of_block(row / block_rows) &&
+                const bool is_carried = record.carriers[which] != 0;
+                expect((track->of(row) != 0 || !is_carried) &&
+                           track->of(row) <= track->of_block(row / block_rows) &&
                            track->of(row) <= track->latest.get() &&
                            track->of(row) <= record.latest[which].get(),
                        "a row's stamp is set, and within every summary");
@@ -89,8 +91,15 @@ private:
         for (row_index row = 0; row < home.size; ++row) {
             expect(values.is_present(row) || !values.is_disabled(row),
                    "only what is present is disabled");
+            const bool has_bit =
+                values.is_disabled(row) || (values.type->sparse && values.is_present(row));
+            expect(!has_bit || (home.special != nullptr && home.special->mask.test(row) &&
+                                (home.special->disabled.test(row) || !values.is_disabled(row))),
+                   "a row with a bit is special");
         }
-        if (values.type->sparse && values.stride != 0) {
+        if (values.type->sparse && values.type->size != 0) {
+            expect(values.marks->sparse.entities == home.entities(),
+                   "a guest knows its rows' entities");
             pooled_[index_of(values.id)] += values.marks->present->count;
         }
     }

@@ -53,8 +53,8 @@ private:
     /// Observers hear nothing of a restore, so the holders before and after it are compared.
     void list_holders() {
         holders_.clear();
-        for_each_column_of(state(), id_, [&](const chunk& home, const column& values) {
-            for (row_index row = 0; row < home.size; ++row) {
+        for_each_chunk_having(state(), id_, [&](chunk_ref home, column_ref values) {
+            for (row_index row = 0; row < home.size(); ++row) {
                 if (values.is_present(row)) { holders_.push_back(home.entities()[row]); }
             }
         });

@@ -55,6 +55,7 @@ namespace detail {
                            .chunks = type.chunks.size()};
     for (const chunk* home : type.chunks) {
         row.held += sizeof(chunk) + (home->column_count + home->guests.capacity()) * sizeof(column);
+        row.held += home->special != nullptr ? sizeof(special_rows) : 0;
         home->for_each_column(
             [&](const column& values) { row.held += bytes_held(values, home->capacity); });
         for (const column& values : home->table()) {

@@ -31,7 +31,7 @@ namespace detail {
         if (!counts(id)) { return false; }
         const stamp_track* const track = at.find(id)->stamps(which);
         return track == nullptr ||
-               track->newer(at.row / block_rows, bit_of(at.row), wanted.since) == 0;
+               track->newer(at.row / block_rows, bit_of(at.row), wanted.since[which]) == 0;
     };
 
     if (at.home->columns()->is_disabled(at.row) && !wanted.options.include_disabled) {

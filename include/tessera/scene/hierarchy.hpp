@@ -9,25 +9,25 @@
 namespace tessera {
 namespace detail {
 
-[[nodiscard]] inline entity parent_of(const store& data, entity child) {
-    return link_lists{data, relation_of<child_of>()}.first_target(child);
+[[nodiscard]] inline entity parent_of(const world_state& state, entity child) {
+    return link_lists{state, relation_of<child_of>()}.first_target(child);
 }
 
 /// The first in iteration order of the entities that have this name and no parent, or null.
-[[nodiscard]] TESSERA_DETAIL_NOINLINE entity find_root(const store& data, const name& wanted) {
-    const component_id id = data.components.find(type_of<name>);
-    if (id == no_component) { return {}; }
-    for (const archetype_entry& each : data.listed.having(id)) {
-        if (each.type->hidden) { continue; }
-        for (const chunk* home : each.type->used_chunks()) {
-            const name* const names = value_at<const name>(home->find(id)->data, 0);
-            for (row_index row = 0; row < home->size; ++row) {
-                const entity named = home->entities()[row];
-                if (names[row] == wanted && !parent_of(data, named)) { return named; }
+[[nodiscard]] TESSERA_DETAIL_NOINLINE entity find_root(const world_state& state,
+                                                       const name& wanted) {
+    entity found;
+    for_each_chunk_having(
+        state, state.components.find(type_of<name>), [&](chunk_ref home, column_ref names) {
+            for (row_index row = 0; !found && !home.owner().is_hidden() && row < home.size();
+                 ++row) {
+                const entity named = home.entities()[row];
+                if (names.get<const name>(row) == wanted && !parent_of(state, named)) {
+                    found = named;
+                }
             }
-        }
-    }
-    return {};
+        });
+    return found;
 }
 
 } // namespace detail

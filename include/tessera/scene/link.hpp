@@ -65,16 +65,16 @@ template <class Relation>
 }
 
 /// Links are sparse, so relating entities moves no row and makes no archetype for them.
-template <class Relation>
+template <class Relation, bool IsList>
 struct relation_part_traits {
     static constexpr auto storage = tessera::storage::sparse;
-    static constexpr relation_annex hooks{{add_dying_sources, end_links_of_dying, cut_held_links},
-                                          &relation_of<Relation>};
+    static constexpr relation_annex hooks{
+        {add_dying_sources, end_links_of_dying, cut_held_links, IsList}, &relation_of<Relation>};
     static constexpr const void* annex = static_cast<const link_hooks*>(&hooks);
 };
 
 template <class Relation, side End>
-struct list_traits : relation_part_traits<Relation> {
+struct list_traits : relation_part_traits<Relation, true> {
     template <class Ends>
     static void references(Ends& value, reference_visitor visit) {
         visit(value.list.first);
@@ -88,7 +88,7 @@ struct list_traits : relation_part_traits<Relation> {
 } // namespace detail
 
 template <class Relation>
-struct component_traits<link<Relation>> : detail::relation_part_traits<Relation> {
+struct component_traits<link<Relation>> : detail::relation_part_traits<Relation, false> {
     static void references(link<Relation>& value, reference_visitor visit) {
         for (entity& end : value.fields_.ends) { visit(end); }
         for (detail::list_node& node : value.fields_.lists) {

@@ -7,15 +7,9 @@
 namespace tessera {
 namespace detail {
 
-[[nodiscard]] inline bool is_prefab(const store& data, entity living) noexcept {
-    return data.locate(living).home->owner->hidden;
-}
-
 /// Tags a subtree. It leaves `settle` to the caller.
 TESSERA_DETAIL_NOINLINE void mark_prefab(world_state& state, entity root) {
-    entity_set& members = state.attachments.get<clone_scratch>().originals;
-    members.clear();
-    members.insert(root);
+    entity_set& members = set_of(state, {&root, 1});
     add_dependents(state, members);
     const scoped_count batch{state.batches};
     for (const entity each : members.members()) {
@@ -24,9 +18,7 @@ TESSERA_DETAIL_NOINLINE void mark_prefab(world_state& state, entity root) {
 }
 
 inline void check_original(const world_state& state, entity root, const char* call) {
-    const location at = state.locate(root);
-    if (at.home == nullptr) { refuse_dead(call, root); }
-    require_not_link(at, root, call);
+    require_linkable(state, root, call);
     require_unlocked(state, "copied or made a prefab of", root);
 }
 
@@ -35,7 +27,7 @@ inline void copy_subtree(world_state& state, entity root, std::span<entity> out,
                          bool instantiates) {
     check_original(state, root, instantiates ? "instantiate" : "clone");
     if (out.empty()) { return; }
-    cloner{state, out.size(), instantiates}.run(root, out.data());
+    cloner{state, root, out.size(), instantiates}.run(out.data());
     settle(state);
 }
 
@@ -45,7 +37,7 @@ inline entity copy_subtree_later(commands& later, entity root, bool instantiates
     const entity copy = stream_of(later).issue();
     defer(later, {}, [=](world_state& state, pending_entities& pending) {
         const entity original = pending.real(root);
-        if (state.entities.find(original) == nullptr) {
+        if (!is_alive(state, original)) {
             *pending.seek(copy) = original;
             return false;
         }

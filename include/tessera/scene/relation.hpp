@@ -25,8 +25,7 @@ TESSERA_DETAIL_NOINLINE void relate_now(world_state& state, const relation_type&
 /// Returns false where commands can clash: an end has died, or the link would now close a loop.
 inline bool relate_if_possible(world_state& state, const relation_type& type,
                                const link_request& wanted, const char* call) {
-    if (state.entities.find(wanted.source) == nullptr ||
-        state.entities.find(wanted.target) == nullptr ||
+    if (!is_alive(state, wanted.source) || !is_alive(state, wanted.target) ||
         closes_loop({state, type}, wanted.source, wanted.target)) {
         return false;
     }
@@ -44,7 +43,7 @@ inline void unrelate_later(commands& later, const relation_type& type, entity so
         } else {
             break_link(state, {state, type}, from, pending.real(target));
         }
-        return state.entities.find(from) != nullptr;
+        return is_alive(state, from);
     });
 }
 

@@ -34,24 +34,20 @@ class world_diff : pinned {
 public:
     world_diff(const schema_pass& a, const schema_pass& b)
         : a_{a}, b_{b}, encoder_{a.state.memory}, bytes_a_{&a.state.memory},
-          bytes_b_{&a.state.memory}, types_{a.state.memory} {
-        for (const saved_type& saved : a.types.types) {
-            types_.push_back({&saved, a.id_of(saved), b.id_of(saved)});
-        }
-    }
+          bytes_b_{&a.state.memory}, types_{a.state.memory} {}
 
     [[nodiscard]] difference find() {
-        const std::size_t slots_a = a_.state.entities.records.size();
-        const std::size_t slots_b = b_.state.entities.records.size();
+        const std::size_t slots_a = entity_index_limit(a_.state);
+        const std::size_t slots_b = entity_index_limit(b_.state);
         for (std::uint32_t slot = 0; slot < larger(slots_a, slots_b); ++slot) {
             if (difference found = in_slot(slot)) { return found; }
         }
-        for (const compared_type& type : types_) {
-            const void* const in_a = a_.resource(*type.saved);
-            const void* const in_b = b_.resource(*type.saved);
+        for (const saved_type& saved : a_.types.types) {
+            const void* const in_a = a_.resource(saved);
+            const void* const in_b = b_.resource(saved);
             if ((in_a == nullptr) != (in_b == nullptr) ||
-                (in_a != nullptr && !are_equal(*type.saved, in_a, in_b))) {
-                return report(difference_kind::resource, {}, type.saved, "differs as a resource");
+                (in_a != nullptr && !are_equal(saved, in_a, in_b))) {
+                return report(difference_kind::resource, {}, &saved, "differs as a resource");
             }
         }
         if (difference found = in_order()) { return found; }
@@ -62,10 +58,11 @@ public:
     }
 
 private:
+    /// A saved component that the entity in hand has, in one world or in both.
     struct compared_type {
         const saved_type* saved;
-        component_id in_a;
-        component_id in_b;
+        column_ref in_a;
+        column_ref in_b;
     };
 
     static difference report(difference_kind kind, entity handle, const saved_type* saved,
@@ -81,39 +78,48 @@ private:
         return found;
     }
 
-    static entity occupant(const entity_table& table, std::uint32_t slot) noexcept {
-        if (slot >= table.records.size()) { return {}; }
-        const entity handle{slot, table.records[slot].generation};
-        return table.find(handle) != nullptr ? handle : entity{};
+    /// Lists them in order of name.
+    void find_types(row_ref a, row_ref b) {
+        types_.clear();
+        a.for_each_component([&](column_ref values) {
+            if (const saved_type* const saved = a_.saved_as(values.id())) {
+                types_.push_back({saved, values, b.find(b_.id_of(*saved))});
+            }
+        });
+        b.for_each_component([&](column_ref values) {
+            const saved_type* const saved = b_.saved_as(values.id());
+            if (saved != nullptr && !a.find(a_.id_of(*saved))) {
+                types_.push_back({saved, {}, values});
+            }
+        });
+        types_.sort(
+            [](const compared_type& x, const compared_type& y) { return x.saved < y.saved; });
     }
 
     difference in_slot(std::uint32_t slot) {
-        const entity handle = occupant(a_.state.entities, slot);
-        if (const entity other = occupant(b_.state.entities, slot); other != handle) {
+        const entity handle = occupant_of(a_.state, slot);
+        if (const entity other = occupant_of(b_.state, slot); other != handle) {
             return report(difference_kind::entity, handle ? handle : other, nullptr,
                           handle ? "is only in the first world" : "is only in the second world");
         }
         if (!handle) { return {}; }
-        const location a = a_.state.locate(handle);
-        const location b = b_.state.locate(handle);
+        const row_ref a = row_of(a_.state, handle);
+        const row_ref b = row_of(b_.state, handle);
         const char* const switched = "is disabled in only one world";
-        if (a.home->columns()->is_disabled(a.row) != b.home->columns()->is_disabled(b.row)) {
+        if (a.home.handles().is_disabled(a.row) != b.home.handles().is_disabled(b.row)) {
             return report(difference_kind::enabled, handle, nullptr, switched);
         }
-        for (const compared_type& type : types_) {
-            const column* const in_a = a.find(type.in_a);
-            const column* const in_b = b.find(type.in_b);
-            if (in_a == nullptr && in_b == nullptr) { continue; }
-            if (in_a == nullptr || in_b == nullptr) {
-                return report(difference_kind::component, handle, type.saved,
-                              in_b == nullptr ? "is only in the first world"
-                                              : "is only in the second world");
+        find_types(a, b);
+        for (const auto& [saved, in_a, in_b] : types_) {
+            if (!in_a || !in_b) {
+                return report(difference_kind::component, handle, saved,
+                              !in_b ? "is only in the first world" : "is only in the second world");
             }
-            if (!are_equal(*type.saved, in_a->value(a.row), in_b->value(b.row))) {
-                return report(difference_kind::value, handle, type.saved, "has another value");
+            if (!are_equal(*saved, in_a.value(a.row), in_b.value(b.row))) {
+                return report(difference_kind::value, handle, saved, "has another value");
             }
-            if (in_a->is_disabled(a.row) != in_b->is_disabled(b.row)) {
-                return report(difference_kind::enabled, handle, type.saved, switched);
+            if (in_a.is_disabled(a.row) != in_b.is_disabled(b.row)) {
+                return report(difference_kind::enabled, handle, saved, switched);
             }
         }
         return {};
@@ -133,11 +139,11 @@ private:
 
     /// Both have the same entities.
     [[nodiscard]] difference in_order() const {
-        const auto order_of = [this](const store& data) {
+        const auto order_of = [this](const world_state& data) {
             buffer<entity> order{a_.state.memory};
-            for_each_filled_column(data, entity_column_id, [&](const chunk& home, const column&) {
-                order.append({home.entities(), home.size});
-            });
+            for_each_chunk_having(
+                data, entity_column_id,
+                [&](chunk_ref home, column_ref /*handles*/) { order.append(home.entities()); });
             return order;
         };
         const buffer<entity> a = order_of(a_.state);
@@ -152,8 +158,8 @@ private:
     }
 
     [[nodiscard]] bool have_same_free_list() const noexcept {
-        free_list_walk a{a_.state.entities};
-        free_list_walk b{b_.state.entities};
+        free_list_walk a{a_.state};
+        free_list_walk b{b_.state};
         while (const entity next = a.next()) {
             if (next != b.next()) { return false; }
         }

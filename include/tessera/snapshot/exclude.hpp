@@ -1,18 +1,12 @@
 // Names the types that a snapshot leaves out.
 #pragma once
 
-#include <tessera/snapshot/detail/counterparts.hpp>
+#include <tessera/world/detail/image/exclusions.hpp>
 
 #include <span>
 
 namespace tessera {
 namespace detail {
-
-struct excluded_type {
-    const component_type* type;
-    /// Null if the type has no default constructor.
-    void (*construct)(const component_type&, void* place);
-};
 
 template <class T>
 constexpr void require_no_link() noexcept {
@@ -31,21 +25,6 @@ constexpr excluded_type exclusion_of() noexcept {
         return {&type_of<T>, nullptr};
     }
 }
-
-struct exclusions {
-    std::span<const excluded_type> types;                ///< a constant, so it may be kept
-    std::span<const component_definition> definitions{}; ///< borrowed, and unknown to `find`
-
-    [[nodiscard]] const excluded_type* find(const component_type& type) const noexcept {
-        for (const excluded_type& each : types) {
-            if (is_counterpart(*each.type, type)) { return &each; }
-        }
-        return nullptr;
-    }
-};
-
-/// The same exclusions with the definitions among the types, lasting as long as `memory`.
-[[nodiscard]] exclusions keep_exclusions(arena& memory, exclusions given);
 
 template <class... Ts>
 TESSERA_DETAIL_PER_MODULE inline constexpr excluded_type excluded_types[] = {exclusion_of<Ts>()...};
@@ -75,7 +54,3 @@ struct exclude : detail::exclusions {
 };
 
 } // namespace tessera
-
-#if !defined(TESSERA_COMPILED)
-#include <tessera/snapshot/detail/exclude.ipp>
-#endif

@@ -4,8 +4,9 @@
 #include <tessera/snapshot/detail/file_parser.hpp>
 #include <tessera/snapshot/detail/hash.hpp>
 #include <tessera/snapshot/detail/link_check.hpp>
-#include <tessera/snapshot/detail/replace.hpp>
 #include <tessera/snapshot/schema.hpp>
+#include <tessera/world/detail/replace.hpp>
+#include <tessera/world/world.hpp>
 
 namespace tessera {
 
@@ -54,17 +55,15 @@ inline file_result check_envelope(std::span<const std::byte> file) {
     return {};
 }
 
-/// Parses a file whose envelope is sound into an image, through a store of its own.
+/// Parses a file whose envelope is sound into an image, through a world of its own.
 inline file_result read_image(const world_state& target, const schema_contents& types,
                               std::span<const std::byte> file, load_options options, image& out) {
-    store data{target.memory};
-    data.chunks.limit = target.chunks.limit;
-    data.archetypes.most_chunk_bytes = target.archetypes.most_chunk_bytes;
-    data.archetypes.root().full_rows = target.archetypes.root().full_rows;
-    resource_table resources{data};
+    world parsed{&target.memory};
+    world_state& data = state_of(parsed);
+    copy_limits(target, data);
     const std::span<const std::byte> body =
         file.first(file.size() - save_format::trailer_size).subspan(save_format::header_size);
-    file_result result = file_parser{body, types, data, resources}.run();
+    file_result result = file_parser{body, types, data}.run();
     if (result && !result.unknown.empty() && !options.skip_unknown) {
         result.error = file_error::unknown_component;
         result.message = "the file has types that the schema lacks:";
@@ -80,7 +79,7 @@ inline file_result read_image(const world_state& target, const schema_contents& 
                              "\" contradict each other, or the relation's traits have changed";
         }
     }
-    if (result) { fill_image(data, resources, baseline{target.memory}, out); }
+    if (result) { fill_image(data, baseline{target.memory}, out); }
     return result;
 }
 
@@ -105,8 +104,7 @@ inline file_result load(world& target, const schema& types, std::span<const std:
         }
         if (!result) { return result; }
         detail::restore_scratch scratch{state.memory};
-        if (loaded.chunks.size() > state.chunks.room() &&
-            !detail::row_restore{state, loaded, detail::baseline{state.memory}, scratch}.fits()) {
+        if (!detail::has_room_for(state, loaded)) {
             return {file_error::too_large, "the file needs more chunks than the world has room for "
                                            "beside its own; clear it and call shrink_to_fit first"};
         }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <tessera/snapshot/detail/between_changes.hpp>
-#include <tessera/snapshot/detail/replace.hpp>
+#include <tessera/snapshot/exclude.hpp>
+#include <tessera/world/detail/replace.hpp>
+#include <tessera/world/world.hpp>
 
 namespace tessera {
 
@@ -13,7 +15,7 @@ class snapshot;
 [[nodiscard]] inline snapshot capture(const world& source, detail::exclusions excluded = {});
 
 /// Makes any world what the captured one was: its handles and those it will give out next, the
-/// order of its rows, its values, enable bits and resources. Everything counts as written, and no
+/// order of its rows, its values, enable bits and resources. What differs counts as written, and no
 /// observer is called. If a copy or an allocation throws, the world stays as it was.
 inline void restore(world& target, const snapshot& saved);
 
@@ -67,7 +69,7 @@ inline snapshot capture(const world& source, detail::exclusions excluded) {
     detail::memory_resource& memory = detail::lasting_memory(state);
     snapshot made;
     made.body_ = detail::make<snapshot::body>(memory, memory, excluded);
-    detail::fill_image(state, state.resources, detail::baseline{memory}, made.body_->contents);
+    detail::fill_image(state, detail::baseline{memory}, made.body_->contents);
     return made;
 }
 

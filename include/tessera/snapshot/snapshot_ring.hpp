@@ -1,7 +1,8 @@
 // The last few frames of a world, for rollback.
 #pragma once
 
-#include <tessera/snapshot/detail/replace.hpp>
+#include <tessera/snapshot/exclude.hpp>
+#include <tessera/world/detail/replace.hpp>
 #include <tessera/world/watch.hpp>
 
 namespace tessera {
@@ -73,17 +74,12 @@ private:
 
         body(detail::world_state& of, std::size_t most, detail::exclusions excluded)
             : state{of}, capacity{most}, shared{of.memory, excluded, detail::passage::by_copy},
-              frames{of.memory}, spare{of.memory}, base{of.memory}, scratch{of.memory} {}
+              frames{of.memory}, spare{of.memory}, base{of.memory}, scratch{of.memory},
+              watchers{of} {}
         ~body() {
             detail::require_idle(restoring, "a snapshot_ring", "destroyed");
             drop_from(0);
             for (detail::image*& each : spare) { detail::unmake(state.memory, each); }
-            if (state.is(detail::lock_closed)) { return; }
-            for (std::uint32_t id = 0; id < watched; ++id) {
-                if (shared.types[id].exclusion != nullptr) { continue; }
-                --state.components[component_id{id}].watchers[detail::stamp_written];
-            }
-            if (state.is_free()) { detail::prune_marks(state); }
         }
 
         [[nodiscard]] const detail::image* find(std::uint64_t number) const noexcept {
@@ -94,21 +90,20 @@ private:
         }
 
         void capture(std::uint64_t number) {
-            const detail::scoped_world_lock changing{state, detail::lock_changing};
             watch_new_types();
             frames.make_room(1);
             spare.make_room(frames.size() + 1); // so that dropping a frame cannot fail
             if (spare.empty()) {
                 spare.push_back(detail::make<detail::image>(state.memory, state.memory, shared));
             }
-            base.make_room(state);
             detail::image& next = *spare.back();
             detail::scope_guard undo{[&] { next.clear(); }};
-            detail::fill_image(state, state.resources, base, next);
+            detail::advance_baseline(state, base, next);
             undo.dismiss();
 
+            const detail::scoped_world_lock changing{state,
+                                                     detail::lock_changing}; // values are destroyed
             spare.pop_back();
-            base.set(state, next);
             drop_from(number);
             if (frames.size() == capacity) {
                 const detail::image* const oldest = drop(*frames[0].contents);
@@ -118,7 +113,7 @@ private:
         }
 
         void restore(const detail::image& source) {
-            base.make_room(state, source.chunks.size());
+            base.make_room(state, &source);
             {
                 const detail::scoped_count in_use{
                     restoring}; // it may be one of the world's resources
@@ -145,7 +140,8 @@ private:
             shared.learn(state.components);
             for (; watched < shared.types.size(); ++watched) {
                 if (shared.types[watched].exclusion != nullptr) { continue; }
-                detail::start_watching(state, component_id{watched}, detail::stamp_written);
+                watchers.add(
+                    {component_id{watched}, detail::stamp_written, detail::stamps_follow::no});
             }
         }
 
@@ -156,6 +152,7 @@ private:
         detail::buffer<detail::image*> spare;
         detail::baseline base;
         detail::restore_scratch scratch;
+        detail::watcher_list watchers;
         std::uint32_t restoring = 0;
         std::uint32_t watched = 0; ///< the ids below this have been seen to
     };

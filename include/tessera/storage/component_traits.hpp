@@ -32,6 +32,11 @@ struct component_traits {};
 /// `include_prefabs`.
 struct prefab {};
 
+template <>
+struct component_traits<prefab> {
+    static constexpr bool hides_entity = true;
+};
+
 /// A component type's number in one world. Numbers are dense, and differ between worlds.
 enum class component_id : std::uint32_t {};
 

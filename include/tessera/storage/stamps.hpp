@@ -62,6 +62,18 @@ struct stamp_track {
         latest.raise(when);
     }
 
+    /// As `put`, while no other thread uses the track. Returns false if the block had that stamp or
+    /// a
+    /// later one, as the summaries above it then have.
+    TESSERA_DETAIL_INLINE bool put_alone(row_index row, stamp when) noexcept {
+        if (rows != nullptr) [[unlikely]] { rows[row] = when; }
+        stamp_cell& block = blocks[row / block_rows];
+        if (block.get() >= when) [[likely]] { return false; }
+        block.raise_alone(when);
+        latest.raise_alone(when);
+        return true;
+    }
+
     /// Stamps those of `range` that `mask` has, or all of them if it is null.
     TESSERA_DETAIL_NOINLINE void raise(row_range range, const row_mask* mask, stamp when) noexcept {
         if (range.empty()) { return; }

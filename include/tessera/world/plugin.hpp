@@ -68,9 +68,7 @@ TESSERA_DETAIL_NOINLINE void release_binary(world_state& state, const char* bina
                                                          : &keep_husk(memory, *record);
         for_each_column_of(state, record->id,
                            [&](chunk& /*home*/, column& values) { values.type = record->type; });
-        if (state.observers.find(record->id) == nullptr) { // it may have had an `on_remove`
-            state.observers.set_observed(record->id, false);
-        }
+        state.observers.update_attention(record->id); // it may have had an `on_remove`
     }
 }
 

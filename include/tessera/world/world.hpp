@@ -85,7 +85,7 @@ public:
 
     /// Returns false if the entity was dead already.
     TESSERA_DETAIL_INLINE bool destroy(entity handle) {
-        return detail::destroy_quickly(state(), handle);
+        return detail::destroy_entity(state(), handle);
     }
 
     /// Destroys those that are alive, as one batch, and returns how many that was.
@@ -215,25 +215,22 @@ public:
         detail::require_unlocked(data, "created an entity");
         detail::staged_values given{data};
         given.take(values);
-        return detail::create_entity(
-            data, data.archetypes.edge_from(data.archetypes.root(), given.ids(), {}),
-            given.values());
+        return detail::create_entity(data, given.ids(), given.values());
     }
     /// As `add`.
     void add_by_id(entity handle, std::span<const component_value> values) {
         detail::world_state& data = state();
-        detail::archetype& source = detail::source_of(data, handle, "add_by_id");
+        detail::source_of(data, handle, "add_by_id");
         detail::staged_values given{data};
         given.take(values);
-        detail::change_entity(data, handle, data.archetypes.edge_from(source, given.ids(), {}),
-                              given.values());
+        detail::change_entity(data, handle, given.ids(), given.values());
     }
     /// As `remove`.
     void remove_by_id(entity handle, std::span<const component_id> ids) {
         detail::world_state& data = state();
-        detail::archetype& source = detail::source_of(data, handle, "remove_by_id");
+        detail::source_of(data, handle, "remove_by_id");
         detail::require_distinct(data, ids);
-        detail::change_entity(data, handle, data.archetypes.edge_from(source, {}, ids), nullptr);
+        detail::change_entity(data, handle, {}, nullptr, ids);
     }
     /// As `has`.
     [[nodiscard]] bool has_by_id(entity handle, component_id id) const {

@@ -44,6 +44,11 @@ public:
     /// In no particular order, with nulls among them.
     [[nodiscard]] std::span<T* const> cells() const noexcept { return cells_.view(); }
 
+    /// Keeps its memory.
+    void clear() noexcept {
+        for (T*& cell : cells_) { cell = nullptr; }
+        size_ = 0;
+    }
     void reset() noexcept {
         cells_.reset();
         size_ = 0;

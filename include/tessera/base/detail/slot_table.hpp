@@ -6,7 +6,7 @@
 namespace tessera::detail {
 
 /// Maps an entity's index to a pointer or a number, in pages, so that its memory follows the
-/// entities that are in it and not the size of their world. A slot that is not in use holds zero.
+/// entities that are in it and not the size of their world.
 template <class T>
 class slot_table : pinned {
 public:
@@ -31,10 +31,13 @@ public:
         ++page_of(index).uses;
     }
 
-    /// The slot holds zero again, unless it has another claim.
+    /// Whoever uses `find` or `for_each` sets the slot to zero before its last release.
     TESSERA_DETAIL_INLINE void release(std::uint32_t index) noexcept {
         page& home = page_of(index);
-        if (--home.uses == 0) [[unlikely]] { spare_.push_back(home.values); }
+        if (--home.uses == 0) [[unlikely]] {
+            *spare_.end() = home.values;
+            spare_.set_size(spare_.size() + 1);
+        }
     }
 
     /// Visits the values that are not zero, by ascending index.
@@ -45,6 +48,10 @@ public:
                 if (each.values[at] != T{}) { visit(each.values[at]); }
             }
         }
+    }
+
+    [[nodiscard]] std::size_t bytes() const noexcept {
+        return made_ * page_bytes + pages_.capacity() * sizeof(page);
     }
 
     /// Frees the pages that are not in use.

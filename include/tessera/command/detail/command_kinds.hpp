@@ -157,7 +157,7 @@ struct destroy_command {
 
     static bool apply(world_state& state, pending_entities& /*pending*/, entity target,
                       void* /*from*/) {
-        return destroy_quickly(state, target);
+        return destroy_entity(state, target);
     }
 };
 

@@ -71,16 +71,14 @@ TESSERA_DETAIL_NOINLINE bool apply_folded(world_state& state, pending_entities& 
     for (const net_change& each : changes) {
         if (each.value == nullptr && !creates) { ids.push_back(each.id); }
     }
-    archetype& source = creates ? state.archetypes.root() : *state.locate(target).home->owner;
-    const edge& path = state.archetypes.edge_from(source, ids.view().first(values.size()),
-                                                  ids.view().subspan(values.size()));
+    const id_span added = ids.view().first(values.size());
 
     const scoped_count batch{state.batches};
     if (creates) {
-        const entity created = create_entity(state, path, values.data());
+        const entity created = create_entity(state, added, values.data());
         *pending.seek(named) = created;
     } else {
-        change_entity(state, target, path, values.data());
+        change_entity(state, target, added, values.data(), ids.view().subspan(added.size()));
     }
     for (const net_change& each : changes) {
         if (each.renews) { finish_renewal(state, target, each.id); }

@@ -11,21 +11,22 @@ inline std::size_t move_together(world_state& state, std::span<const command> re
     const command_kind* const kind = rest[0].kind;
     const chunk* const home = state.locate(rest[0].target).home;
     const chunk* const second = state.locate(rest[1].target).home;
-    if (home == nullptr || second == nullptr || second->owner != home->owner || !state.is_free() ||
-        !home->owner->is_plain()) {
+    if (home == nullptr || second == nullptr || second->owner != home->owner || !state.is_free()) {
         return 0;
     }
     const edge& path = edge_for(state, *home->owner, *kind->run_key);
-    if (!path.only_moves) { return 0; }
+    if (!path.only_moves || is_heard(state, path)) { return 0; }
     const scoped_world_lock changing{state, lock_changing};
     chunk& open = state.open_chunk(*path.target);
-    if (!path.target->is_plain()) { return 0; }
 
     const command* const run = rest.data();
-    const row_range rows = move_run(state, path, open, rest.size() - 1, [=](std::size_t i) {
+    const auto next = [=](std::size_t i) {
         const bool folds = run[i + 1].target == run[i].target;
         return run[i].kind == kind && !folds ? run[i].target : entity{};
-    });
+    };
+    const row_range rows = path.source->marked || path.target->marked
+                               ? move_run<true>(state, path, open, rest.size() - 1, next)
+                               : move_run<false>(state, path, open, rest.size() - 1, next);
     if (kind->place != nullptr) { kind->place(run, path, open, rows); }
     return rows.size();
 }

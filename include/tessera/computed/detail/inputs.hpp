@@ -32,7 +32,7 @@ public:
             if (each.kind == role::data || each.kind == role::optional ||
                 each.kind == role::changed) {
                 values_.push_back(id_of(state, *each.type));
-                watchers_.emplace_back(state, values_.back(), stamp_written);
+                watchers_.emplace_back(state, values_.back(), stamp_written, stamps_follow::no);
             }
         }
     }

@@ -80,10 +80,10 @@ enum class verdict : std::uint8_t {
 struct filter {
     id_span all;
     id_span none;
-    std::span<const id_span> any; ///< each group needs one of its members
-    id_span changed;              ///< these are in `all` too
-    id_span added;                ///< and so are these
-    stamp since = 0;
+    std::span<const id_span> any;  ///< each group needs one of its members
+    id_span changed;               ///< these are in `all` too
+    id_span added;                 ///< and so are these
+    stamp since[stamp_kinds] = {}; ///< for `changed`, and for `added`
     query_options options;
 
     // `prepare` works these out.
@@ -142,10 +142,11 @@ struct filter {
     [[nodiscard]] bool is_quiet(const store& data) const noexcept {
         bool quiet = false;
         for (const component_id id : changed) {
-            quiet = quiet || data.components[id].latest[stamp_written].get() <= since;
+            quiet =
+                quiet || data.components[id].latest[stamp_written].get() <= since[stamp_written];
         }
         for (const component_id id : added) {
-            quiet = quiet || data.components[id].latest[stamp_added].get() <= since;
+            quiet = quiet || data.components[id].latest[stamp_added].get() <= since[stamp_added];
         }
         return quiet;
     }
@@ -245,9 +246,9 @@ private:
         for (const component_id id : ids) {
             const column* const values = home.find(id);
             const stamp_track* const track = values != nullptr ? values->stamps(which) : nullptr;
-            if (track == nullptr || track->latest.get() <= since) { return false; }
+            if (track == nullptr || track->latest.get() <= since[which]) { return false; }
             out.keep([&](block_index block, std::uint64_t bits) {
-                return track->newer(block, bits, since);
+                return track->newer(block, bits, since[which]);
             });
         }
         return true;

@@ -35,7 +35,7 @@ struct mismatch {
     const auto is_stale = [&](component_id id, stamp_kind which) {
         const stamp_track* const track = at.find(id)->stamps(which);
         return track == nullptr ||
-               track->newer(at.row / block_rows, bit_of(at.row), wanted.since) == 0;
+               track->newer(at.row / block_rows, bit_of(at.row), wanted.since[which]) == 0;
     };
 
     for (const component_id id : wanted.all) {

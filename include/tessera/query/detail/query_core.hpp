@@ -1,6 +1,7 @@
 // A cached query with its types erased.
 #pragma once
 
+#include <tessera/query/detail/seen_history.hpp>
 #include <tessera/query/enumerators.hpp>
 #include <tessera/world/watch.hpp>
 
@@ -63,7 +64,7 @@ public:
     TESSERA_DETAIL_COLD query_core(world_state& state, std::span<const term_entry> terms,
                                    query_options options)
         : link_{state}, terms_{state.memory}, ids_{state.memory}, groups_{state.memory},
-          data_{state.memory}, matches_{state.memory} {
+          data_{state.memory}, matches_{state.memory}, watchers_{state}, history_{state} {
         terms_.append(terms);
         ids_.make_room(terms.size() * 2); // the filter points into it
         groups_.make_room(terms.size());
@@ -93,32 +94,38 @@ public:
         wanted_.any = groups_.view();
         wanted_.options = options;
         wanted_.prepare(state.components);
-        start_watchers(state);
+        for (const component_id id : wanted_.changed) { watchers_.add({id, stamp_written}); }
+        for (const component_id id : wanted_.added) { watchers_.add({id, stamp_added}); }
+        if (!wanted_.changed.empty()) { history_.start(); }
     }
     query_core(query_core&& other) noexcept
         : link_{std::move(other.link_)}, terms_{std::move(other.terms_)},
           ids_{std::move(other.ids_)}, groups_{std::move(other.groups_)},
           data_{std::move(other.data_)}, wanted_{other.wanted_},
-          matches_{std::move(other.matches_)}, cursor_{other.cursor_}, writes_{other.writes_},
-          in_run_{other.in_run_}, consumed_{other.consumed_} {
+          matches_{std::move(other.matches_)}, cursor_{other.cursor_},
+          watchers_{std::move(other.watchers_)}, history_{std::move(other.history_)},
+          writes_{other.writes_}, in_run_{other.in_run_}, consumed_{other.consumed_} {
         require_idle(other.uses_.load(std::memory_order_relaxed), "a query", "moved");
     }
     query_core& operator=(query_core&& other) noexcept {
         rebuild(*this, other);
         return *this;
     }
-    ~query_core() {
-        require_idle(uses_.load(std::memory_order_relaxed), "a query", "destroyed");
-        if (link_.is_open()) { stop_watchers(tracked_count()); }
-    }
+    ~query_core() { require_idle(uses_.load(std::memory_order_relaxed), "a query", "destroyed"); }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE world_state& state() const {
-        return link_.state("a query");
+        world_state& data = link_.state("a query");
+        if (history_.is_behind(data)) [[unlikely]] {
+            history_.rewind(data, wanted_.since[stamp_written]);
+        }
+        return data;
     }
     [[nodiscard]] std::span<const term_entry> terms() const noexcept { return terms_.view(); }
     [[nodiscard]] std::span<const data_term> data() const noexcept { return data_.view(); }
     [[nodiscard]] const filter& wanted() const noexcept { return wanted_; }
-    [[nodiscard]] bool tracks_changes() const noexcept { return tracked_count() != 0; }
+    [[nodiscard]] bool tracks_changes() const noexcept {
+        return !wanted_.changed.empty() || !wanted_.added.empty();
+    }
 
     [[nodiscard]] bool writes() const noexcept { return writes_; }
 
@@ -203,7 +210,7 @@ public:
         if (in_run_) {
             consumed_ = true;
         } else {
-            wanted_.since = larger(wanted_.since, when);
+            see_until(data, when);
         }
     }
 
@@ -223,7 +230,10 @@ public:
         if (consumed_) { mark_seen(); }
     }
 
-    void mark_seen() { wanted_.since = state().clock.tick(); }
+    void mark_seen() {
+        world_state& data = state();
+        see_until(data, data.clock.tick());
+    }
 
     [[nodiscard]] TESSERA_DETAIL_NOINLINE std::size_t count() const {
         std::size_t total = 0;
@@ -341,28 +351,10 @@ private:
         }
     }
 
-    [[nodiscard]] std::size_t tracked_count() const noexcept {
-        return wanted_.changed.size() + wanted_.added.size();
-    }
-    /// The two lists lie side by side.
-    [[nodiscard]] component_id tracked_id(std::size_t i) const noexcept {
-        return wanted_.changed.data()[i];
-    }
-    [[nodiscard]] stamp_kind tracked_fact(std::size_t i) const noexcept {
-        return i < wanted_.changed.size() ? stamp_written : stamp_added;
-    }
-    void start_watchers(world_state& data) {
-        std::size_t started = 0;
-        scope_guard undo{[&] { stop_watchers(started); }};
-        for (; started < tracked_count(); ++started) {
-            watcher::start(data, tracked_id(started), tracked_fact(started));
-        }
-        undo.dismiss();
-    }
-    void stop_watchers(std::size_t count) noexcept {
-        for (std::size_t i = 0; i < count; ++i) {
-            watcher::stop(*link_.unchecked(), tracked_id(i), tracked_fact(i));
-        }
+    void see_until(const world_state& data, stamp when) const noexcept {
+        history_.advance(data, wanted_.since[stamp_written],
+                         larger(wanted_.since[stamp_written], when));
+        wanted_.since[stamp_added] = larger(wanted_.since[stamp_added], when);
     }
 
     world_link link_; ///< first, since the buffers use the world's memory
@@ -373,6 +365,8 @@ private:
     mutable filter wanted_;
     mutable buffer<cached_match> matches_;
     mutable archetype_cursor cursor_;
+    watcher_list watchers_;
+    mutable seen_history history_;
     mutable std::atomic<std::uint32_t> uses_{0};
     bool writes_ = false;
     bool in_run_ = false;

@@ -58,21 +58,21 @@ struct relation_annex : link_hooks {
     return hooks != nullptr ? &static_cast<const relation_annex*>(hooks)->relation() : nullptr;
 }
 
-/// Calls `visit(relation, guest)` for each link and each list that a row has.
+/// Calls `visit(relation, part)` with the type of each link and each list that a living entity has.
 template <class Visitor>
-void for_each_relation_guest(location at, Visitor visit) {
-    for (const column& guest : at.home->guests) {
-        if (guest.type->annex != nullptr && guest.is_present(at.row)) {
-            visit(*relation_behind(*guest.type), guest);
+void for_each_link_part(const world_state& state, entity owner, Visitor visit) {
+    row_of(state, owner).for_each_sparse([&](column_ref values) {
+        if (const relation_type* const relation = relation_behind(values.type())) {
+            visit(*relation, values.type());
         }
-    }
+    });
 }
 
 /// One relation in one world. It allocates nothing and calls no observer.
 class link_lists {
 public:
-    link_lists(const store& data, const relation_type& type) noexcept
-        : data_{&data}, type_{&type} {}
+    link_lists(const world_state& state, const relation_type& type) noexcept
+        : state_{&state}, type_{&type} {}
 
     [[nodiscard]] const relation_type& type() const noexcept { return *type_; }
 
@@ -167,23 +167,33 @@ public:
         ++list.count;
     }
 
-    /// Closes the gap that a link leaves in the list at one of its ends.
-    void extract(const link_fields& link, side end) const {
+    /// Closes the gap that a link leaves in the list at one of its ends, and returns how many are
+    /// left.
+    std::uint64_t extract(const link_fields& link, side end) const {
         list_ends& list = write_list(link.ends[end], end);
         const auto [previous, next] = link.lists[end];
         (previous ? write_link(previous).lists[end].next : list.first) = next;
         (next ? write_link(next).lists[end].previous : list.last) = previous;
-        --list.count;
+        return --list.count;
     }
 
     /// Takes a link, if the entity holds one, out of its lists. It keeps its ends.
     void cut(entity holder) const {
-        if (link_in(holder) == nullptr) { return; }
-        link_fields& link = write_link(holder);
+        cut(holder, [](entity /*end*/) { return true; });
+    }
+
+    /// The same, but it mends only the lists of the ends that `survives`.
+    template <class Predicate>
+    void cut(entity holder, Predicate survives) const {
+        const cell found = cell_of(holder, *type_->link);
+        if (!found.values || static_cast<link_fields*>(found.value())->is_cut(holder)) { return; }
+        mark_written(*state_, found.values, found.row);
+        link_fields& link = *static_cast<link_fields*>(found.value());
         for (const side end : {side_source, side_target}) {
             if (type_->lists[end] == nullptr) { continue; }
-            extract(link, end);
-            drop_if_empty(link.ends[end], end);
+            if (survives(link.ends[end]) && extract(link, end) == 0) {
+                drop_if_empty(link.ends[end], end);
+            }
             link.lists[end] = {holder, holder};
         }
     }
@@ -191,11 +201,9 @@ public:
     void drop_if_empty(entity owner, side end) const noexcept {
         if (type_->lists[end] == nullptr) { return; }
         const cell found = cell_of(owner, *type_->lists[end]);
-        if (found.guest == nullptr || static_cast<list_ends*>(found.value())->count != 0) {
-            return;
+        if (found.values && static_cast<list_ends*>(found.value())->count == 0) {
+            remove_unannounced(*state_, owner, found.values.id());
         }
-        found.guest->evict(found.at.row);
-        data_->note_membership(*found.at.home, {found.at.row, found.at.row + 1});
     }
 
     [[nodiscard]] link_fields& write_link(entity holder) const {
@@ -213,33 +221,28 @@ public:
 
 private:
     struct cell {
-        location at;
-        const column* guest = nullptr;
+        column_ref values;
+        row_index row = 0;
 
         [[nodiscard]] void* value() const noexcept {
-            return guest != nullptr ? guest->pointer(at.row) : nullptr;
+            return values ? values.sparse_value(row) : nullptr;
         }
     };
 
-    [[nodiscard]] cell cell_of(entity owner, const component_type& type) const noexcept {
-        const location at = data_->locate(owner);
-        if (at.home == nullptr) { return {}; }
-        for (const column& guest : at.home->guests) {
-            if (is_same_type(*guest.type, type)) {
-                return {at, guest.is_present(at.row) ? &guest : nullptr};
-            }
-        }
-        return {};
+    [[nodiscard]] TESSERA_DETAIL_INLINE cell cell_of(entity owner,
+                                                     const component_type& type) const noexcept {
+        const row_ref at = row_of(*state_, owner);
+        return {at ? at.find_sparse(type) : column_ref{}, at.row};
     }
 
     [[nodiscard]] void* write(entity owner, const component_type& type) const {
         const cell found = cell_of(owner, type);
-        if (found.guest == nullptr) { refuse_damage(owner); }
-        found.guest->note(stamp_written, found.at.row, data_->clock.now());
+        if (!found.values) { refuse_damage(owner); }
+        mark_written(*state_, found.values, found.row);
         return found.value();
     }
 
-    const store* data_;
+    const world_state* state_;
     const relation_type* type_;
 };
 

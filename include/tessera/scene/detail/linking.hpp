@@ -5,10 +5,16 @@
 
 namespace tessera::detail {
 
-/// An entity that exists only to hold a link has no links of its own, and is not copied alone.
-inline void require_not_link(location at, entity handle, const char* call) {
-    for_each_relation_guest(at, [&](const relation_type& type, const column& guest) {
-        if (type.has_link_entities() && is_same_type(*guest.type, *type.link)) {
+[[nodiscard]] inline bool is_prefab(const world_state& state, entity living) noexcept {
+    return row_of(state, living).home.owner().is_hidden();
+}
+
+/// Refuses a dead entity, and one that exists only to hold a link: that has no links of its own,
+/// and is not copied alone.
+inline void require_linkable(const world_state& state, entity handle, const char* call) {
+    if (!is_alive(state, handle)) { refuse_dead(call, handle); }
+    for_each_link_part(state, handle, [&](const relation_type& type, const component_type& part) {
+        if (type.has_link_entities() && is_same_type(part, *type.link)) {
             fail({call, " was given ", handle, ", which only holds a link of ", type.name},
                  "Name the link's source or its target instead.");
         }
@@ -30,11 +36,7 @@ struct link_request {
 
 inline void check_link(const world_state& state, const link_lists& links,
                        const link_request& wanted, const char* call) {
-    for (const entity end : {wanted.source, wanted.target}) {
-        const location at = state.locate(end);
-        if (at.home == nullptr) { refuse_dead(call, end); }
-        require_not_link(at, end, call);
-    }
+    for (const entity end : {wanted.source, wanted.target}) { require_linkable(state, end, call); }
     require_unlocked(state, "related", wanted.source);
     if (closes_loop(links, wanted.source, wanted.target)) {
         fail({call, " would make a cycle of ", links.type().name, " from ", wanted.source,
@@ -47,12 +49,8 @@ inline void check_link(const world_state& state, const link_lists& links,
 inline void open_list(world_state& state, const link_lists& links, entity owner, side end) {
     const component_type* const type = links.type().lists[end];
     if (type == nullptr || links.list_of(owner, end).count != 0) { return; }
-    const component_id id = id_of(state, *type);
     list_ends empty;
-    void* const value = &empty;
-    const scoped_world_lock changing{state, lock_changing};
-    archetype& home = *state.locate(owner).home->owner;
-    change_row(state, owner, state.archetypes.edge_from(home, {&id, 1}, {}), &value);
+    add_unannounced(state, owner, id_of(state, *type), &empty);
 }
 
 /// Gives a link and its data to a holder or, if that is null, to a new entity.
@@ -66,15 +64,11 @@ inline entity store_link(world_state& state, const relation_type& type, entity h
         ids[count++] = id_of(state, *type.data);
     }
     if (holder) {
-        archetype& home = *state.locate(holder).home->owner;
-        change_entity(state, holder, state.archetypes.edge_from(home, {ids, count}, {}), values);
+        change_entity(state, holder, {ids, count}, values);
         return holder;
     }
-    if (state.locate(link.ends[side_source]).home->owner->hidden) {
-        ids[count++] = id_of(state, type_of<prefab>);
-    }
-    return create_entity(
-        state, state.archetypes.edge_from(state.archetypes.root(), {ids, count}, {}), values);
+    if (is_prefab(state, link.ends[side_source])) { ids[count++] = id_of(state, type_of<prefab>); }
+    return create_entity(state, {ids, count}, values);
 }
 
 /// Makes all of a link that has been checked, or none of it. It leaves `settle` to the caller.

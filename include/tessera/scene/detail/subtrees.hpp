@@ -21,13 +21,10 @@ TESSERA_DETAIL_NOINLINE void add_dependents(world_state& state, entity_set& chos
     }
 }
 
-/// Kept with the world, so that its cost does not follow the size of that.
-struct moving_entities : entity_set {
-    using entity_set::entity_set;
-};
-
+/// The one set for choosing subtrees, which is kept with the world. No observer may run while it is
+/// in use.
 [[nodiscard]] inline entity_set& set_of(world_state& state, entity_span members) {
-    entity_set& chosen = state.attachments.get<moving_entities>();
+    entity_set& chosen = state.attachments.get<entity_set>();
     chosen.clear();
     for (const entity each : members) { chosen.insert(each); }
     return chosen;
@@ -42,8 +39,8 @@ TESSERA_DETAIL_NOINLINE void complete_subtrees(world_state& state, buffer<entity
     selection.clear();
     for (const entity each : chosen.members()) {
         bool stays = false;
-        for_each_relation_guest(
-            state.locate(each), [&](const relation_type& type, const column& /*guest*/) {
+        for_each_link_part(
+            state, each, [&](const relation_type& type, const component_type& /*part*/) {
                 const link_fields* const link = link_lists{state, type}.link_in(each);
                 stays = stays || (type.has_link_entities() && link != nullptr &&
                                   !(chosen.contains(link->ends[side_source]) &&

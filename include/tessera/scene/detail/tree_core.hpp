@@ -21,20 +21,11 @@ public:
         : core_{state, terms, options}, order_{state.memory}, changed_{state.memory},
           seen_{state.memory}, due_{state.memory}, bindings_{state.memory},
           inherited_{state.memory}, membership_{state, entity_column_id, stamp_written},
-          links_{state, id_of(state, type_of<link<child_of>>), stamp_written},
-          restored_{state.restored.subscribe([this] { forget(); })} {
-        std::size_t started = 0;
-        scope_guard undo{[&] { stop_watching_values(started); }};
-        for (; started < core_.data().size(); ++started) {
-            watcher::start(state, core_.data()[started].id, stamp_written);
-        }
-        undo.dismiss();
-        world_ = world_link{state};
+          links_{state, id_of(state, type_of<link<child_of>>), stamp_written, stamps_follow::no},
+          values_{state}, restored_{state.restored.subscribe([this] { forget(); })} {
+        for (const data_term& each : core_.data()) { values_.add({each.id}); }
     }
-    ~tree_core() {
-        require_idle(passes_, "a tree_query", "destroyed");
-        if (world_.is_open()) { stop_watching_values(core_.data().size()); }
-    }
+    ~tree_core() { require_idle(passes_, "a tree_query", "destroyed"); }
 
     [[nodiscard]] const query_core& query() const noexcept { return core_; }
 
@@ -76,12 +67,6 @@ private:
         std::uint64_t last_build;     ///< the latest that it was in
         std::uint64_t first_build;    ///< the earliest since which it has been as it is
     };
-
-    void stop_watching_values(std::size_t count) noexcept {
-        for (const data_term& each : core_.data().first(count)) {
-            watcher::stop(core_.state(), each.id, stamp_written);
-        }
-    }
 
     void forget() noexcept {
         is_built_ = false;
@@ -216,7 +201,6 @@ private:
         }
     }
 
-    world_link world_;
     query_core core_;
     tree_order order_;
     visit_order changed_;
@@ -226,6 +210,7 @@ private:
     buffer<void*> inherited_;
     watcher membership_;
     watcher links_;
+    watcher_list values_;
     subscription restored_;
     stamp built_at_ = 0;
     stamp since_ = 0;

@@ -69,19 +69,22 @@ public:
              function_ref<bool(const relation_type&, side)> wanted)
         : lease{state.attachments.get<buffer<found_link>>()} {
         std::size_t lists = 0;
-        for_each_relation_guest(state.locate(owner), [&](const relation_type& type,
-                                                         const column& guest) {
-            for (const side end : {side_source, side_target}) {
-                const component_type& list =
-                    *(type.lists[end] != nullptr ? type.lists[end] : type.link);
-                if (!wanted(type, end) || !is_same_type(*guest.type, list)) { continue; }
-                ++lists;
-                link_lists{state, type}.for_each(
-                    owner, end, [&](entity holder, const link_fields& link) {
-                        push_back({&type, holder, link.ends[side_source], link.ends[side_target]});
-                    });
-            }
-        });
+        for_each_link_part(state, owner,
+                           [&](const relation_type& type, const component_type& part) {
+                               for (const side end : {side_source, side_target}) {
+                                   const component_type& list =
+                                       *(type.lists[end] != nullptr ? type.lists[end] : type.link);
+                                   if (!wanted(type, end) || !is_same_type(part, list)) {
+                                       continue;
+                                   }
+                                   ++lists;
+                                   link_lists{state, type}.for_each(
+                                       owner, end, [&](entity holder, const link_fields& link) {
+                                           push_back({&type, holder, link.ends[side_source],
+                                                      link.ends[side_target]});
+                                       });
+                               }
+                           });
         if (lists > 1) {
             sort([](const found_link& a, const found_link& b) {
                 return has_lower_index(a.holder, b.holder);
@@ -112,13 +115,18 @@ inline void end_links_of_dying(world_state& state, entity dying) {
     }
 }
 
+/// The lists of the dying are dropped whole, and not link by link.
 inline void cut_held_links(world_state& state, entity dying) {
-    for_each_relation_guest(state.locate(dying),
-                            [&](const relation_type& type, const column& guest) {
-                                if (is_same_type(*guest.type, *type.link)) {
-                                    link_lists{state, type}.cut(dying);
-                                }
-                            });
+    row_of(state, dying).for_each_sparse([&](column_ref part) {
+        const relation_type* const type = relation_behind(part.type());
+        if (type == nullptr) { return; }
+        if (is_same_type(part.type(), *type->link)) {
+            link_lists{state, *type}.cut(
+                dying, [&](entity end) { return !state.observers.is_doomed(end); });
+        } else {
+            remove_unannounced(state, dying, part.id());
+        }
+    });
 }
 
 } // namespace tessera::detail

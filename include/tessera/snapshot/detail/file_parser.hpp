@@ -1,11 +1,10 @@
-// Builds a store from the body of a save file, trusting none of it.
+// Builds a world from the body of a save file, trusting none of it.
 #pragma once
 
 #include <tessera/snapshot/detail/saved_types.hpp>
-#include <tessera/snapshot/detail/vacant_slots.hpp>
 #include <tessera/snapshot/file_format.hpp>
-#include <tessera/storage/detail/row_changes.hpp>
-#include <tessera/world/detail/resources.hpp>
+#include <tessera/world/detail/entity_builder.hpp>
+#include <tessera/world/detail/vacant_slots.hpp>
 
 namespace tessera::detail {
 
@@ -13,12 +12,10 @@ namespace tessera::detail {
 /// are created one by one, so it does not matter how the saving build stored a type.
 class file_parser : pinned {
 public:
-    /// The store is new.
-    file_parser(std::span<const std::byte> body, const schema_contents& types, store& data,
-                resource_table& resources)
-        : in_{body}, schema_{types}, data_{data}, resources_{resources}, types_{data.memory},
-          columns_{data.memory}, ids_{data.memory}, values_{data.memory}, cells_{data.memory} {}
-    ~file_parser() { drop_values(); }
+    /// The world is new.
+    file_parser(std::span<const std::byte> body, const schema_contents& types, world_state& state)
+        : in_{body}, schema_{types}, state_{state}, builder_{state}, slots_{state},
+          types_{state.memory}, columns_{state.memory} {}
 
     /// An unknown type is listed in the result and skipped, and is not an error here.
     file_result run() {
@@ -28,6 +25,7 @@ public:
         for (const file_type& each : types_) {
             if (each.skipped) { result_.unknown.emplace_back(each.name); }
         }
+        builder_.keep();
         return std::move(result_);
     }
 
@@ -38,7 +36,7 @@ private:
         std::uint32_t size = 0;
         const saved_type* saved = nullptr; ///< null if unknown
         component_id id = no_component;
-        void* cell = nullptr; ///< where its loader builds a value
+
         bool skipped = false;
     };
 
@@ -93,7 +91,7 @@ private:
                 return false;
             }
             type.saved = schema_.find(type.name);
-            if (type.saved != nullptr) { type.id = adopt_type(data_, *type.saved->type); }
+            if (type.saved != nullptr) { type.id = adopt_type(state_, *type.saved->type); }
             types_.push_back(type);
         }
         return expect(true);
@@ -110,25 +108,15 @@ private:
     }
 
     bool read_entities() {
-        const std::size_t slot_count = in_.read_count(4);
-        if (!expect(slot_count <= entity_table::no_slot, "it has too many slots")) { return false; }
-        data_.entities.records.pad_to(slot_count, entity_record{0, entity_record::vacant});
+        if (!expect(slots_.set_count(in_.read_count(4)), "it has too many slots")) { return false; }
         for (std::size_t count = in_.read_count(9); count != 0; --count) {
             if (!read_archetype()) { return false; }
         }
         return expect(true);
     }
 
-    /// Puts a slot on the free list. One that has not been mentioned yet has generation zero.
     bool claim(entity handle) {
-        entity_table& table = data_.entities;
-        if (!expect(handle.index() < table.records.size() && handle.generation() != 0 &&
-                        table.records[handle.index()].generation == 0,
-                    "a handle is invalid, or its slot is used twice")) {
-            return false;
-        }
-        push_free_handle(table, handle);
-        return true;
+        return expect(slots_.push_free(handle), "a handle is invalid, or its slot is used twice");
     }
 
     bool read_bitmaps(bitmaps& out, std::size_t rows, unsigned allowed) {
@@ -192,57 +180,39 @@ private:
     bool create_entity(entity handle, std::size_t row, const bitmaps& switches) {
         if (!claim(handle)) { return false; }
         for (file_column& each : columns_) {
-            if (each.rows.has(row) &&
-                !stage_value(*each.type, next_value(*each.type, each.values))) {
-                return false;
-            }
+            if (!each.rows.has(row)) { continue; }
+            void* const value = read_value(*each.type, next_value(*each.type, each.values));
+            if (!result_) { return false; }
+            builder_.move_in(each.type->id, value, !each.rows.is_disabled(row));
         }
-        const edge& path = data_.archetypes.edge_from(data_.archetypes.root(), ids_.view(), {});
-        if (data_.chunks.room() == 0 && path.target->size() % path.target->full_rows == 0) {
+        if (switches.is_disabled(row)) { builder_.disable(entity_column_id); }
+        if (!builder_.has_room()) {
             return reject(file_error::too_large,
                           "the file needs more chunks than a world can have");
         }
-        create_row(data_, path, values_.data());
-        drop_values();
-
-        const location at = data_.locate(handle);
-        if (switches.is_disabled(row)) { set_enabled(data_, at, *at.home->columns(), false); }
-        for (const file_column& each : columns_) {
-            if (each.rows.is_disabled(row)) {
-                set_enabled(data_, at, *at.find(each.type->id), false);
-            }
-        }
+        builder_.create();
         return true;
     }
 
-    /// Appends a value of a known type to `ids_` and `values_`.
-    bool stage_value(file_type& type, std::span<const std::byte> bytes) {
+    /// A value of a known type, to move from, unless it sets an error.
+    void* read_value(const file_type& type, std::span<const std::byte> bytes) {
         const saved_type& saved = *type.saved;
-        ids_.make_room(1);
-        values_.make_room(1);
         const value_loader* const load = saved.loader_for(type.version);
         if (load == nullptr) {
             if (type.version != saved.version || bytes.size() != saved.type->size) {
-                return reject_unreadable(type, bytes.size());
+                reject_unreadable(type, bytes.size());
             }
-            ids_.push_back(type.id);
-            // Moving plain bytes only reads them.
-            values_.push_back(const_cast<std::byte*>(bytes.data()));
-            return true;
+            return const_cast<std::byte*>(bytes.data()); // moving plain bytes only reads them
         }
-        if (type.cell == nullptr) {
-            type.cell = cells_.allocate(larger(saved.type->size, 1U), saved.type->alignment);
+        byte_reader source{bytes};
+        void* const value =
+            builder_.make_value(type.id, [&](void* place) { (*load)(source, place); });
+        if (source.failed() || source.remaining() != 0) {
+            reject(file_error::bad_value, type,
+                   source.failed() ? "has a value that its load function could not read"
+                                   : "has a value that its load function read only in part");
         }
-        byte_reader value{bytes};
-        (*load)(value, type.cell);
-        ids_.push_back(type.id);
-        values_.push_back(type.cell);
-        if (value.failed() || value.remaining() != 0) {
-            return reject(file_error::bad_value, type,
-                          value.failed() ? "has a value that its load function could not read"
-                                         : "has a value that its load function read only in part");
-        }
-        return true;
+        return value;
     }
 
     bool reject_unreadable(const file_type& type, std::size_t size) {
@@ -262,30 +232,17 @@ private:
                           " in this build; raise its version and give it a migration");
     }
 
-    void drop_values() noexcept {
-        for (std::size_t i = 0; i < values_.size(); ++i) {
-            destroy_values(*data_.components[ids_[i]].type, values_[i]);
-        }
-        ids_.clear();
-        values_.clear();
-    }
-
     bool read_vacant_slots() {
-        entity_table& table = data_.entities;
         for (std::size_t count = in_.read_count(sizeof(entity)); count != 0; --count) {
             if (!claim(entity::from_bits(in_.read<std::uint64_t>()))) { return false; }
         }
-        const std::size_t retired = in_.read_count(4);
-        for (std::size_t i = 0; i < retired; ++i) {
-            const auto slot = in_.read<std::uint32_t>();
-            if (!expect(slot < table.records.size() && table.records[slot].generation == 0,
+        for (std::size_t count = in_.read_count(4); count != 0; --count) {
+            if (!expect(slots_.retire(in_.read<std::uint32_t>()),
                         "a retired slot is invalid, or is used twice")) {
                 return false;
             }
-            mark_retired(table, slot);
         }
-        return expect(table.living + table.free_count + retired == table.records.size(),
-                      "a slot is not accounted for");
+        return expect(slots_.is_complete(), "a slot is not accounted for");
     }
 
     bool read_resources() {
@@ -298,24 +255,22 @@ private:
                 type->skipped = true;
                 continue;
             }
-            if (!stage_value(*type, bytes)) { return false; }
-            resources_.set(type->id, values_[0]);
-            drop_values();
+            void* const value = read_value(*type, bytes);
+            if (!result_) { return false; }
+            state_.resources.set(type->id, value);
         }
         return true;
     }
 
     byte_reader in_;
     const schema_contents& schema_;
-    store& data_;
-    resource_table& resources_;
+    world_state& state_;
+    entity_builder builder_;
+    slot_planner slots_;
 
     file_result result_;
     buffer<file_type> types_;
     buffer<file_column> columns_; ///< the known ones of the archetype that is being read
-    buffer<component_id> ids_;    ///< of the entity that is being built
-    buffer<void*> values_;
-    arena cells_;
 };
 
 } // namespace tessera::detail

@@ -8,7 +8,7 @@ namespace tessera::detail {
 /// It trusts no handle, and takes time in proportion to the slots and the links.
 class link_check : pinned {
 public:
-    link_check(const store& data, const relation_type& type)
+    link_check(const world_state& data, const relation_type& type)
         : data_{data}, type_{type}, links_{data, type}, holders_{data.memory}, marks_{data.memory} {
         for_each_owner(*type.link, [this](entity holder) {
             if (links_.link_in(holder) != nullptr) { holders_.push_back(holder); }
@@ -26,12 +26,12 @@ public:
 
 private:
     void for_each_owner(const component_type& part, function_ref<void(entity)> visit) const {
-        const auto visit_rows = [&](const chunk& home, const column& values) {
-            for (row_index row = 0; row < home.size; ++row) {
+        const auto visit_rows = [&](chunk_ref home, column_ref values) {
+            for (row_index row = 0; row < home.size(); ++row) {
                 if (values.is_present(row)) { visit(home.entities()[row]); }
             }
         };
-        for_each_filled_column(data_, data_.components.find(part), visit_rows);
+        for_each_chunk_having(data_, data_.components.find(part), visit_rows);
     }
 
     [[nodiscard]] bool is_right_holder(entity holder) const {
@@ -39,8 +39,8 @@ private:
             return links_.link_in(holder)->ends[side_source] == holder;
         }
         std::size_t parts = 0;
-        for_each_relation_guest(data_.locate(holder),
-                                [&](const relation_type&, const column&) { ++parts; });
+        for_each_link_part(data_, holder,
+                           [&](const relation_type&, const component_type&) { ++parts; });
         return parts == 1;
     }
 
@@ -77,8 +77,7 @@ private:
 
     /// Two entities are linked at most once.
     [[nodiscard]] bool is_first_meeting(entity owner, entity other) {
-        return data_.entities.find(other) != nullptr &&
-               std::exchange(marks_[other.index()], owner) != owner;
+        return is_alive(data_, other) && std::exchange(marks_[other.index()], owner) != owner;
     }
 
     /// Each walk marks its way, and ends where it meets a mark.
@@ -96,10 +95,10 @@ private:
 
     void clear_marks() {
         marks_.clear();
-        marks_.pad_to(holders_.empty() ? 0 : data_.entities.records.size(), entity{});
+        marks_.pad_to(holders_.empty() ? 0 : entity_index_limit(data_), entity{});
     }
 
-    const store& data_;
+    const world_state& data_;
     const relation_type& type_;
     link_lists links_;
     buffer<entity> holders_; ///< of the links that are not cut

@@ -1,49 +1,38 @@
 // A world's values as a schema has them saved, for `save`, `checksum` and `diff`.
 #pragma once
 
-#include <tessera/snapshot/detail/counterparts.hpp>
 #include <tessera/snapshot/schema.hpp>
+#include <tessera/world/detail/counterparts.hpp>
 #include <tessera/world/world.hpp>
 
 namespace tessera::detail {
-
-/// Visits the chunks that have a value of a component, in iteration order.
-inline void for_each_filled_column(const store& data, component_id id,
-                                   function_ref<void(const chunk&, const column&)> visit) {
-    if (id == no_component) { return; }
-    const bool sparse = data.components.is_sparse(id);
-    for (const archetype_entry& entry : data.listed.having(sparse ? entity_column_id : id)) {
-        for (const chunk* home : entry.type->used_chunks()) {
-            const column* const values = home->find(id);
-            if (values != nullptr && (!sparse || values->marks->present->count != 0)) {
-                visit(*home, *values);
-            }
-        }
-    }
-}
 
 /// Holds a world still, and refuses one that has values of a type that the schema does not mention.
 class schema_pass : pinned {
 public:
     /// `action` is in the past tense.
     schema_pass(const world& source, const schema& described, const char* action)
-        : state{state_of(source)}, types{contents_of(described)}, lock_{state} {
+        : state{state_of(source)}, types{contents_of(described)}, lock_{state},
+          memory_{stack_, sizeof stack_, &state.memory}, by_id_{memory_} {
         require_unfrozen(state, action);
-        for (const component_record* record : state.components.all().subspan(1)) {
-            const component_type& type = *record->type;
-            if (types.find(type) != nullptr || types.left_out().find(type) != nullptr) { continue; }
-            bool used = state.resources.reach(record->id, false) != nullptr;
-            for_each_filled_column(state, record->id,
-                                   [&](const chunk&, const column&) { used = true; });
-            if (const relation_type* const relation = used ? relation_behind(type) : nullptr) {
-                fail({"the world holds links of ", relation->name, ", which are not in the schema"},
-                     "Give the relation a name with schema.add_relation<R>.");
-            }
-            if (used) {
-                fail({"the world holds ", type.name, ", which is not in the schema"},
-                     "Give it a name with schema.add<T>, or leave it out with schema.exclude<T>.");
+        by_id_.pad_to(state.components.all().size(), nullptr);
+        for (const saved_type& saved : types.types) {
+            if (const component_id id = id_of(saved); id != no_component) {
+                by_id_[index_of(id)] = &saved;
             }
         }
+        for (std::uint32_t id = 1; id < by_id_.size(); ++id) {
+            if (state.resources.reach(component_id{id}, false) != nullptr) {
+                require_mentioned(component_id{id});
+            }
+        }
+        for_each_chunk_having(state, entity_column_id, [&](chunk_ref home, column_ref /*handles*/) {
+            home.for_each_column([&](column_ref values) {
+                if (values.id() != entity_column_id && !values.is_empty()) {
+                    require_mentioned(values.id());
+                }
+            });
+        });
     }
 
     const world_state& state;
@@ -53,13 +42,31 @@ public:
     [[nodiscard]] component_id id_of(const saved_type& saved) const noexcept {
         return counterpart_in(state, *saved.type);
     }
+    /// Null if the type is left out. The schema's types lie side by side, in order of name.
+    [[nodiscard]] const saved_type* saved_as(component_id id) const noexcept {
+        return by_id_[index_of(id)];
+    }
     /// Null if it is not set.
     [[nodiscard]] const void* resource(const saved_type& saved) const noexcept {
         return state.resources.reach(id_of(saved), false);
     }
 
 private:
+    void require_mentioned(component_id id) const {
+        const component_type& type = *state.components[id].type;
+        if (saved_as(id) != nullptr || types.left_out().find(type) != nullptr) { return; }
+        if (const relation_type* const relation = relation_behind(type)) {
+            fail({"the world holds links of ", relation->name, ", which are not in the schema"},
+                 "Give the relation a name with schema.add_relation<R>.");
+        }
+        fail({"the world holds ", type.name, ", which is not in the schema"},
+             "Give it a name with schema.add<T>, or leave it out with schema.exclude<T>.");
+    }
+
     pass_lock lock_;
+    std::byte stack_[8192];
+    std::pmr::monotonic_buffer_resource memory_;
+    buffer<const saved_type*> by_id_;
 };
 
 /// Appends values in the form that a file has: a plain one with zeros for its padding, and any
@@ -84,9 +91,9 @@ public:
     }
 
     /// Those of `rows` that have a value.
-    void write(const saved_type& saved, const column& values, row_range rows, byte_writer& out) {
-        if (!saved.save && !values.type->sparse) {
-            write_plain(saved, values.cell(rows.first), rows.size(), out);
+    void write(const saved_type& saved, column_ref values, row_range rows, byte_writer& out) {
+        if (!saved.save && !values.type().sparse) {
+            write_plain(saved, values.bytes(rows).data(), rows.size(), out);
             return;
         }
         for (row_index row = rows.first; row < rows.last; ++row) {

@@ -71,10 +71,21 @@ struct schema_contents {
         return nullptr;
     }
     [[nodiscard]] const saved_type* find(std::string_view name) const noexcept {
-        for (const saved_type& each : types) {
-            if (each.name == name) { return &each; }
+        const std::size_t at = place_of(name);
+        return at != types.size() && types[at].name == name ? &types[at] : nullptr;
+    }
+    /// Where a type of this name is, or would go.
+    [[nodiscard]] std::size_t place_of(std::string_view name) const noexcept {
+        std::size_t first = 0;
+        for (std::size_t last = types.size(); first < last;) {
+            const std::size_t middle = (first + last) / 2;
+            if (types[middle].name < name) {
+                first = middle + 1;
+            } else {
+                last = middle;
+            }
         }
-        return nullptr;
+        return first;
     }
 
     void require_new(const component_type& type) const {
@@ -97,8 +108,7 @@ struct schema_contents {
                   other->type->name, " and ", added.type->name},
                  "Give each type a name of its own.");
         }
-        auto position = types.begin();
-        while (position != types.end() && position->name < added.name) { ++position; }
+        const auto position = types.begin() + static_cast<std::ptrdiff_t>(place_of(added.name));
         types.insert(position, std::move(added));
     }
 };

@@ -24,15 +24,18 @@ struct archetype : pinned {
 
     chunk* tail = nullptr; ///< the last chunk in use; null when empty
     std::uint32_t used = 0;
-    bool marked = false;   ///< a column may have marks, or a chunk guests
-    bool observed = false; ///< a table component, or the entities themselves, may have observers
-    bool listed = false;   ///< it has entries in the `archetype_list`
-    bool queued = false;   ///< it has been filled since that list was last read
-    bool hidden = false;   ///< it holds prefabs
+    bool marked = false;                ///< a column may have marks, or a chunk guests
+    std::uint8_t observed = unobserved; ///< the `attention` of all its columns
+    bool listed = false;                ///< it has entries in the `archetype_list`
+    bool queued = false;                ///< it has been filled since that list was last read
+    bool hidden = false; ///< a component of it hides its entities from ordinary queries
     buffer<chunk*> chunks;
     buffer<component_id> ids;  ///< ascending, from `entity_column_id`
     buffer<column_step> steps; ///< for destroying a row
     row_index full_rows = 0;
+    /// A bit for each column whose stamps move with its rows. The last bit stands for all further
+    /// ones.
+    std::atomic<std::uint64_t> carried{0};
     std::uint64_t signature = 0;
     std::uint64_t hash = 0;
 
@@ -57,9 +60,14 @@ struct archetype : pinned {
         return position + 1 < used ? chunks[position + 1] : nullptr;
     }
 
-    /// Whether a row can come or go with no bit, stamp or observer to think of.
-    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_plain() const noexcept {
-        return (static_cast<unsigned>(marked) | static_cast<unsigned>(observed)) == 0;
+    void find_carried(const component_registry& components) noexcept {
+        std::uint64_t found = 0;
+        for (std::size_t at = 0; at < ids.size(); ++at) {
+            found |= components[ids[at]].is_carried()
+                         ? std::uint64_t{1} << smaller<std::size_t>(at, 63)
+                         : 0;
+        }
+        carried.store(found, std::memory_order_relaxed);
     }
 
     [[nodiscard]] column_index column_of(component_id id) const noexcept {

@@ -49,7 +49,7 @@ public:
         return found != nullptr ? *found : add_archetype(ids, hash);
     }
 
-    /// No id appears twice in the two lists. The edge lasts until `drop_empty`.
+    /// No id appears twice in the two lists. The edge lasts until `trim_edges` or `drop_empty`.
     TESSERA_DETAIL_NOINLINE const edge& edge_from(archetype& source, id_span added,
                                                   id_span removed) {
         const std::uint64_t hash = hash_of(hash_of(source.hash, added), removed);
@@ -58,7 +58,9 @@ public:
                    equal(each.removed, removed);
         });
         if (found != nullptr) { return *found; }
-        return add_edge(source, added, removed, hash);
+        const edge& made = add_edge(source, added, removed, hash);
+        sparse_edges_ += made.has_sparse ? 1 : 0;
+        return made;
     }
 
     /// A typed call has a constant address and hash to name its change, and with them finds its
@@ -78,6 +80,17 @@ public:
         edge& made = add_edge(source, added, removed, source.hash ^ key_hash);
         made.key = key;
         return made;
+    }
+
+    /// Forgets every edge, if there are many that name sparse components and serve no typed call.
+    /// Each
+    /// mix of those has its own, so without this they would pile up.
+    void trim_edges() noexcept {
+        constexpr std::size_t most_sparse_edges = 4096;
+        if (sparse_edges_ <= most_sparse_edges) { return; }
+        forget_recent();
+        edges_.clear();
+        edge_memory_.rewind();
     }
 
     /// Forgets every edge, and the archetypes that are unlisted and have no chunks.
@@ -113,6 +126,7 @@ private:
     static constexpr std::size_t recent_count = 32;
 
     void forget_recent() noexcept {
+        sparse_edges_ = 0;
         for (const edge*& each : recent_) { each = &no_edge_; }
     }
 
@@ -167,8 +181,9 @@ private:
             row_bytes += record.type->size;
             added.signature |= signature_bit(id);
             added.hidden = added.hidden || record.type->hides_entity;
-            added.observed = added.observed || record.observed;
+            added.observed |= record.observed;
         }
+        added.find_carried(components_);
         added.full_rows = most_rows;
         while (added.full_rows > 1 && added.full_rows * row_bytes > most_chunk_bytes) {
             added.full_rows /= 2;
@@ -249,6 +264,7 @@ private:
     buffer<component_id> spare_ids_;
     const component_registry& components_;
 
+    std::size_t sparse_edges_ = 0;
     edge no_edge_{};
     const edge* recent_[recent_count];
 };

@@ -57,6 +57,7 @@ inline void hand_over(store& data, chunk& from, chunk& to, const edge& path) noe
         }
     }
     from.guests.swap(to.guests);
+    std::swap(from.special, to.special);
     data.chunks.swap_indexes(from, to);
     to.size = std::exchange(from.size, 0);
     data.note_membership(from, to.rows());

@@ -8,6 +8,13 @@ namespace tessera::detail {
 using column_index = std::uint32_t;
 using chunk_index = std::uint32_t;
 
+/// The rows of a chunk that may have a sparse component or an enable bit off. The others can move
+/// with no look at either. A bit is cleared only when its row moves.
+struct special_rows {
+    row_mask mask{};
+    row_mask disabled{}; ///< those of them that may have an enable bit off
+};
+
 /// The table columns follow this header in memory, sorted by id, the entity column first. Each owns
 /// its array, so a bulk change can hand arrays to another archetype without copying them.
 struct chunk : pinned {
@@ -22,6 +29,7 @@ struct chunk : pinned {
     row_index capacity = 0;
     chunk_index index = 0; ///< in the directory
     column_index column_count;
+    special_rows* special = nullptr; ///< set if a column has `present` or `disabled` bits in use
     buffer<column> guests;
     /// By a type's hash, the column that probably holds it. Zero means that none does. A hint
     /// counts in `hint_unit`s, which an address can be scaled by for nothing.
@@ -58,9 +66,7 @@ struct chunk : pinned {
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
         if constexpr (is_sparse<T>) {
-            if (guests.empty()) { return nullptr; }
-            if (guests[0].type == &type_of<T>) [[likely]] { return guests.data(); }
-            return search(guests.view(), type_of<T>);
+            return find_guest(type_of<T>);
         } else {
             constexpr std::size_t slot = type_hash<T> % hint_count;
             column& likely = hinted(slot);
@@ -89,6 +95,13 @@ struct chunk : pinned {
         return find(id);
     }
 
+    [[nodiscard]] TESSERA_DETAIL_INLINE column*
+    find_guest(const component_type& type) const noexcept {
+        for (column& guest : guests) {
+            if (guest.type == &type) [[likely]] { return &guest; }
+        }
+        return guests.empty() ? nullptr : search(guests.view(), type);
+    }
     [[nodiscard]] column* find_guest(component_id id) const noexcept {
         for (column& guest : guests) {
             if (guest.id == id) { return &guest; }
@@ -122,6 +135,17 @@ struct location {
     chunk* home = nullptr;
     row_index row = 0;
 
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_special() const noexcept {
+        return home->special != nullptr && home->special->mask.test(row);
+    }
+    /// For a special row.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool has_disabled() const noexcept {
+        return home->special->disabled.test(row);
+    }
+    TESSERA_DETAIL_INLINE void mark_special() const noexcept {
+        home->special->mask.words[row / block_rows] |= bit_of(row);
+    }
+
     /// The column that holds this row's `T`, or null.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
@@ -142,7 +166,7 @@ template <class T>
 [[nodiscard]] TESSERA_DETAIL_INLINE T* value_at(void* data, std::size_t row) noexcept {
     using plain = std::remove_const_t<T>;
     if constexpr (is_sparse<plain> && !is_tag<plain>) {
-        return static_cast<T*>(static_cast<void**>(data)[row]);
+        return static_cast<T*>(static_cast<const sparse_rows*>(data)->value(row));
     } else {
         return static_cast<T*>(data) + row;
     }

@@ -62,6 +62,7 @@ public:
     /// Frees an empty chunk. Its archetype has to forget it.
     TESSERA_DETAIL_COLD void release(chunk& doomed) noexcept {
         doomed.for_each_column([&](column& each) { release(doomed, each); });
+        unmake(memory_, doomed.special);
         chunks_[doomed.index] = nullptr;
         *free_indexes_.extend(1) = doomed.index;
         const std::size_t size = header_size(doomed.column_count);
@@ -101,6 +102,9 @@ public:
             return fresh[next++];
         });
         target.capacity = capacity;
+        for (const column& each : target.guests) {
+            each.marks->sparse.entities = target.entities();
+        }
     }
 
     /// Lets two chunks trade indexes, so that the records of the entities in one lead to the other.
@@ -117,6 +121,7 @@ public:
 
     /// After this, rows of the column can be disabled.
     TESSERA_DETAIL_COLD void allow_disabling(chunk& host, column& target) {
+        allow_special_rows(host);
         column_metadata& marks = marks_of(host, target);
         if (marks.disabled == nullptr) { marks.disabled = make<row_flags>(memory_); }
     }
@@ -149,6 +154,7 @@ public:
             if (unused) { release(host, each); }
             return unused;
         });
+        if (host.guests.empty()) { host.guests.reset(); }
     }
 
     /// Frees the marks that nothing needs, and brings `marked` up to date.
@@ -156,10 +162,13 @@ public:
         owner.marked = false;
         for (chunk* host : owner.chunks) {
 
+            bool has_bits = !host->guests.empty();
             host->for_each_column([&](column& each) {
                 prune(*host, each);
                 owner.marked = owner.marked || each.marks != nullptr;
+                has_bits = has_bits || each.disabled_rows() != nullptr;
             });
+            if (!has_bits) { unmake(memory_, host->special); }
         }
     }
 
@@ -180,7 +189,7 @@ private:
     static constexpr array_kind row_stamps{sizeof(stamp), alignof(stamp), nullptr};
 
     static array_kind kind_of(const column& of) noexcept {
-        return {of.stride, of.type->sparse ? alignof(void*) : of.type->alignment, of.type};
+        return {of.stride, of.type->alignment, of.type};
     }
     static std::size_t header_size(column_index width) noexcept {
         return sizeof(chunk) + width * sizeof(column);
@@ -225,6 +234,10 @@ private:
         }
     }
 
+    void allow_special_rows(chunk& host) {
+        if (host.special == nullptr) { host.special = make<special_rows>(memory_); }
+    }
+
     column_metadata& marks_of(chunk& host, column& target) {
         if (target.marks == nullptr) {
             target.marks = make<column_metadata>(memory_);
@@ -239,12 +252,10 @@ private:
         host.guests.make_room(1);
         column added{&type, tag_bytes_, nullptr, 0, id};
         scope_guard undo{[&] { release(host, added); }};
-        if (type.size != 0) {
-            added.data = nullptr;
-            added.stride = sizeof(void*);
-            added.data = static_cast<std::byte*>(allocate_rows(kind_of(added), host.capacity));
-        }
+        allow_special_rows(host);
         column_metadata& marks = marks_of(host, added);
+        marks.sparse = {host.entities(), &marks.component->pool};
+        if (type.size != 0) { added.data = reinterpret_cast<std::byte*>(&marks.sparse); }
         marks.present = make<row_flags>(memory_);
         fit_stamps(host, added);
         undo.dismiss();

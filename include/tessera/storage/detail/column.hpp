@@ -5,33 +5,39 @@
 
 namespace tessera::detail {
 
+/// What the `data` of a sparse column with values points to.
+struct sparse_rows {
+    const entity* entities = nullptr; ///< the chunk's
+    sparse_pool* pool = nullptr;
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE void* value(std::size_t row) const noexcept {
+        return pool->cell_of(entities[row]);
+    }
+};
+
 /// What a column carries besides values. Each part is null until something needs it.
 struct column_metadata {
     component_record* component = nullptr;
     row_flags* present = nullptr; ///< set in guests, and only there
     row_flags* disabled = nullptr;
     stamp_track* stamps[stamp_kinds] = {};
+    sparse_rows sparse;
 };
 
-/// A table column holds a value in every row. A *guest* column belongs to a sparse component: it
-/// holds pointers into the pool, for the rows that `present` has. So rows, enable bits and stamps
-/// work in one way for both.
+/// A table column holds a value in every row. A guest has one, in its component's pool, for the
+/// rows that `present` has. Enable bits and stamps work in one way for both.
 struct column {
     const component_type* type;
     std::byte* data;
     column_metadata* marks;
-    std::uint32_t stride; ///< zero for a tag
+    std::uint32_t stride; ///< zero for a tag, and for a sparse component
     component_id id;
 
     [[nodiscard]] TESSERA_DETAIL_INLINE std::byte* cell(row_index row) const noexcept {
         return data + std::size_t{row} * stride;
     }
-    /// A guest's pointer to its value. Not for tags.
-    [[nodiscard]] TESSERA_DETAIL_INLINE void*& pointer(row_index row) const noexcept {
-        return static_cast<void**>(static_cast<void*>(data))[row];
-    }
     [[nodiscard]] void* value(row_index row) const noexcept {
-        return type->sparse && stride != 0 ? pointer(row) : cell(row);
+        return type->sparse && type->size != 0 ? marks->sparse.value(row) : cell(row);
     }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE stamp_track* stamps(stamp_kind which) const noexcept {
@@ -62,6 +68,14 @@ struct column {
             marks->component->latest[which].raise(when);
         }
     }
+    /// The same, and quicker, while no other thread uses the world.
+    TESSERA_DETAIL_INLINE void note_alone(stamp_kind which, row_index row,
+                                          stamp when) const noexcept {
+        stamp_track* const track = stamps(which);
+        if (track != nullptr && track->put_alone(row, when)) {
+            marks->component->latest[which].raise_alone(when);
+        }
+    }
     void note(stamp_kind which, row_range rows, const row_mask* mask, stamp when) const noexcept {
         if (stamp_track* track = stamps(which)) {
             track->raise(rows, mask, when);
@@ -77,10 +91,10 @@ struct column {
     /// Destroys a guest's value in a row that has one.
     void evict(row_index row) const noexcept {
         mark_absent(row);
-        if (stride != 0) {
-            destroy_values(*type, pointer(row));
-            marks->component->pool.give_back(pointer(row));
-        }
+        if (type->size == 0) { return; }
+        void* const doomed = marks->sparse.value(row);
+        destroy_values(*type, doomed);
+        marks->sparse.pool->give_back(marks->sparse.entities[row], doomed);
     }
 
     /// Destroys the values of the first `count` rows, which are all there are, and clears their

@@ -31,23 +31,38 @@ struct archetype_entry {
     std::uint64_t signature;
 };
 
+/// Which changes to a component somebody may have to hear of.
+enum attention : std::uint8_t {
+    unobserved = 0,
+    addition_observed = 1,
+    replacement_observed = 2,
+    removal_observed = 4,
+    hooked = 8, ///< the type has an `on_remove` of its own
+};
+
 /// What a world knows about one type. It never moves.
 struct component_record : pinned {
     component_record(memory_resource& memory, const component_type& described, component_id number)
         : type{&described}, hash{described.hash}, id{number},
-          observed{described.on_remove != nullptr}, pool{memory, described}, archetypes{memory},
-          named{hash_text(described.name), this} {}
+          observed{described.on_remove != nullptr ? hooked : unobserved}, pool{memory, described},
+          archetypes{memory}, named{hash_text(described.name), this} {}
 
     const component_type* type;
     std::uint64_t hash;
     component_id id;
-    bool observed;
+    std::uint8_t observed; ///< bits of `attention`
     std::atomic<std::uint32_t> watchers[stamp_kinds]{};
+    /// How many of the watchers need a row to keep its stamp when it moves.
+    std::atomic<std::uint32_t> carriers[stamp_kinds]{};
     stamp_cell latest[stamp_kinds]; ///< over the whole world, while watched
     sparse_pool pool;
     /// The listed archetypes that have this component. Read it through the `archetype_list`.
     buffer<archetype_entry> archetypes;
     std::size_t archetype_count = 0; ///< listed or not
+
+    [[nodiscard]] bool is_carried() const noexcept {
+        return carriers[stamp_written] != 0 || carriers[stamp_added] != 0;
+    }
 
     /// Room for an entry for each archetype, and for the gaps that those leave when they move. So
     /// listing one never allocates.

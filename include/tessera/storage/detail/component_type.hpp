@@ -32,7 +32,7 @@ struct component_type {
 
     void (*move)(const component_type&, void* to, void* from) = nullptr;
     void (*copy)(const component_type&, void* to, const void* from) = nullptr;
-    /// Moves, then destroys the originals. Null for sparse types, whose columns hold pointers.
+    /// Moves, then destroys the originals. Null for sparse types, whose values never move.
     void (*relocate)(const component_type&, void* to, void* from,
                      std::size_t count) noexcept = nullptr;
     void (*destroy)(const component_type&, void* first, std::size_t count) noexcept = nullptr;
@@ -170,32 +170,30 @@ constexpr component_type describe() noexcept {
                         .sparse = is_sparse<T>,
                         .copyable = is_copyable<T>(),
                         .nothrow_move = std::is_nothrow_move_constructible_v<T>,
-                        .hides_entity = std::is_same_v<T, prefab>,
-                        .identity = identity_of<T>()};
-    if constexpr (requires { component_traits<T>::exact_changes; }) {
-        type.exact_changes = component_traits<T>::exact_changes;
+                        .hides_entity = requires {requires component_traits<T>::hides_entity;
+}
+, .identity = identity_of<T>()
+}; // namespace tessera::detail
+if constexpr (requires { component_traits<T>::exact_changes; }) {
+    type.exact_changes = component_traits<T>::exact_changes;
+}
+type.references = reference_walker_of<T>();
+if constexpr (requires { component_traits<T>::on_remove; }) {
+    type.on_remove = &component_traits<T>::on_remove;
+}
+if constexpr (requires { component_traits<T>::annex; }) { type.annex = component_traits<T>::annex; }
+if constexpr (storable<T> && !std::is_trivially_copyable_v<T>) {
+    type.move = &lifetime_of<T>::move;
+    if constexpr (is_copyable<T>()) {
+        type.copy = &if_copying_fails_set_copyable_to_false_in_component_traits<T>;
     }
-    type.references = reference_walker_of<T>();
-    if constexpr (requires { component_traits<T>::on_remove; }) {
-        type.on_remove = &component_traits<T>::on_remove;
+    if constexpr (!is_sparse<T>) { type.relocate = &lifetime_of<T>::relocate; }
+    if constexpr (!std::is_trivially_destructible_v<T>) { type.destroy = &lifetime_of<T>::destroy; }
+    if constexpr (!std::is_nothrow_move_constructible_v<T> && std::is_move_assignable_v<T>) {
+        type.assign = &lifetime_of<T>::assign;
     }
-    if constexpr (requires { component_traits<T>::annex; }) {
-        type.annex = component_traits<T>::annex;
-    }
-    if constexpr (storable<T> && !std::is_trivially_copyable_v<T>) {
-        type.move = &lifetime_of<T>::move;
-        if constexpr (is_copyable<T>()) {
-            type.copy = &if_copying_fails_set_copyable_to_false_in_component_traits<T>;
-        }
-        if constexpr (!is_sparse<T>) { type.relocate = &lifetime_of<T>::relocate; }
-        if constexpr (!std::is_trivially_destructible_v<T>) {
-            type.destroy = &lifetime_of<T>::destroy;
-        }
-        if constexpr (!std::is_nothrow_move_constructible_v<T> && std::is_move_assignable_v<T>) {
-            type.assign = &lifetime_of<T>::assign;
-        }
-    }
-    return type;
+}
+return type;
 }
 
 template <class T>

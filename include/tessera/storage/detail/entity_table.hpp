@@ -55,6 +55,12 @@ struct entity_table {
         if (count > free_count + records.capacity() - records.size()) [[unlikely]] { grow(count); }
     }
 
+    /// The handle that will be issued next.
+    [[nodiscard]] entity next() const noexcept {
+        return free_count == 0 ? entity{static_cast<std::uint32_t>(records.size()), 1}
+                               : entity{first_free, records[first_free].generation};
+    }
+
     TESSERA_DETAIL_INLINE entity issue(const chunk& home, row_index row) noexcept {
         ++living;
         if (free_count == 0) {

@@ -11,8 +11,8 @@ using value_list = void* const*;
 /// Brings an edge's values into a row in two steps, of which only `stage` can fail.
 class arrivals : pinned {
 public:
-    arrivals(store& data, const edge& path, value_list values) noexcept
-        : data_{data}, path_{path}, values_{values}, cells_{data.spare_cells} {}
+    arrivals(store& data, entity owner, const edge& path, value_list values) noexcept
+        : data_{data}, owner_{owner}, path_{path}, values_{values}, cells_{data.spare_cells} {}
     ~arrivals() {
         for (std::size_t i = 0; i < cells_.size(); ++i) {
             if (cells_[i] != nullptr) { discard(data_.components[path_.added[i]], cells_[i]); }
@@ -31,8 +31,8 @@ public:
             const column* const old = from.home != nullptr ? from.find(record.id) : nullptr;
             if (type.size == 0) { continue; }
             if (old != nullptr && (type.nothrow_move || type.assign != nullptr)) { continue; }
-            void* const cell = record.pool.take();
-            scope_guard undo{[&] { record.pool.give_back(cell); }};
+            void* const cell = record.pool.take(owner_);
+            scope_guard undo{[&] { record.pool.give_back(owner_, cell); }};
             move_value(type, cell, values_[i]);
             undo.dismiss();
             cells_[i] = cell;
@@ -55,28 +55,31 @@ public:
             const bool replaces = in_table ? path_.replaces && path_.source->has(values.id)
                                            : values.is_present(at.row);
             if (!in_table && cells_[i] != nullptr) {
-                if (replaces) { discard(*values.marks->component, values.pointer(at.row)); }
-                values.pointer(at.row) = std::exchange(cells_[i], nullptr);
+                component_record& record = *values.marks->component;
+                if (replaces) { discard(record, record.pool.cell_of(owner_)); }
+                record.pool.cell_of(owner_) = std::exchange(cells_[i], nullptr);
             } else if (in_table || values.type->nothrow_move) {
                 if (replaces) { destroy_values(*values.type, values.value(at.row)); }
                 move_value(*values.type, values.value(at.row), values_[i]);
             }
             if (values.marks == nullptr) { continue; }
             if (!in_table && values.marks->present->set(at.row, true)) {
+                at.mark_special();
                 data_.note_membership(at);
             }
-            values.note(stamp_written, at.row, data_.clock.now());
-            if (!replaces) { values.note(stamp_added, at.row, data_.clock.now()); }
+            values.note_alone(stamp_written, at.row, data_.clock.now());
+            if (!replaces) { values.note_alone(stamp_added, at.row, data_.clock.now()); }
         }
     }
 
 private:
-    static void discard(component_record& record, void* cell) noexcept {
+    void discard(component_record& record, void* cell) const noexcept {
         destroy_values(*record.type, cell);
-        record.pool.give_back(cell);
+        record.pool.give_back(owner_, cell);
     }
 
     store& data_;
+    entity owner_;
     const edge& path_;
     value_list values_;
     lease<void*> cells_;
@@ -92,7 +95,7 @@ TESSERA_DETAIL_INLINE entity issue_row(store& data, chunk& open) noexcept {
 TESSERA_DETAIL_NOINLINE entity create_row(store& data, const edge& path, value_list values) {
     data.entities.make_room(1);
     chunk& open = data.open_chunk(*path.target);
-    arrivals arriving{data, path, values};
+    arrivals arriving{data, data.entities.next(), path, values};
     arriving.stage({}, open);
 
     const row_index row = open.size;
@@ -123,7 +126,7 @@ TESSERA_DETAIL_NOINLINE void change_row(store& data, entity handle, const edge& 
                                         value_list values) {
     location at = data.locate(handle);
     chunk& to = prepare_change(data, at, path);
-    arrivals arriving{data, path, values};
+    arrivals arriving{data, handle, path, values};
     arriving.stage(at, to);
 
     for (const component_id id : path.has_sparse ? path.removed : id_span{}) {

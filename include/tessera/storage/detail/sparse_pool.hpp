@@ -1,41 +1,47 @@
-// Cells for the values of one sparse component.
+// The values of one sparse component.
 #pragma once
 
 #include <tessera/base/detail/arena.hpp>
+#include <tessera/base/detail/slot_table.hpp>
+#include <tessera/base/entity.hpp>
 #include <tessera/storage/detail/component_type.hpp>
 
 namespace tessera::detail {
 
-/// A cell never moves. Chunks know which row owns which, so nothing depends on the cells' order.
-/// Free cells are listed apart: a list through the cells would make each cache miss wait for the
-/// last.
+/// A value lives in a cell that never moves, and is found from its entity. So when a row moves,
+/// only a bit goes with it. Free cells are listed apart: a list through the cells would make each
+/// cache miss wait for the last.
 class sparse_pool {
 public:
     sparse_pool(memory_resource& memory, const component_type& type) noexcept
-        : free_{memory}, cell_size_{larger<std::size_t>(type.size, 1)}, alignment_{type.alignment},
-          cells_{memory} {}
+        : by_owner_{memory}, free_{memory}, cell_size_{larger<std::size_t>(type.size, 1)},
+          alignment_{type.alignment}, cells_{memory} {}
 
-    [[nodiscard]] TESSERA_DETAIL_INLINE void* take() {
-        if (free_.empty()) [[unlikely]] { return new_cell(); }
-        const std::size_t last = free_.size() - 1;
-        free_.set_size(last);
-        return free_[last];
+    /// A cell for a value that `owner` is to have. It is not yet the one that `cell_of` gives.
+    [[nodiscard]] TESSERA_DETAIL_INLINE void* take(entity owner) {
+        if (free_.empty()) [[unlikely]] { add_cell(); }
+        by_owner_.claim(owner.index());
+        free_.pop_back();
+        return *free_.end();
     }
-
-    /// The cell's value has been destroyed.
-    TESSERA_DETAIL_INLINE void give_back(void* cell) noexcept {
-        const std::size_t at = free_.size();
-        free_.set_size(at + 1);
-        free_[at] = cell;
+    /// For an entity for which a cell has been taken.
+    [[nodiscard]] TESSERA_DETAIL_INLINE void*& cell_of(entity owner) const noexcept {
+        return by_owner_[owner.index()];
+    }
+    /// The cell holds no value.
+    TESSERA_DETAIL_INLINE void give_back(entity owner, void* cell) noexcept {
+        by_owner_.release(owner.index());
+        *free_.end() = cell;
+        free_.set_size(free_.size() + 1);
     }
 
     [[nodiscard]] std::size_t taken() const noexcept { return made_ - free_.size(); }
-
     [[nodiscard]] std::size_t bytes() const noexcept {
-        return cells_.bytes() + free_.capacity() * sizeof(void*);
+        return cells_.bytes() + by_owner_.bytes() + free_.capacity() * sizeof(void*);
     }
 
-    void release_if_unused() noexcept {
+    void shrink_to_fit() noexcept {
+        by_owner_.shrink_to_fit();
         if (taken() != 0) { return; }
         cells_.reset();
         free_.reset();
@@ -43,13 +49,13 @@ public:
     }
 
 private:
-    TESSERA_DETAIL_NOINLINE void* new_cell() {
+    TESSERA_DETAIL_NOINLINE void add_cell() {
         free_.make_room(made_ + 1);
-        void* const cell = cells_.allocate(cell_size_, alignment_);
+        free_.push_back(cells_.allocate(cell_size_, alignment_));
         ++made_;
-        return cell;
     }
 
+    slot_table<void*> by_owner_;
     buffer<void*> free_; ///< has room for every cell, so giving one back cannot fail
     std::size_t made_ = 0;
     std::size_t cell_size_;

@@ -28,6 +28,9 @@ struct store : pinned {
     stamp_clock clock;
     buffer<void*> spare_cells;
     memory_resource& memory;
+    std::atomic<std::uint32_t> watchers{0}; ///< of all components and kinds of stamp
+    /// How many watchers need sparse components to keep their stamps when their rows move.
+    std::atomic<std::uint32_t> sparse_carriers{0};
     std::uint64_t replacements = 0; ///< how often a restore or a load has replaced all the rows
 
     /// `home` is null if the entity is not alive.
@@ -40,6 +43,11 @@ struct store : pinned {
         chunk* const home = chunks[record.home()];
         TESSERA_DETAIL_ASSUME(home != nullptr);
         return {home, record.row()};
+    }
+
+    /// Whether any change may have to leave a stamp.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool is_watched() const noexcept {
+        return watchers.load(std::memory_order_relaxed) != 0;
     }
 
     /// Whether the entity is alive and has the component.
@@ -102,14 +110,17 @@ struct store : pinned {
     }
 
     /// Stamps rows as having changed their occupant or their visibility, if anyone watches that.
-    TESSERA_DETAIL_INLINE void note_membership(const chunk& home, row_range rows) const noexcept {
+    TESSERA_DETAIL_INLINE void note_membership(const chunk& home, row_range rows,
+                                               const row_mask* among = nullptr) const noexcept {
         if (home.columns()->stamps(stamp_written) != nullptr) [[unlikely]] {
-            stamp_membership(home, rows);
+            stamp_membership(home, rows, among);
         }
     }
 
     TESSERA_DETAIL_INLINE void note_membership(location at) const noexcept {
-        if (at.home->columns()->stamps(stamp_written) != nullptr) [[unlikely]] {
+        const stamp_track* const track = at.home->columns()->stamps(stamp_written);
+        if (track != nullptr && track->blocks[at.row / block_rows].get() != clock.now())
+            [[unlikely]] {
             stamp_membership(at);
         }
     }
@@ -136,15 +147,15 @@ private:
                              : fit_chunk(target, target.used, 1);
     }
 
-    TESSERA_DETAIL_NOINLINE void stamp_membership(const chunk& home,
-                                                  row_range rows) const noexcept {
-        home.columns()->note(stamp_written, rows, nullptr, clock.now());
+    TESSERA_DETAIL_NOINLINE void stamp_membership(const chunk& home, row_range rows,
+                                                  const row_mask* among) const noexcept {
+        home.columns()->note(stamp_written, rows, among, clock.now());
         home.owner->membership.raise(clock.now());
     }
     TESSERA_DETAIL_NOINLINE void stamp_membership(location at) const noexcept {
         const stamp now = clock.now();
-        at.home->columns()->note(stamp_written, at.row, now);
-        at.home->owner->membership.raise(now);
+        at.home->columns()->note_alone(stamp_written, at.row, now);
+        at.home->owner->membership.raise_alone(now);
     }
 };
 

@@ -26,10 +26,29 @@ TESSERA_DETAIL_COLD void start_watching(store& data, component_id id, stamp_kind
     undo.dismiss();
 }
 
+/// Counts one more watcher that needs rows to keep their stamps when they move. Until now they have
+/// not, so each gets at least the first stamp, which says that it exists.
+TESSERA_DETAIL_COLD void start_carrying(store& data, component_id id, stamp_kind which) noexcept {
+    data.sparse_carriers += data.components.is_sparse(id) ? 1 : 0;
+    if (data.components[id].carriers[which]++ != 0) { return; }
+    for (archetype* each : data.archetypes.all()) {
+        if (each->has(id)) { each->find_carried(data.components); }
+    }
+    for_each_column_of(
+        data, id, [&](chunk& host, column& each) { each.note(which, host.rows(), nullptr, 1); });
+}
+
+/// `prune_marks` stops the carrying itself.
+inline void stop_carrying(store& data, component_id id, stamp_kind which) noexcept {
+    data.sparse_carriers -= data.components.is_sparse(id) ? 1 : 0;
+    --data.components[id].carriers[which];
+}
+
 /// Frees the stamps that nobody watches, and enable bits that are all on. No column moves.
 TESSERA_DETAIL_COLD void prune_marks(store& data) noexcept {
     for (archetype* each : data.archetypes.all()) {
         if (each->marked) { data.chunks.prune(*each); }
+        if (each->carried != 0) { each->find_carried(data.components); }
     }
 }
 
@@ -54,7 +73,7 @@ TESSERA_DETAIL_COLD void shrink(store& data) {
         }
     }
     for (component_record* record : data.components.all()) {
-        record->pool.release_if_unused();
+        record->pool.shrink_to_fit();
         if (record->archetype_count == 0) { record->archetypes.reset(); }
         if (record->archetypes.capacity() > record->entries_wanted()) {
             record->archetypes.reallocate(record->entries_wanted());

@@ -13,12 +13,22 @@ namespace tessera::detail {
 /// Spans a removal or destruction, from its announcement until it is made.
 class departure : pinned {
 public:
-    explicit departure(world_state& state) noexcept;
+    explicit departure(world_state& state) noexcept : table_{state.observers} {
+        if (table_.departure_depth++ == 0) { ++table_.departure_count; }
+    }
     /// Unless it was finished, those who were told hear that it failed.
-    ~departure();
+    ~departure() {
+        if (--table_.departure_depth == 0) {
+            table_.told = 0;
+            table_.added_late.clear();
+        }
+        if (!is_finished_ || !table_.leaving.empty()) [[unlikely]] { clean_up(); }
+    }
     void finish() noexcept { is_finished_ = true; }
 
 private:
+    void clean_up() noexcept;
+
     observer_table& table_;
     bool is_finished_ = false;
 };
@@ -33,6 +43,32 @@ void note_arrivals(world_state& state, const edge& path, location from, entity_s
 /// If an observer throws, the others of its round still hear, and the first exception is passed on.
 void announce_arrivals(world_state& state);
 
+/// The observer to tell of an event on some components, if there is just one, and nothing else has
+/// to come before or after it. Most changes have no more, and then need no queue and no
+/// announcement.
+[[nodiscard]] TESSERA_DETAIL_INLINE observer* sole_observer(const world_state& state, id_span ids,
+                                                            event which) noexcept {
+    if (state.observers.has_waiting || state.batches != 0) { return nullptr; }
+    const unsigned wanted = which == event_added ? addition_observed : removal_observed | hooked;
+    listener* found = nullptr;
+    for (const component_id id : ids) {
+        const unsigned observed = state.components[id].observed & wanted;
+        if (observed == 0) { continue; }
+        if (found != nullptr || (observed & hooked) != 0) { return nullptr; }
+        found = state.observers.find(id)->observers[which].first();
+        if (found == nullptr || found->next != nullptr) { return nullptr; }
+    }
+    return static_cast<observer*>(found);
+}
+
+/// Calls the `sole_observer`.
+TESSERA_DETAIL_NOINLINE void tell(world_state& state, observer& sole, entity handle) {
+    const scoped_world_lock observing{state, lock_observing};
+    sole.list->pin();
+    const scope_guard done{[list = sole.list] { list->unpin(); }};
+    sole.call(sole, {&handle, 1});
+}
+
 /// Tells of those among some living, distinct entities that are about to lose components. A
 /// `departure` is open.
 void announce_removal(world_state& state, id_span ids, entity_span entities);
@@ -40,8 +76,10 @@ void announce_removal(world_state& state, id_span ids, entity_span entities);
 void strip(world_state& state, entity_span entities, id_span removed);
 
 /// Destroys some living, distinct entities and all that dies with them. Nothing is erased until
-/// every observer has heard. `erase_first` then erases the ones that were given.
-void destroy_announced(world_state& state, entity_span first, function_ref<void()> erase_first);
+/// every observer has heard. `erase_first` then erases the ones that were given, whose own
+/// observers may have been told already.
+void destroy_announced(world_state& state, entity_span first, function_ref<void()> erase_first,
+                       bool are_told = false);
 /// Destroys entities whose observers have been told.
 void erase(world_state& state, entity_span entities);
 
@@ -67,6 +105,8 @@ struct link_hooks {
     void (*end_links)(world_state&, entity);
     /// Cuts the links that it holds. It allocates nothing.
     void (*cut_held)(world_state&, entity);
+    /// False if the last is all that an entity needs for this component.
+    bool has_dependents;
 };
 
 /// Lets systems run on many threads for one scope. Structural changes are refused meanwhile, and

@@ -29,12 +29,10 @@ public:
     /// nothing if nobody listens, or if the component has been added already.
     template <class Choose>
     void add_removal(component_id id, std::size_t rank, Choose choose) {
-        if (!state_.components[id].observed) { return; }
-        state_.observers.retire_if_silent(id);
+        if ((state_.components[id].observed & removal_observed) == 0) { return; }
         channel* const heard = state_.observers.heard(id, event_removing);
-        if (heard == nullptr || std::exchange(heard->last_announcement, number_) == number_) {
-            return;
-        }
+        if (heard == nullptr) { return state_.observers.update_attention(id); }
+        if (std::exchange(heard->last_announcement, number_) == number_) { return; }
         const std::size_t first = entities_.size();
         choose(entities_);
         add_calls(heard->observers[event_removing], first, rank);

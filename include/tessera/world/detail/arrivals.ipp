@@ -9,12 +9,14 @@ namespace tessera::detail {
 TESSERA_DETAIL_BODY void for_each_arrival_queue(world_state& state, const edge& path, location from,
                                                 function_ref<void(buffer<entity>&)> visit) {
     const auto consider = [&](component_id id) {
-        if (!state.components[id].observed) { return; }
-        state.observers.retire_if_silent(id);
-        const event which =
-            from.home != nullptr && from.find(id) != nullptr ? event_replaced : event_added;
-        if (buffer<entity>* const queue = state.observers.arrival_queue(id, which)) {
+        const std::uint8_t observed = state.components[id].observed;
+        if ((observed & (addition_observed | replacement_observed)) == 0) { return; }
+        const bool replaces = from.home != nullptr && from.find(id) != nullptr;
+        if (buffer<entity>* const queue =
+                state.observers.arrival_queue(id, replaces ? event_replaced : event_added)) {
             visit(*queue);
+        } else if ((observed & (replaces ? replacement_observed : addition_observed)) != 0) {
+            state.observers.update_attention(id);
         }
     };
     if (state.observers.is_unused()) { return; }

@@ -21,6 +21,10 @@ public:
     [[nodiscard]] TESSERA_DETAIL_INLINE void* value(row_index row) const noexcept {
         return values_->value(row);
     }
+    /// The same, and quicker, for a sparse component that is no tag.
+    [[nodiscard]] TESSERA_DETAIL_INLINE void* sparse_value(row_index row) const noexcept {
+        return values_->marks->sparse.value(row);
+    }
     /// The same, and quicker, where the type is known.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE T& get(row_index row) const noexcept {
@@ -126,6 +130,19 @@ struct row_ref {
         const column_ref found = home.find(id);
         return found && found.is_present(row) ? found : column_ref{};
     }
+    /// The same for a sparse component, by its type.
+    [[nodiscard]] TESSERA_DETAIL_INLINE column_ref
+    find_sparse(const component_type& type) const noexcept {
+        const column* const found = home.raw().find_guest(type);
+        return found != nullptr && found->marks->present->mask.test(row) ? found : nullptr;
+    }
+    /// Visits the columns of the sparse components that the row has, in no stated order.
+    template <class Visitor>
+    void for_each_sparse(Visitor visit) const {
+        for (const column& each : home.raw().guests) {
+            if (each.is_present(row)) { visit(column_ref{&each}); }
+        }
+    }
     /// Visits the columns of the components that the row has.
     template <class Visitor>
     void for_each_component(Visitor visit) const {
@@ -154,6 +171,12 @@ struct row_ref {
 [[nodiscard]] TESSERA_DETAIL_INLINE chunk_ref chunk_at(const store& data,
                                                        chunk_index index) noexcept {
     return data.chunks[index];
+}
+
+/// Stamps a row's value. No other thread is using the world.
+TESSERA_DETAIL_INLINE void mark_written(const store& data, column_ref values,
+                                        row_index row) noexcept {
+    values.raw().note_alone(stamp_written, row, data.clock.now());
 }
 
 /// Visits the archetypes that have entities and a table component, in iteration order.

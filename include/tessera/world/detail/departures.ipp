@@ -6,16 +6,8 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_BODY departure::departure(world_state& state) noexcept : table_{state.observers} {
-    if (table_.departure_depth++ == 0) { ++table_.departure_count; }
-}
-
-TESSERA_DETAIL_BODY departure::~departure() {
-    if (--table_.departure_depth == 0) {
-        table_.leaving.clear();
-        table_.told = 0;
-        table_.added_late.clear();
-    }
+TESSERA_DETAIL_BODY void departure::clean_up() noexcept {
+    if (table_.departure_depth == 0) { table_.leaving.clear(); }
     if (!is_finished_) { table_.interrupted.publish(); }
 }
 
@@ -67,6 +59,7 @@ inline void announce_late_additions(world_state& state, function_ref<bool(late_a
 }
 
 inline void announce_late_for_dying(world_state& state) {
+    if (state.observers.added_late.empty()) { return; }
     announce_late_additions(
         state, [&](late_addition each) { return state.observers.leaving.contains(each.owner); });
 }
@@ -110,7 +103,7 @@ TESSERA_DETAIL_BODY void strip(world_state& state, entity_span entities, id_span
 
 TESSERA_DETAIL_BODY void erase(world_state& state, entity_span entities) {
     const scoped_world_lock changing{state, lock_changing};
-    for (const entity each : entities) { erase_row(state, each); }
+    for (const entity each : entities) { erase_row(state, each, state.locate(each)); }
 }
 
 TESSERA_DETAIL_BODY void postpone_removal(world_state& state, component_id id,
@@ -213,11 +206,11 @@ inline void run_every_hook(world_state& state, entity_span dying) {
 }
 
 /// Tells of the destruction of some entities, and then of their components.
-inline void announce_deaths(world_state& state, entity_span dying) {
-    {
+inline void announce_deaths(world_state& state, entity_span dying, bool are_told) {
+    if (!are_told && !state.observers.is_unused()) {
         announcement round{state, state.observers.for_removals};
         const chunk* last = nullptr;
-        for (const entity each : state.observers.is_unused() ? entity_span{} : dying) {
+        for (const entity each : dying) {
             const chunk* const home = state.locate(each).home;
             if (std::exchange(last, home) == home) { continue; }
             home->for_each_column([&](const column& values) {
@@ -253,14 +246,14 @@ inline bool run_link_hook(world_state& state, std::size_t first, std::size_t las
 
 /// Tells of the entities in `leaving`, of those that die with them, a generation at a time, and of
 /// the links that end. Returns whether any of them has links.
-inline bool announce_destruction(world_state& state) {
+inline bool announce_destruction(world_state& state, bool are_told) {
     observer_table& table = state.observers;
     bool has_links = false;
     std::size_t unlinked = 0;
     for (std::uint64_t revision = 0;;) {
         const std::size_t count = table.leaving.size();
         if (const std::size_t first = table.told; first < count) {
-            announce_deaths(state, table.leaving.members().subspan(first));
+            announce_deaths(state, table.leaving.members().subspan(first), are_told && first == 0);
             table.told = count;
             has_links =
                 run_link_hook(state, first, count, &link_hooks::add_dependents) || has_links;
@@ -281,7 +274,7 @@ inline bool announce_destruction(world_state& state) {
 }
 
 TESSERA_DETAIL_BODY void destroy_announced(world_state& state, entity_span first,
-                                           function_ref<void()> erase_first) {
+                                           function_ref<void()> erase_first, bool are_told) {
     observer_table& table = state.observers;
     announce_arrivals(state);
     departure scope{state};
@@ -290,7 +283,7 @@ TESSERA_DETAIL_BODY void destroy_announced(world_state& state, entity_span first
     scope_guard interrupted{[&] {
         if (table.vetoed) { table.ended_links.clear(); }
     }};
-    const bool has_links = announce_destruction(state);
+    const bool has_links = announce_destruction(state, are_told);
     interrupted.dismiss();
 
     if (has_links) { run_link_hook(state, 0, table.told, &link_hooks::cut_held); }

@@ -125,10 +125,10 @@ public:
         return enrol(heard, which, added);
     }
 
-    /// Sends the component's changes down the path that announces them.
-    void set_observed(component_id id, bool observed) noexcept;
-    /// Gives the fast paths back to a component whose last observer has gone.
-    void retire_if_silent(component_id id) noexcept;
+    /// Brings a component's `observed` up to date. Nothing does so when a subscription ends, so a
+    /// change
+    /// that finds nobody listening calls this, and the next takes the fast path.
+    void update_attention(component_id id) noexcept;
 
     /// Takes back the arrivals of changes that failed or were undone.
     void forget_absent() noexcept;

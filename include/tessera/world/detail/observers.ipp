@@ -41,29 +41,28 @@ TESSERA_DETAIL_COLD_BODY subscription observer_table::enrol(channel& heard, even
                                                             observer& added) noexcept {
     added.serial = ++subscription_count_;
     added.missed = which != event_removing ? heard.arrivals[which].size() : 0;
-    set_observed(heard.id, true);
-    return heard.observers[which].append(added);
+    subscription made = heard.observers[which].append(added);
+    update_attention(heard.id);
+    return made;
 }
 
-TESSERA_DETAIL_COLD_BODY void observer_table::set_observed(component_id id,
-                                                           bool observed) noexcept {
-    if (std::exchange(data_.components[id].observed, observed) == observed) { return; }
+TESSERA_DETAIL_COLD_BODY void observer_table::update_attention(component_id id) noexcept {
+    component_record& record = data_.components[id];
+    const auto bit = [&](event which, attention given) {
+        return heard(id, which) != nullptr ? given : unobserved;
+    };
+    const auto now = static_cast<std::uint8_t>(
+        bit(event_added, addition_observed) | bit(event_replaced, replacement_observed) |
+        bit(event_removing, removal_observed) |
+        (record.type->on_remove != nullptr ? hooked : unobserved));
+    if (std::exchange(record.observed, now) == now) { return; }
     for (archetype* each : data_.archetypes.all()) {
         if (!each->has(id)) { continue; }
-        each->observed = false;
+        each->observed = unobserved;
         for (const component_id member : each->ids) {
-            each->observed = each->observed || data_.components[member].observed;
+            each->observed |= data_.components[member].observed;
         }
     }
-}
-
-TESSERA_DETAIL_BODY void observer_table::retire_if_silent(component_id id) noexcept {
-    const component_record& record = data_.components[id];
-    if (!record.observed || record.type->on_remove != nullptr) { return; }
-    for (const listener_list& each : find(id)->observers) {
-        if (!each.empty()) { return; }
-    }
-    set_observed(id, false);
 }
 
 TESSERA_DETAIL_COLD_BODY void observer_table::forget_absent() noexcept {

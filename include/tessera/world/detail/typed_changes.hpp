@@ -1,7 +1,7 @@
 // Structural changes to one entity whose types are known, and the short ways that allows.
 #pragma once
 
-#include <tessera/world/changes.hpp>
+#include <tessera/world/detail/entity_changes.hpp>
 
 namespace tessera::detail {
 
@@ -128,6 +128,12 @@ TESSERA_DETAIL_NOINLINE void change_keyed(world_state& state, entity handle, con
     change_entity(state, handle, edge_for(state, source, key), values);
 }
 
+TESSERA_DETAIL_NOINLINE void note_created(const store& data, location at,
+                                          const edge& path) noexcept {
+    data.note_membership(at);
+    note_added(data, at, path);
+}
+
 /// Moves from `values`, which do not live in the world.
 template <class... Ts>
 TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
@@ -135,22 +141,21 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
     if constexpr (!(is_sparse<Ts> || ...)) {
         if (state.is_free()) [[likely]] {
             const edge& path = edge_for(state, state.archetypes.root(), adding<Ts...>);
-            entity created;
-            {
-                const barrier_for<Ts...> changing{state, lock_changing};
-                state.entities.make_room(1);
-                chunk& open = state.open_chunk(*path.target);
-                if (!path.target->observed) [[likely]] {
+            const bool is_heard = (path.target->observed & addition_observed) != 0;
+            observer* const sole =
+                is_heard ? sole_observer(state, path.target->ids.view(), event_added) : nullptr;
+            if (!is_heard || sole != nullptr) [[likely]] {
+                entity created;
+                {
+                    const barrier_for<Ts...> changing{state, lock_changing};
+                    state.entities.make_room(1);
+                    chunk& open = state.open_chunk(*path.target);
                     const row_index row = open.size;
                     created = issue_row(state, open);
                     place_values(open, row, path, values...);
-                    if (path.target->marked) {
-                        state.note_membership({&open, row});
-                        note_added(state, {&open, row}, path);
-                    }
+                    if (state.is_watched()) { note_created(state, {&open, row}, path); }
                 }
-            }
-            if (created) [[likely]] {
+                if (sole != nullptr) [[unlikely]] { tell(state, *sole, created); }
                 settle(state);
                 return created;
             }
@@ -160,64 +165,93 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
     return create_keyed(state, adding<Ts...>, list);
 }
 
-/// Moves a living entity between two archetypes that nobody observes, to the target's last row.
-/// Returns null if it has done nothing.
-TESSERA_DETAIL_NOINLINE const edge* move_unobserved(world_state& state, entity handle,
-                                                    const change_key& key) {
-    const location from = state.locate(handle);
-    if (from.home == nullptr || !state.is_free()) [[unlikely]] { return nullptr; }
-    const edge& path = edge_for(state, *from.home->owner, key);
-    if (!path.only_moves || path.source->observed) [[unlikely]] { return nullptr; }
+/// Moves a living entity along an edge that `only_moves`, to the target's last row. The added
+/// columns are left unset.
+TESSERA_DETAIL_INLINE void move_entity(world_state& state, entity handle, location from,
+                                       const edge& path) {
     const scoped_world_lock changing{state, lock_changing};
     chunk& open = state.open_chunk(*path.target);
-    if (!path.source->marked && path.target->is_plain()) [[likely]] {
-        move_values(state, handle, from, open, path);
-        return &path;
-    }
-    if (path.target->observed) { return nullptr; }
-    prepare_departure(state, from, &open);
-    note_added(state, move_row(state, handle, from, open, path), path);
-    return &path;
+    if (has_marks(state, from, last_row(*path.source))) { depart(state, from, open, path); }
+    move_values(state, handle, from, open, path);
 }
 
-TESSERA_DETAIL_NOINLINE void note_guest_added(const world_state& state, const column& guest,
-                                              row_index row) noexcept {
-    guest.note(stamp_written, row, state.clock.now());
-    guest.note(stamp_added, row, state.clock.now());
+/// What `move_quickly` has done: nothing, if `path` is null.
+struct quick_move {
+    const edge* path = nullptr;
+    observer* to_tell = nullptr; ///< of the addition, once its values are in place
+};
+
+TESSERA_DETAIL_NOINLINE quick_move move_heard(world_state& state, entity handle, location from,
+                                              const edge& path, const change_key& key) {
+    observer* const sole = key.adds ? sole_observer(state, path.added, event_added)
+                                    : sole_observer(state, path.removed, event_removing);
+    if (sole == nullptr || path.removed.size() > 1) { return {}; }
+    departure scope{state};
+    const edge* taken = &path;
+    if (!key.adds) {
+        prepare_change(state, from, path); // fail before anyone is told
+        tell(state, *sole, handle);
+        if (state.observers.has_waiting) { announce_arrivals(state); }
+        from = state.locate(handle);
+        if (from.home->owner != path.source) { taken = &edge_for(state, *from.home->owner, key); }
+    }
+    move_entity(state, handle, from, *taken);
+    scope.finish();
+    return {taken, key.adds ? sole : nullptr};
+}
+
+/// Makes the usual change: one that only moves an entity, and that at most one observer hears of.
+TESSERA_DETAIL_NOINLINE quick_move move_quickly(world_state& state, entity handle,
+                                                const change_key& key) {
+    const location from = state.locate(handle);
+    if (from.home == nullptr || !state.is_free()) [[unlikely]] { return {}; }
+    const edge& path = edge_for(state, *from.home->owner, key);
+    if (!path.only_moves) [[unlikely]] { return {}; }
+    if (is_heard(state, path)) [[unlikely]] { return move_heard(state, handle, from, path, key); }
+    move_entity(state, handle, from, path);
+    return {&path};
 }
 
 /// Gives a row a sparse component that it lacks and nobody observes, or returns false.
 template <class T>
-TESSERA_DETAIL_INLINE bool add_guest_plainly(world_state& state, location at, T& value) {
+TESSERA_DETAIL_INLINE bool add_guest_plainly(world_state& state, entity handle, location at,
+                                             T& value) {
     const column* const guest = at.home->find<T>();
     if (guest == nullptr) [[unlikely]] { return false; }
     const column_metadata& marks = *guest->marks;
     row_flags& present = *marks.present;
-    if (marks.component->observed || present.mask.test(at.row)) [[unlikely]] { return false; }
+    if ((marks.component->observed & addition_observed) != 0 || present.mask.test(at.row))
+        [[unlikely]] {
+        return false;
+    }
     if constexpr (!is_tag<T>) {
         const barrier_for<T> changing{state, lock_changing};
-        guest->pointer(at.row) = ::new (marks.component->pool.take()) T(static_cast<T&&>(value));
+        sparse_pool& pool = marks.component->pool;
+        void* const cell = ::new (pool.take(handle)) T(static_cast<T&&>(value));
+        pool.cell_of(handle) = cell;
     }
     present.flip(at.row, true);
+    at.mark_special();
     state.note_membership(at);
-    if (marks.stamps[stamp_written] != nullptr || marks.stamps[stamp_added] != nullptr)
-        [[unlikely]] {
-        note_guest_added(state, *guest, at.row);
-    }
+    note_added(state, *guest, at.row);
     return true;
 }
 
 template <class T>
-TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, location at) {
+TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, entity handle, location at) {
     const column* const guest = at.find<T>();
     if (guest == nullptr) { return true; }
-    if (guest->marks->component->observed) [[unlikely]] { return false; }
+    if ((guest->marks->component->observed & (removal_observed | hooked)) != 0 ||
+        state.observers.has_waiting) [[unlikely]] {
+        return false;
+    }
     const barrier_for<T> changing{state, lock_changing};
     guest->mark_absent(at.row);
     if constexpr (!is_tag<T>) {
-        T* const value = value_at<T>(guest->data, at.row);
+        sparse_pool& pool = guest->marks->component->pool;
+        T* const value = static_cast<T*>(pool.cell_of(handle));
         value->~T();
-        guest->marks->component->pool.give_back(value);
+        pool.give_back(handle, value);
     }
     state.note_membership(at);
     return true;
@@ -228,18 +262,20 @@ template <class... Ts>
 TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... values) {
     (refuse_if_link<Ts>(), ...);
     if constexpr (!(is_sparse<Ts> || ...)) {
-        if (const edge* const path = move_unobserved(state, handle, adding<Ts...>)) [[likely]] {
+        if (const auto [path, to_tell] = move_quickly(state, handle, adding<Ts...>);
+            path != nullptr) [[likely]] {
             {
                 const barrier_for<Ts...> changing{state, lock_changing};
                 const location to = last_row(*path->target);
                 place_values(*to.home, to.row, *path, values...);
             }
+            if (to_tell != nullptr) [[unlikely]] { tell(state, *to_tell, handle); }
             return settle(state);
         }
     } else if constexpr (sizeof...(Ts) == 1 && (std::is_nothrow_move_constructible_v<Ts> && ...)) {
         const entity_record* const record = state.entities.find(handle);
         if (record != nullptr && state.is_free() &&
-            add_guest_plainly(state, state.locate(*record), values...)) [[likely]] {
+            add_guest_plainly(state, handle, state.locate(*record), values...)) [[likely]] {
             return settle(state);
         }
     }
@@ -250,30 +286,17 @@ TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... v
 template <class... Ts>
 TESSERA_DETAIL_INLINE void remove_typed(world_state& state, entity handle) {
     if constexpr (!(is_sparse<Ts> || ...)) {
-        if (move_unobserved(state, handle, removing<Ts...>) != nullptr) [[likely]] {
+        if (move_quickly(state, handle, removing<Ts...>).path != nullptr) [[likely]] {
             return settle(state);
         }
     } else if constexpr (sizeof...(Ts) == 1) {
         const entity_record* const record = state.entities.find(handle);
         if (record != nullptr && state.is_free() &&
-            remove_guest_plainly<Ts...>(state, state.locate(*record))) [[likely]] {
+            remove_guest_plainly<Ts...>(state, handle, state.locate(*record))) [[likely]] {
             return settle(state);
         }
     }
     change_keyed(state, handle, removing<Ts...>, nullptr);
-}
-
-inline bool destroy_quickly(world_state& state, entity handle) {
-    const entity_record* const record = state.entities.find(handle);
-    if (record == nullptr) { return false; }
-    const location at = state.locate(*record);
-    if (!state.is_free() || !at.home->owner->is_plain()) { return destroy_entity(state, handle); }
-    {
-        const scoped_world_lock changing{state, lock_changing};
-        erase_values(state, handle, at);
-    }
-    settle(state);
-    return true;
 }
 
 TESSERA_DETAIL_NOINLINE void note_written(const world_state& state, const column& values,

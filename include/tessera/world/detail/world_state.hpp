@@ -59,7 +59,10 @@ struct world_state : private world_memory, store {
     signal<> replaced;
     /// Follows such a replacement, when the world is free again.
     signal<> restored;
-    std::uint64_t loads = 0; ///< how many of the replacements came from a file
+    stamp captured_at = 0;     ///< when the world last began to serve as a baseline
+    stamp replaced_at = 0;     ///< when it was last replaced
+    stamp restored_moment = 0; ///< the `captured_at` that this returned to; zero if none
+    std::uint64_t loads = 0;   ///< how many of the replacements came from a file
     /// Follows commands that created entities, with a visitor that makes their handles real.
     signal<reference_visitor> resolved;
     world_progress progress;

@@ -1,9 +1,9 @@
 // Puts one column of an image into one chunk, in two steps of which only the first can fail.
 #pragma once
 
-#include <tessera/snapshot/detail/baseline.hpp>
-#include <tessera/snapshot/detail/page_copier.hpp>
-#include <tessera/snapshot/detail/vacant_slots.hpp>
+#include <tessera/world/detail/image/baseline.hpp>
+#include <tessera/world/detail/image/page_copier.hpp>
+#include <tessera/world/detail/vacant_slots.hpp>
 
 namespace tessera::detail {
 
@@ -61,22 +61,20 @@ public:
             return;
         }
         for (row_index i = 0; i < built_; ++i) {
-            destroy_values(*record.type, cells()[i]);
-            record.pool.give_back(cells()[i]);
+            destroy_values(*record.type, cells()[i].value);
+            record.pool.give_back(cells()[i].owner, cells()[i].value);
         }
     }
 
     /// Takes the values of an excluded component from where they are, before any row changes.
     void rescue(const store& data) const noexcept {
         if (source_ != nullptr && exclusion_ == nullptr) { return; }
-        row_index next = 0;
         for (row_index row = 0; row < rows_; ++row) {
             if (!is_present(row)) { continue; }
             const auto [old, old_row] = present_value(data, row);
             if (old == nullptr) { continue; }
             if (old->type->sparse) {
-                old->mark_absent(old_row);
-                if (old->stride != 0) { cells()[next++] = old->pointer(old_row); }
+                old->mark_absent(old_row); // and keeps its value, which is found from the entity
             } else if (old->stride != 0) {
                 std::byte* const cell = staged_ + std::size_t{row} * old->stride;
                 destroy_values(*old->type, cell);
@@ -85,18 +83,41 @@ public:
         }
     }
 
-    /// The chunk still has its old size.
-    void commit(store& data, const page_copier& copier) const noexcept {
+    /// Stamps the rows whose bits will differ, and destroys the sparse values that are replaced.
+    /// Those
+    /// are found from their entities, so this comes before any entity column changes.
+    void vacate(const store& data) const noexcept {
         const column* const target = home_->find(id_);
+        if (target == nullptr || unchanged_) { return; }
+        if (target->marks != nullptr) { note_flipped_bits(data, *target); }
+        if (target->type->sparse) { target->clear(home_->size); }
+    }
+
+    /// The chunk still has its old size. The entity column goes first, and sets `replaced` to the
+    /// rows that get another entity.
+    void commit(store& data, const page_copier& copier, row_mask& replaced) const noexcept {
+        const column* const target = home_->find(id_);
+        if (id_ == entity_column_id) { replaced = {}; }
         if (target == nullptr) { return; }
-        if (!unchanged_) {
-            target->clear(home_->size);
-            place_values(data, *target, copier);
-            if (present_ != nullptr) { *target->marks->present = *present_; }
-            if (disabled_ != nullptr) { *target->marks->disabled = *disabled_; }
+        if (id_ == entity_column_id) {
+            if (is_any_watched()) { add_differing_rows(*target, replaced); }
+            if (replaced.find(true, {0, rows_}) != rows_) {
+                data.note_membership(*home_, {0, rows_}, &replaced);
+            }
+        } else if (target->stamps(stamp_written) != nullptr) {
+            row_mask differing = replaced;
+            add_differing_rows(*target, differing);
+            note_written(data, *target, differing);
         }
-        // Even an unchanged value may have been news to a consumer when it was captured.
-        target->note(stamp_written, {0, rows_}, target->present_rows(), data.clock.now());
+        if (!unchanged_) {
+            if (!target->type->sparse) { target->clear(home_->size); }
+            place_values(data, *target, copier);
+            if (present_ != nullptr) { place_bits(*present_, *target->marks->present); }
+            if (disabled_ != nullptr) {
+                place_bits(*disabled_, *target->marks->disabled);
+                mark_rows(*disabled_, home_->special->disabled);
+            }
+        }
         for (row_index row = 0; added_ != nullptr && row < rows_; ++row) {
             if (is_present(row)) { target->note(stamp_added, row, added_[row]); }
         }
@@ -107,8 +128,12 @@ private:
     static T* scratch(const restore_context& context, std::size_t count) {
         return static_cast<T*>(context.staging.allocate(count * sizeof(T), alignof(T)));
     }
-    [[nodiscard]] void** cells() const noexcept {
-        return static_cast<void**>(static_cast<void*>(staged_));
+    struct staged_cell {
+        entity owner;
+        void* value;
+    };
+    [[nodiscard]] staged_cell* cells() const noexcept {
+        return static_cast<staged_cell*>(static_cast<void*>(staged_));
     }
     [[nodiscard]] bool is_present(row_index row) const noexcept {
         return present_ == nullptr || present_->mask.test(row);
@@ -135,12 +160,6 @@ private:
         }
         present_ = &present;
         disabled_ = disabled.count != 0 ? &disabled : nullptr;
-        stage_cells(context);
-    }
-
-    void stage_cells(const restore_context& context) {
-        staged_ = static_cast<std::byte*>(
-            static_cast<void*>(scratch<void*>(context, larger(present_->count, 1U))));
     }
 
     /// A component counts as added only for an entity that does not have it now.
@@ -153,39 +172,107 @@ private:
         }
     }
 
-    /// A table column's values are built in a row, and a guest's in their cells.
+    /// A table column's values are built side by side, and a guest's in their cells.
     void stage_values(const restore_context& context, component_record& record) {
         const component_type& type = *record.type;
-        if (type.sparse) {
-            stage_cells(context);
-        } else {
-            staged_ = static_cast<std::byte*>(
-                context.staging.allocate(std::size_t{rows_} * type.size, type.alignment));
-        }
+        staged_ = static_cast<std::byte*>(
+            type.sparse ? static_cast<void*>(scratch<staged_cell>(context, present_->count))
+                        : context.staging.allocate(std::size_t{rows_} * type.size, type.alignment));
         for (; exclusion_ != nullptr && built_ < rows_; ++built_) {
             exclusion_->construct(*exclusion_->type, staged_ + std::size_t{built_} * type.size);
         }
+        row_index row = 0;
         for (const page* values : source_->pages) {
-            for (std::size_t i = 0; values != nullptr && i < values->count; ++i, ++built_) {
+            for (std::size_t i = 0; values != nullptr && i < values->count; ++i, ++built_, ++row) {
                 void* const from = values->data + i * type.size;
                 if (!type.sparse) {
                     pass_value(context.shared.how, type, staged_ + std::size_t{built_} * type.size,
                                from);
                     continue;
                 }
-                void* const cell = cells()[built_] = record.pool.take();
-                scope_guard undo{[&] { record.pool.give_back(cell); }};
+                row = present_->mask.find(true, {row, rows_});
+                const entity owner = handle_at(handles_->pages, row);
+                void* const cell = record.pool.take(owner);
+                scope_guard undo{[&] { record.pool.give_back(owner, cell); }};
                 pass_value(context.shared.how, type, cell, from);
                 undo.dismiss();
+                cells()[built_] = {owner, cell};
             }
         }
     }
 
+    [[nodiscard]] bool is_any_watched() const noexcept {
+        bool found = false;
+        home_->for_each_column([&](const column& values) {
+            found = found || values.stamps(stamp_written) != nullptr;
+        });
+        return found;
+    }
+
+    void note_written(const store& data, const column& target,
+                      const row_mask& rows) const noexcept {
+        if (rows.find(true, {0, rows_}) != rows_) {
+            target.note(stamp_written, {0, rows_}, &rows, data.clock.now());
+        }
+    }
+
+    void note_flipped_bits(const store& data, const column& target) const noexcept {
+        const auto word = [](const row_flags* flags, block_index block) {
+            return flags != nullptr ? flags->mask.words[block] : 0;
+        };
+        const row_range rows{0, larger(rows_, home_->size)};
+        row_mask flipped;
+        for (block_index block = 0; block < rows.last_block(); ++block) {
+            flipped.words[block] = (word(present_, block) ^ word(target.marks->present, block)) |
+                                   (word(disabled_, block) ^ word(target.marks->disabled, block));
+        }
+        if (flipped.find(true, rows) == rows.last) { return; }
+        data.note_membership(*home_, rows, &flipped);
+        home_->for_each_column([&](const column& values) { // as when a row is switched on
+            if (&values == &target || id_ == entity_column_id) {
+                note_written(data, values, flipped);
+            }
+        });
+    }
+
+    /// Values that are not plain bytes cannot be compared, and differ unless the baseline says not.
+    void add_differing_rows(const column& target, row_mask& out) const noexcept {
+        const row_range rows{0, unchanged_ || target.type->size == 0 ? 0 : rows_};
+        const bool compares = staged_ == nullptr && !target.type->sparse;
+        for (block_index block = 0; block < rows.last_block(); ++block) {
+            const row_range own{block * block_rows, smaller((block + 1) * block_rows, rows_)};
+            if ((kept_pages_ >> own.first / page_rows & 1U) != 0) { continue; }
+            const auto differs = [&](row_range some) {
+                return !compares || some.last > home_->size ||
+                       std::memcmp(target.cell(some.first),
+                                   source_->pages[some.first / page_rows]->data +
+                                       std::size_t{some.first % page_rows} * target.stride,
+                                   std::size_t{some.size()} * target.stride) != 0;
+            };
+            if (!differs(own)) { continue; }
+            const bool by_row = id_ == entity_column_id || target.type->exact_changes;
+            out.words[block] |= by_row ? 0 : rows.bits_in(block);
+            for (row_index row = own.first; by_row && row < own.last; ++row) {
+                out.words[block] |= differs({row, row + 1}) ? bit_of(row) : 0;
+            }
+        }
+    }
+
+    void place_bits(const row_flags& bits, row_flags& target) const noexcept {
+        target = bits;
+        mark_rows(bits, home_->special->mask);
+    }
+    void mark_rows(const row_flags& bits, row_mask& out) const noexcept {
+        for (block_index block = 0; block < row_range{0, rows_}.last_block(); ++block) {
+            out.words[block] |= bits.mask.words[block];
+        }
+    }
+
     void place_values(store& data, const column& target, const page_copier& copier) const noexcept {
-        if (target.stride == 0) { return; }
+        if (target.type->size == 0) { return; }
         if (target.type->sparse) {
-            for (row_index row = 0, next = 0; next < present_->count; ++row) {
-                if (present_->mask.test(row)) { target.pointer(row) = cells()[next++]; }
+            for (const staged_cell& each : std::span{cells(), built_}) {
+                target.marks->sparse.pool->cell_of(each.owner) = each.value;
             }
         } else if (staged_ == nullptr) {
             for (std::uint32_t i = 0; i < pages_for(rows_); ++i) {

@@ -1,9 +1,9 @@
 // Makes a store equal to an image, or leaves its entities as they were.
 #pragma once
 
-#include <tessera/snapshot/detail/column_restore.hpp>
-#include <tessera/snapshot/detail/vacant_slots.hpp>
+#include <tessera/world/detail/image/column_restore.hpp>
 #include <tessera/world/detail/resources.hpp>
+#include <tessera/world/detail/vacant_slots.hpp>
 
 namespace tessera::detail {
 
@@ -85,6 +85,7 @@ public:
     void commit() noexcept {
         for (const column_restore& each : scratch_.columns) { each.rescue(data_); }
         empty_surplus_chunks();
+        for (const restore_scratch::target_chunk& each : scratch_.chunks) { vacate_chunk(each); }
         const page_copier copier{source_.table_bytes};
         for (const restore_scratch::target_chunk& each : scratch_.chunks) {
             commit_chunk(each, copier);
@@ -171,18 +172,33 @@ private:
         }
     }
 
+    [[nodiscard]] std::span<column_restore>
+    columns_of(const restore_scratch::target_chunk& target) const noexcept {
+        return scratch_.columns.view().subspan(target.first_column, target.column_count);
+    }
+
+    void vacate_chunk(const restore_scratch::target_chunk& target) noexcept {
+        const chunk& home = *target.home;
+        for (const column& guest : home.guests) {
+            bool restored = guest.marks->present->count == 0;
+            for (const column_restore& each : columns_of(target)) {
+                restored |= each.id() == guest.id;
+            }
+            if (restored) { continue; }
+            data_.note_membership(home, home.rows(), guest.present_rows());
+            guest.clear(home.size);
+        }
+        for (const column_restore& each : columns_of(target)) { each.vacate(data_); }
+    }
+
     void commit_chunk(const restore_scratch::target_chunk& target,
                       const page_copier& copier) noexcept {
         chunk& home = *target.home;
-        const auto columns =
-            scratch_.columns.view().subspan(target.first_column, target.column_count);
-        for (const column& guest : home.guests) {
-            bool restored = false;
-            for (const column_restore& each : columns) { restored |= each.id() == guest.id; }
-            if (!restored) { guest.clear(home.size); }
+        row_mask replaced;
+        for (const column_restore& each : columns_of(target)) {
+            each.commit(data_, copier, replaced);
         }
-        for (const column_restore& each : columns) { each.commit(data_, copier); }
-        data_.note_membership(home, {0, larger(home.size, target.rows)});
+        if (target.rows < home.size) { data_.note_membership(home, {target.rows, home.size}); }
         home.size = target.rows;
     }
 

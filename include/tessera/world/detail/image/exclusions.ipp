@@ -1,7 +1,7 @@
 // Turns the run-time components that a snapshot leaves out into types like any other.
 #pragma once
 
-#include <tessera/snapshot/exclude.hpp>
+#include <tessera/world/detail/image/exclusions.hpp>
 
 namespace tessera::detail {
 

@@ -1,9 +1,9 @@
 // Fills an image from a store, sharing what a baseline shows to be unchanged.
 #pragma once
 
-#include <tessera/snapshot/detail/baseline.hpp>
-#include <tessera/snapshot/detail/page_copier.hpp>
-#include <tessera/snapshot/detail/vacant_slots.hpp>
+#include <tessera/world/detail/image/baseline.hpp>
+#include <tessera/world/detail/image/page_copier.hpp>
+#include <tessera/world/detail/vacant_slots.hpp>
 
 namespace tessera::detail {
 
@@ -131,7 +131,7 @@ private:
             pages[i] = base_.source()->free_handles[i];
             ++pages[i]->owners;
         }
-        free_list_walk walk{table};
+        free_list_walk walk{data_};
         for (std::size_t depth = table.free_count; depth-- > shared * page_rows;) {
             page*& handles = pages[depth / page_rows];
             if (handles == nullptr) {
@@ -147,7 +147,7 @@ private:
         if (before != nullptr && before->retired_slots.size() == count) {
             out_.retired_slots.append(before->retired_slots.view());
         } else {
-            find_retired_slots(data_.entities, out_.retired_slots);
+            find_retired_slots(data_, out_.retired_slots);
         }
     }
 

@@ -1,9 +1,9 @@
 // The captured state of a world.
 #pragma once
 
-#include <tessera/snapshot/detail/pages.hpp>
-#include <tessera/snapshot/exclude.hpp>
 #include <tessera/storage/runtime_type.hpp>
+#include <tessera/world/detail/image/exclusions.hpp>
+#include <tessera/world/detail/image/pages.hpp>
 
 namespace tessera::detail {
 
@@ -104,6 +104,8 @@ struct image : pinned {
     buffer<captured_resource> resources;
     std::size_t slot_count = 0;
     std::size_t living = 0;
+    stamp captured_at =
+        0; ///< zero unless it was captured as a baseline of the world that it returns to
     std::size_t table_bytes = 0; ///< of the handles and the table components
     std::uint32_t free_count = 0;
 

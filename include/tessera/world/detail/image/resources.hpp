@@ -1,8 +1,8 @@
 // Captures and restores the resources of a world.
 #pragma once
 
-#include <tessera/snapshot/detail/capture_rows.hpp>
-#include <tessera/snapshot/detail/restore_rows.hpp>
+#include <tessera/world/detail/image/capture_rows.hpp>
+#include <tessera/world/detail/image/restore_rows.hpp>
 
 namespace tessera::detail {
 
@@ -65,7 +65,11 @@ public:
         targets_.push_back({&resources_.open(id), nullptr, nullptr});
         restore_scratch::target_resource& target = targets_.back();
         const component_type& type = *target.slot->component.type;
-        if (unchanged_copy(base, *target.slot) == &value) { return; }
+        if (is_plain_bytes(type) ? target.slot->value != nullptr &&
+                                       std::memcmp(value.data, target.slot->value, type.size) == 0
+                                 : unchanged_copy(base, *target.slot) == &value) {
+            return;
+        }
         if (target.slot->value != nullptr && type.nothrow_move) {
             void* const staged = staging_.allocate(larger(type.size, 1U), type.alignment);
             pass_value(how, type, staged, value.data);
@@ -89,6 +93,9 @@ public:
         }
         for (restore_scratch::target_resource& each : targets_) {
             const component_type& type = *each.slot->component.type;
+            if (each.cell != nullptr || each.staged != nullptr) {
+                each.slot->written.raise(data_.clock.now());
+            }
             if (each.cell != nullptr) {
                 resources_.remove(each.slot->component.id);
                 each.slot->value = std::exchange(each.cell, nullptr);
@@ -96,7 +103,6 @@ public:
                 destroy_values(type, each.slot->value);
                 move_value(type, each.slot->value, each.staged);
             }
-            each.slot->written.raise(data_.clock.now());
         }
     }
 

@@ -1,8 +1,8 @@
 // What a world still has in common with an image that it once equalled.
 #pragma once
 
-#include <tessera/snapshot/detail/image.hpp>
-#include <tessera/snapshot/detail/vacant_slots.hpp>
+#include <tessera/world/detail/image/image.hpp>
+#include <tessera/world/detail/vacant_slots.hpp>
 
 namespace tessera::detail {
 
@@ -27,9 +27,10 @@ public:
     }
     void forget() noexcept { source_ = nullptr; }
 
-    /// After this, `set` cannot fail while the store gains no more than `added` chunks.
-    void make_room(const store& data, std::size_t added = 0) {
-        const std::size_t wanted = data.chunks.all().size() + added;
+    /// After this, `set` cannot fail for the store as it is, or once `restored` has replaced it.
+    void make_room(const store& data, const image* restored = nullptr) {
+        const std::size_t wanted =
+            data.chunks.all().size() + (restored != nullptr ? restored->chunks.size() : 0);
         if (wanted > chunks_.size()) { chunks_.make_room(wanted - chunks_.size()); }
     }
 
@@ -78,7 +79,7 @@ public:
     [[nodiscard]] std::size_t unchanged_free_handles(const store& data) const noexcept {
         const image* const before = ancestor_of(data);
         if (before == nullptr) { return 0; }
-        free_list_walk walk{data.entities};
+        free_list_walk walk{data};
         std::size_t depth = data.entities.free_count;
         for (; depth != 0; --depth) {
             const entity next = walk.next();

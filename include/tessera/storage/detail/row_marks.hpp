@@ -1,0 +1,223 @@
+// What goes with a row besides its table values: its bits and its stamps.
+#pragma once
+
+#include <tessera/storage/detail/store.hpp>
+
+namespace tessera::detail {
+
+[[nodiscard]] TESSERA_DETAIL_INLINE location last_row(const archetype& of) noexcept {
+    return {of.tail, of.tail->size - 1};
+}
+
+/// One row leaving its archetype, whose last row fills the gap.
+struct row_move {
+    location from;
+    location last;
+    location to; ///< `home` is null if the row is destroyed
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool leaves_gap() const noexcept {
+        return last.row != from.row || last.home != from.home;
+    }
+};
+
+TESSERA_DETAIL_NOINLINE bool fit_enable_bits(location from, chunk& to, chunk_directory* maker) {
+    bool fits = true;
+    from.home->for_each_column([&](const column& values) {
+        column* const arrival = values.is_disabled(from.row) ? to.find(values.id) : nullptr;
+        if (arrival == nullptr || arrival->disabled_rows() != nullptr) { return; }
+        if (maker != nullptr) { maker->allow_disabling(to, *arrival); }
+        fits = fits && to.special != nullptr && arrival->marks != nullptr &&
+               arrival->marks->disabled != nullptr;
+    });
+    return fits;
+}
+
+/// Whether `to` has the guests and the enable bits that a special row would bring with it. Given a
+/// directory, it makes those that are missing.
+TESSERA_DETAIL_NOINLINE bool fit_bits(location from, chunk& to, chunk_directory* maker) {
+    for (const column& guest : from.home->guests) {
+        if (to.find_guest(guest.id) != nullptr || !guest.marks->present->mask.test(from.row))
+            [[likely]] {
+            continue;
+        }
+        if (maker == nullptr) { return false; }
+        maker->guest(to, guest.id);
+    }
+    return !from.has_disabled() || fit_enable_bits(from, to, maker);
+}
+
+/// The same for both rows of a move. With a directory, it is all of the move that can fail.
+TESSERA_DETAIL_INLINE bool fit_bits(const row_move& move, chunk_directory* maker) {
+    return (move.to.home == nullptr || !move.from.is_special() ||
+            fit_bits(move.from, *move.to.home, maker)) &&
+           (move.last.home == move.from.home || !move.last.is_special() ||
+            fit_bits(move.last, *move.from.home, maker));
+}
+
+/// Switches a row of a column that has enable bits. Returns whether that changed it.
+TESSERA_DETAIL_INLINE bool set_disabled(location at, const column& values, bool disabled) noexcept {
+    if (!values.marks->disabled->set(at.row, disabled)) { return false; }
+    if (disabled) {
+        at.mark_special();
+        at.home->special->disabled.words[at.row / block_rows] |= bit_of(at.row);
+    }
+    return true;
+}
+
+TESSERA_DETAIL_INLINE void carry_stamps(const column& values, row_index from, const column& arrival,
+                                        row_index to) noexcept {
+    if (values.marks == nullptr || arrival.marks == nullptr) { return; }
+    const auto carry = [&](const stamp_track* track, stamp_track* kept) {
+        if (track != nullptr && kept != nullptr) { kept->put_alone(to, track->of(from)); }
+    };
+    carry(values.marks->stamps[stamp_written], arrival.marks->stamps[stamp_written]);
+    carry(values.marks->stamps[stamp_added], arrival.marks->stamps[stamp_added]);
+}
+
+TESSERA_DETAIL_NOINLINE void move_enable_bits(location from, location to) noexcept {
+    from.home->special->disabled.words[from.row / block_rows] &= ~bit_of(from.row);
+    from.home->for_each_column([&](const column& values) {
+        if (!values.is_disabled(from.row)) { return; }
+        values.marks->disabled->flip(from.row, false);
+        if (const column* const arrival = to.home != nullptr ? to.home->find(values.id) : nullptr) {
+            set_disabled(to, *arrival, true);
+        }
+    });
+}
+
+TESSERA_DETAIL_NOINLINE void carry_sparse_stamps(location from, location to) noexcept {
+    for (const column& guest : from.home->guests) {
+        if (guest.is_present(from.row)) {
+            carry_stamps(guest, from.row, *to.home->find_guest(guest.id), to.row);
+        }
+    }
+}
+
+TESSERA_DETAIL_NOINLINE void evict_guests(location at) noexcept {
+    for (const column& guest : at.home->guests) {
+        if (guest.marks->present->mask.test(at.row)) { guest.evict(at.row); }
+    }
+}
+
+/// Takes a special row's bits to a vacant row. Those that have no column there are dropped. If
+/// `to.home` is null all are, with the row's sparse values.
+TESSERA_DETAIL_NOINLINE void move_bits(const store& data, location from, location to) noexcept {
+    from.home->special->mask.words[from.row / block_rows] &= ~bit_of(from.row);
+    if (from.has_disabled()) [[unlikely]] { move_enable_bits(from, to); }
+    if (to.home == nullptr) { return evict_guests(from); }
+    if (data.sparse_carriers.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+        carry_sparse_stamps(from, to);
+    }
+    for (const column& guest : from.home->guests) {
+        if (!guest.marks->present->set(from.row, false)) { continue; }
+        to.home->find_guest(guest.id)->marks->present->flip(to.row, true);
+        to.mark_special();
+    }
+}
+
+/// Takes the stamps of a row's `carried` columns along an edge or, if that is null, within its
+/// archetype.
+TESSERA_DETAIL_INLINE void carry_stamps(std::uint64_t carried, location from, location to,
+                                        const edge* path) noexcept {
+    for (auto at = static_cast<column_index>(std::countr_zero(carried));;) {
+        const column_index destination = path != nullptr ? path->destinations[at] : at;
+        if (destination != no_column) {
+            carry_stamps(from.home->columns()[at], from.row, to.home->columns()[destination],
+                         to.row);
+        }
+        if (at >= 63) [[unlikely]] {
+            if (++at == from.home->column_count) { return; }
+        } else {
+            carried &= carried - 1;
+            if (carried == 0) { return; }
+            at = static_cast<column_index>(std::countr_zero(carried));
+        }
+    }
+}
+
+/// The same for both rows of a move.
+TESSERA_DETAIL_NOINLINE void carry_stamps(std::uint64_t carried, const row_move& move,
+                                          const edge* path) noexcept {
+    if (path != nullptr) { carry_stamps(carried, move.from, move.to, path); }
+    if (move.leaves_gap()) { carry_stamps(carried, move.last, move.from, nullptr); }
+}
+
+/// Moves the bits and stamps of both rows, which have room where they go, and stamps the three
+/// places. It comes before their values move. `path` is null if the row is destroyed.
+TESSERA_DETAIL_INLINE void move_marks(const store& data, const row_move& move,
+                                      const edge* path) noexcept {
+    if (const std::uint64_t carried =
+            move.from.home->owner->carried.load(std::memory_order_relaxed)) {
+        carry_stamps(carried, move, path);
+    }
+    if (move.from.is_special()) { move_bits(data, move.from, move.to); }
+    if (move.last.is_special()) {
+        move_bits(data, move.last, move.from);
+    } // no longer, if it was `from`
+    if (data.components[entity_column_id].watchers[stamp_written].load(std::memory_order_relaxed) ==
+        0) {
+        return;
+    }
+    if (path != nullptr) { data.note_membership(move.to); }
+    data.note_membership(move.from);
+    data.note_membership(move.last);
+}
+
+/// False if a move has no bit to take along and no stamp to leave.
+[[nodiscard]] TESSERA_DETAIL_INLINE bool has_marks(const store& data, location from,
+                                                   location last) noexcept {
+    return data.is_watched() ||
+           (from.home->owner->marked && (from.is_special() || last.is_special()));
+}
+
+/// Stamps a value that a row has just gained.
+TESSERA_DETAIL_INLINE void note_added(const store& data, const column& values,
+                                      row_index row) noexcept {
+    if (values.marks == nullptr) { return; }
+    values.note_alone(stamp_written, row, data.clock.now());
+    values.note_alone(stamp_added, row, data.clock.now());
+}
+
+/// Stamps those that it has gained along an edge with no sparse or replaced ones.
+TESSERA_DETAIL_INLINE void note_added(const store& data, location at, const edge& path) noexcept {
+    for (std::size_t i = 0; i < path.added.size(); ++i) {
+        note_added(data, at.home->columns()[path.added_columns[i]], at.row);
+    }
+}
+
+/// All that a move along an edge needs besides its values. It may fail before it changes anything.
+TESSERA_DETAIL_NOINLINE void depart(store& data, location from, chunk& open, const edge& path) {
+    const row_move move{from, last_row(*path.source), {&open, open.size}};
+    fit_bits(move, &data.chunks);
+    move_marks(data, move, &path);
+    note_added(data, move.to, path);
+}
+
+TESSERA_DETAIL_NOINLINE void note_switched(const store& data, location at, const column& switched,
+                                           bool enabled) noexcept {
+    data.note_membership(at);
+    if (!enabled) { return; }
+    // Consumers skipped the row while it was off, so coming back counts as a write.
+    at.home->for_each_column([&](const column& values) {
+        const bool revealed = &values == &switched || switched.id == entity_column_id;
+        if (revealed && values.is_present(at.row)) {
+            values.note_alone(stamp_written, at.row, data.clock.now());
+        }
+    });
+}
+
+/// Switches a component of a row or, given the entity column, the whole row.
+TESSERA_DETAIL_INLINE void set_enabled(store& data, location at, column& switched, bool enabled) {
+    if (switched.marks == nullptr || switched.marks->disabled == nullptr ||
+        at.home->special == nullptr) [[unlikely]] {
+        if (enabled) { return; }
+        data.chunks.allow_disabling(*at.home, switched);
+    }
+    if (!set_disabled(at, switched, !enabled)) { return; }
+    if (switched.marks->stamps[stamp_written] != nullptr || at.home->columns()->marks != nullptr)
+        [[unlikely]] {
+        note_switched(data, at, switched, enabled);
+    }
+}
+
+} // namespace tessera::detail

@@ -1,0 +1,102 @@
+// Keeping components stamped for a consumer of changes.
+#pragma once
+
+#include <tessera/storage/detail/upkeep.hpp>
+#include <tessera/world/detail/checks.hpp>
+
+namespace tessera::detail {
+
+/// Whether a row that moves takes its stamp along, which makes structural changes slower. A
+/// consumer that watches membership too can do without, since it looks again at whatever has moved.
+enum class stamps_follow : bool { no, yes };
+
+/// One kind of stamp of one component.
+struct watched_stamp {
+    component_id id{};
+    stamp_kind which = stamp_written;
+    stamps_follow rows = stamps_follow::yes;
+
+    void start(world_state& state) const {
+        if (state.components[id].watchers[which] == 0) {
+            require_unfrozen(state, "began to watch a component");
+        }
+        start_watching(state, id, which);
+        ++state.watchers;
+        if (is_carried()) { start_carrying(state, id, which); }
+    }
+    /// Returns whether nobody else watches it.
+    bool stop(world_state& state) const noexcept {
+        if (is_carried()) { stop_carrying(state, id, which); }
+        --state.watchers;
+        return --state.components[id].watchers[which] == 0;
+    }
+    [[nodiscard]] bool is_carried() const noexcept {
+        return rows == stamps_follow::yes && id != entity_column_id;
+    }
+};
+
+/// Has some components stamped for as long as it lives.
+class watcher_list {
+public:
+    explicit watcher_list(world_state& state) noexcept : link_{state}, watched_{state.memory} {}
+    watcher_list(watcher_list&&) noexcept = default;
+    watcher_list& operator=(watcher_list&& other) noexcept {
+        std::swap(link_, other.link_);
+        watched_.swap(other.watched_);
+        return *this;
+    }
+    /// The stamps are freed now, unless somebody may be looking at them.
+    ~watcher_list() {
+        if (!link_.is_open()) { return; }
+        bool any_unwatched = false;
+        for (const watched_stamp& each : watched_) {
+            any_unwatched = each.stop(*link_.unchecked()) || any_unwatched;
+        }
+        if (any_unwatched && link_.unchecked()->is_free()) { prune_marks(*link_.unchecked()); }
+    }
+
+    /// With its first watcher, all that exists of a component counts as stamped now.
+    void add(watched_stamp added) {
+        watched_.make_room(1);
+        added.start(*link_.unchecked());
+        watched_.push_back(added);
+    }
+
+private:
+    world_link link_;
+    buffer<watched_stamp> watched_;
+};
+
+/// The same for one, with no allocation of its own.
+class watcher {
+public:
+    watcher() = default;
+    watcher(world_state& state, component_id id, stamp_kind which,
+            stamps_follow rows = stamps_follow::yes)
+        : watched_{id, which, rows} {
+        watched_.start(state);
+        link_ = world_link{state};
+    }
+    watcher(watcher&&) noexcept = default;
+    watcher& operator=(watcher other) noexcept {
+        std::swap(link_, other.link_);
+        std::swap(watched_, other.watched_);
+        return *this;
+    }
+    ~watcher() {
+        if (link_.is_open() && watched_.stop(*link_.unchecked()) && link_.unchecked()->is_free()) {
+            prune_marks(*link_.unchecked());
+        }
+    }
+
+    [[nodiscard]] world_state& state() const { return link_.state("a watch"); }
+    [[nodiscard]] stamp latest() const {
+        return state().components[watched_.id].latest[watched_.which].get();
+    }
+
+private:
+    world_link link_;
+    watched_stamp watched_;
+};
+
+} // namespace tessera::detail

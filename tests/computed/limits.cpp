@@ -182,7 +182,7 @@ TEST_CASE_METHOD(fixture, "a computed that is destroyed in the middle of a read 
     const auto listening = total->on_changed([&] { total.reset(); });
     SECTION("its last copy") { CHECK_REFUSED(total->value(), "in the middle of being read"); }
     SECTION("one of two copies") {
-        const ts::computed copy = *total;
+        const std::vector copies{*total};
         CHECK(total->value() == 0);
     }
     CHECK(total == nullptr);

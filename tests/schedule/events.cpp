@@ -1,5 +1,6 @@
 #include "support/world_fixture.hpp"
 
+#include <tessera/schedule.hpp>
 #include <tessera/snapshot.hpp>
 
 #include <functional>

@@ -45,7 +45,7 @@ TEST_CASE("a frame ends while a pool's workers are busy, and runs none of their 
         ran_here = std::this_thread::get_id() == home;
     };
     ts::thread_pool pool{2};
-    busy_engine::check_frames_end(pool, 1, [&](auto blocker) {
+    busy_engine::check_frames_end(pool, 1, [&](const auto& blocker) {
         job = blocker;
         pool.submit(as_task(job));
         pool.submit(as_task(queued));

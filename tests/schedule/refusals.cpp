@@ -1,6 +1,7 @@
 #include "support/world_fixture.hpp"
 
 #include <tessera/scene.hpp>
+#include <tessera/schedule.hpp>
 
 #include <functional>
 #include <optional>

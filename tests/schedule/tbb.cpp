@@ -41,7 +41,7 @@ TEST_CASE("a frame ends while every slot of the arena is taken") {
     const global_control allowed{global_control::max_allowed_parallelism, 8};
     task_arena arena{2, 0};
     ts::tbb_executor threads{arena};
-    busy_engine::check_frames_end(threads, 2, [&](auto job) { arena.enqueue(job); });
+    busy_engine::check_frames_end(threads, 2, [&](const auto& job) { arena.enqueue(job); });
 }
 
 TEST_CASE("runs nest on one tbb_executor") {

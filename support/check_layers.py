@@ -38,7 +38,7 @@ LAYERS = (
 UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
 # These lie in the layers of core.hpp, which leaves them out so that it compiles quickly.
 BEYOND_CORE = re.compile(
-    r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin|utf8)\.hpp"
+    r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin\w*|utf8)\.[hi]pp"
     r"|tessera/world/detail/(image/.*|counterparts|entity_builder|replace|vacant_slots)\.[hi]pp"
 )
 

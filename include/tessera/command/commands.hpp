@@ -19,8 +19,9 @@ public:
     /// Borrows the world that the changes are for.
     explicit commands(world& target) : stream_{detail::state_of(target)} {}
 
-    /// Returns a *pending* entity, which later commands here may name, as a target or in a value
-    /// whose type has the `references` trait. The world does not know it: see `resolve`.
+    /// Records a creation. It returns a *pending* entity, which later commands here may name, as a
+    /// target or in a value whose type has the `references` trait. The world does not know it: see
+    /// `resolve`.
     template <class... Ts>
     entity create(Ts&&... values) {
         const entity pending = stream_.issue();
@@ -28,7 +29,7 @@ public:
         return pending;
     }
 
-    /// As on the world.
+    /// Records an `add` of these components. One that the entity has by then gets the new value.
     template <class... Ts>
     TESSERA_DETAIL_INLINE void add(entity target, Ts&&... values) {
         static_assert(sizeof...(Ts) != 0, "tessera: add takes values, as in add(e, frozen{})");
@@ -36,21 +37,21 @@ public:
         record_values<detail::action::add>(target, static_cast<Ts&&>(values)...);
     }
 
-    /// As on the world.
+    /// Records the removal of these components. Absent ones are ignored.
     template <class T, class... Ts>
     TESSERA_DETAIL_INLINE void remove(entity target) {
         record<detail::remove_command<std::remove_cv_t<T>, std::remove_cv_t<Ts>...>>(target);
     }
 
-    /// As on the world, but skipped if the component is absent by then.
+    /// Records switching a component on or off. It is skipped if the component is absent by then.
     template <class T>
     void enable(entity target, bool on = true) {
         record<detail::enable_command>(target, &detail::type_of<std::remove_cv_t<T>>, on);
     }
-    /// As on the world.
+    /// Records switching a whole entity on or off.
     void enable(entity target, bool on = true) { enable<detail::entity_column>(target, on); }
 
-    /// As on the world.
+    /// Records the destruction of an entity.
     void destroy(entity target) { record<detail::destroy_command>(target); }
 
     /// Calls `function(world&, entities...)` in its turn, with pending entities made real. It is
@@ -67,7 +68,8 @@ public:
                          payload{std::move(function), {entities...}});
     }
 
-    /// As `create`.
+    /// Records a creation with components given by id, and returns a pending entity. It moves from
+    /// their values now.
     entity create_by_id(std::span<const component_value> values) {
         detail::scope_guard undo{[this, before = size()] { stream_.keep_first(before); }};
         const entity pending = create();
@@ -75,17 +77,17 @@ public:
         undo.dismiss();
         return pending;
     }
-    /// As `add`.
+    /// Records an `add` of components given by id. It moves from their values now.
     void add_by_id(entity target, std::span<const component_value> values) {
         stream_.check_target(target);
         stream_.add_by_id(target, values);
     }
-    /// As `remove`.
+    /// Records the removal of components given by id.
     void remove_by_id(entity target, std::span<const component_id> ids) {
         stream_.check_target(target);
         stream_.remove_by_id(target, ids);
     }
-    /// As `enable`.
+    /// Records switching the component of this id on or off.
     void enable_by_id(entity target, component_id id, bool on = true) {
         detail::require_known(stream_.state(), id);
         record<detail::enable_command>(target, stream_.state().components[id].type, on);
@@ -101,9 +103,9 @@ public:
 
     /// How many commands are waiting.
     [[nodiscard]] std::size_t size() const noexcept { return stream_.size(); }
-    /// Whether none is.
+    /// Whether no command is waiting.
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
-    /// Drops them.
+    /// Drops the commands that are waiting.
     void clear() noexcept { stream_.clear(); }
 
 private:

@@ -1,53 +1,9 @@
 // Typed links between entities.
 #pragma once
 
-#include <tessera/query/access_set.hpp>
-#include <tessera/scene/detail/deferred.hpp>
-#include <tessera/scene/detail/link_ranges.hpp>
-#include <tessera/scene/prefab.hpp>
+#include <tessera/scene/detail/link_changes.hpp>
 
 namespace tessera {
-namespace detail {
-
-/// What is attached to a prefab becomes part of it.
-TESSERA_DETAIL_NOINLINE void relate_now(world_state& state, const relation_type& type,
-                                        const link_request& wanted, const char* call) {
-    const link_lists links{state, type};
-    check_link(state, links, wanted, call);
-    if (is_same_type(*type.link, type_of<link<child_of>>) && is_prefab(state, wanted.target) &&
-        !is_prefab(state, wanted.source)) {
-        mark_prefab(state, wanted.source);
-    }
-    make_link(state, links, wanted);
-    settle(state);
-}
-
-/// Returns false where commands can clash: an end has died, or the link would now close a loop.
-inline bool relate_if_possible(world_state& state, const relation_type& type,
-                               const link_request& wanted, const char* call) {
-    if (!is_alive(state, wanted.source) || !is_alive(state, wanted.target) ||
-        closes_loop({state, type}, wanted.source, wanted.target)) {
-        return false;
-    }
-    relate_now(state, type, wanted, call);
-    return true;
-}
-
-/// A link to a dead target has gone already, so only a dead source counts as skipped.
-inline void unrelate_later(commands& later, const relation_type& type, entity source, entity target,
-                           bool all) {
-    defer(later, {source, target}, [=, &type](world_state& state, pending_entities& pending) {
-        const entity from = pending.real(source);
-        if (all) {
-            break_links(state, {state, type}, from);
-        } else {
-            break_link(state, {state, type}, from, pending.real(target));
-        }
-        return is_alive(state, from);
-    });
-}
-
-} // namespace detail
 
 /// Links two living entities. A link that is there already gets the new data, and keeps its place.
 template <class Relation>
@@ -55,7 +11,8 @@ void relate(world& in, entity source, entity target, Relation data = {}) {
     detail::relate_now(detail::state_of(in), detail::relation_of<Relation>(),
                        {source, target, detail::address_of(data)}, "relate");
 }
-/// Skipped if an end has died by then, or if the link would close a loop that is not allowed.
+/// Records a link. It is skipped if an end has died by then, or if the link would close a loop that
+/// is not allowed.
 template <class Relation>
 void relate(commands& later, entity source, entity target, Relation data = {}) {
     detail::defer(later, {source, target},
@@ -75,7 +32,7 @@ bool unrelate(world& in, entity source, entity target) {
     detail::world_state& state = detail::state_of(in);
     return detail::break_link(state, {state, detail::relation_of<Relation>()}, source, target);
 }
-/// Skipped if the source has died by then.
+/// Records the breaking of one link. It is skipped if the source has died by then.
 template <class Relation>
 void unrelate(commands& later, entity source, entity target) {
     detail::unrelate_later(later, detail::relation_of<Relation>(), source, target, false);
@@ -87,7 +44,7 @@ std::size_t unrelate(world& in, entity source) {
     detail::world_state& state = detail::state_of(in);
     return detail::break_links(state, {state, detail::relation_of<Relation>()}, source);
 }
-/// Skipped if the source has died by then.
+/// Records the breaking of every link from a source. It is skipped if that has died by then.
 template <class Relation>
 void unrelate(commands& later, entity source) {
     detail::unrelate_later(later, detail::relation_of<Relation>(), source, {}, true);
@@ -127,7 +84,7 @@ public:
     [[nodiscard]] detail::linked_range sources(entity target) const {
         return {links(), target, detail::side_target};
     }
-    /// The first of `targets`, or null.
+    /// The entity that a source was linked to first, or null.
     [[nodiscard]] entity target(entity source) const { return links().first_target(source); }
 
     /// Whether the two are linked, in this direction.

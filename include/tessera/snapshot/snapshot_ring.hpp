@@ -2,7 +2,6 @@
 #pragma once
 
 #include <tessera/snapshot/exclude.hpp>
-#include <tessera/world/detail/replace.hpp>
 #include <tessera/world/watch.hpp>
 
 namespace tessera {
@@ -14,17 +13,8 @@ namespace tessera {
 /// before the last capture or restore.
 class snapshot_ring {
 public:
-    /// Holds the newest `capacity` frames. `excluded` is as for `capture`.
-    snapshot_ring(world& source, std::size_t capacity, detail::exclusions excluded = {})
-        : link_{detail::state_of(source)} {
-        if (capacity == 0) {
-            detail::fail({"a snapshot_ring was given a capacity of zero"},
-                         "Give it room for as many frames as you may have to roll back.");
-        }
-        detail::world_state& state = detail::state_of(source);
-        detail::require_unfrozen(state, "made a snapshot_ring");
-        body_ = detail::make<body>(state.memory, state, capacity, excluded);
-    }
+    /// Holds the newest `capacity` frames. An `exclude<Ts...>{}` names the types to leave out.
+    snapshot_ring(world& source, std::size_t capacity, detail::exclusions excluded = {});
     snapshot_ring(snapshot_ring&& other) noexcept
         : link_{std::move(other.link_)}, body_{std::exchange(other.body_, nullptr)} {}
     snapshot_ring& operator=(snapshot_ring other) noexcept {
@@ -32,133 +22,33 @@ public:
         std::swap(body_, other.body_);
         return *this;
     }
-    ~snapshot_ring() {
-        if (body_ != nullptr) { detail::unmake(link_.unchecked()->memory, body_); }
-    }
+    ~snapshot_ring();
 
     /// Keeps the world as `frame`, and forgets any frame of that number or a later one. If a copy
     /// or an allocation throws, the ring stays as it was.
-    void capture(std::uint64_t frame) {
-        detail::require_free(link_.state("a snapshot_ring"), "captured a frame");
-        body_->capture(frame);
-    }
+    void capture(std::uint64_t frame);
 
-    /// As `tessera::restore`. Returns false, and changes nothing, if the frame is not held. Later
-    /// frames stay until the next capture.
-    [[nodiscard]] bool restore(std::uint64_t frame) {
-        detail::require_free(link_.state("a snapshot_ring"), "restored the world");
-        const detail::image* const source = body_->find(frame);
-        if (source != nullptr) { body_->restore(*source); }
-        return source != nullptr;
-    }
+    /// Makes the world what it was at a frame, as `tessera::restore` does for a snapshot. Returns
+    /// false, and changes nothing, if the frame is not held. Later frames stay until the next
+    /// capture.
+    [[nodiscard]] bool restore(std::uint64_t frame);
 
     /// Whether a frame can be restored.
-    [[nodiscard]] bool contains(std::uint64_t frame) const noexcept {
-        return body_ != nullptr && body_->find(frame) != nullptr;
-    }
+    [[nodiscard]] bool contains(std::uint64_t frame) const noexcept;
     /// How many frames are held.
-    [[nodiscard]] std::size_t size() const noexcept {
-        return body_ != nullptr ? body_->frames.size() : 0;
-    }
+    [[nodiscard]] std::size_t size() const noexcept;
     /// Forgets every frame, and keeps the memory.
-    void clear() noexcept {
-        if (body_ != nullptr) { body_->drop_from(0); }
-    }
+    void clear() noexcept;
 
 private:
-    struct body : detail::pinned {
-        struct held_frame {
-            std::uint64_t number;
-            detail::image* contents;
-        };
-
-        body(detail::world_state& of, std::size_t most, detail::exclusions excluded)
-            : state{of}, capacity{most}, shared{of.memory, excluded, detail::passage::by_copy},
-              frames{of.memory}, spare{of.memory}, base{of.memory}, scratch{of.memory},
-              watchers{of} {}
-        ~body() {
-            detail::require_idle(restoring, "a snapshot_ring", "destroyed");
-            drop_from(0);
-            for (detail::image*& each : spare) { detail::unmake(state.memory, each); }
-        }
-
-        [[nodiscard]] const detail::image* find(std::uint64_t number) const noexcept {
-            for (const held_frame& each : frames) {
-                if (each.number == number) { return each.contents; }
-            }
-            return nullptr;
-        }
-
-        void capture(std::uint64_t number) {
-            watch_new_types();
-            frames.make_room(1);
-            spare.make_room(frames.size() + 1); // so that dropping a frame cannot fail
-            if (spare.empty()) {
-                spare.push_back(detail::make<detail::image>(state.memory, state.memory, shared));
-            }
-            detail::image& next = *spare.back();
-            detail::scope_guard undo{[&] { next.clear(); }};
-            detail::advance_baseline(state, base, next);
-            undo.dismiss();
-
-            const detail::scoped_world_lock changing{state,
-                                                     detail::lock_changing}; // values are destroyed
-            spare.pop_back();
-            drop_from(number);
-            if (frames.size() == capacity) {
-                const detail::image* const oldest = drop(*frames[0].contents);
-                frames.erase_if([&](const held_frame& each) { return each.contents == oldest; });
-            }
-            frames.push_back({number, &next});
-        }
-
-        void restore(const detail::image& source) {
-            base.make_room(state, &source);
-            {
-                const detail::scoped_count in_use{
-                    restoring}; // it may be one of the world's resources
-                detail::replace_contents(state, source, base, scratch, shared.excluded,
-                                         shared.excluded);
-            }
-            base.set(state, source);
-            detail::announce_replacement(state);
-        }
-
-        void drop_from(std::uint64_t number) noexcept {
-            for (; !frames.empty() && frames.back().number >= number; frames.pop_back()) {
-                drop(*frames.back().contents);
-            }
-        }
-
-        const detail::image* drop(detail::image& dropped) noexcept {
-            if (base.source() == &dropped) { base.forget(); }
-            dropped.clear();
-            return *spare.extend(1) = &dropped;
-        }
-
-        void watch_new_types() {
-            shared.learn(state.components);
-            for (; watched < shared.types.size(); ++watched) {
-                if (shared.types[watched].exclusion != nullptr) { continue; }
-                watchers.add(
-                    {component_id{watched}, detail::stamp_written, detail::stamps_follow::no});
-            }
-        }
-
-        detail::world_state& state;
-        std::size_t capacity;
-        detail::image_store shared;
-        detail::buffer<held_frame> frames; ///< in ascending order
-        detail::buffer<detail::image*> spare;
-        detail::baseline base;
-        detail::restore_scratch scratch;
-        detail::watcher_list watchers;
-        std::uint32_t restoring = 0;
-        std::uint32_t watched = 0; ///< the ids below this have been seen to
-    };
+    struct body;
 
     detail::world_link link_;
     body* body_ = nullptr;
 };
 
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/snapshot/detail/snapshot_ring.ipp>
+#endif

@@ -38,20 +38,7 @@ struct runtime_type : component_type {
 
     /// It borrows the definition's name.
     explicit runtime_type(const component_definition& given,
-                          const char* binary = &module_anchor) noexcept
-        : definition{given}, definer{binary} {
-        name = given.name;
-        hash = identity.digest.family = hash_text(given.name);
-        size = static_cast<std::uint32_t>(given.size);
-        alignment = static_cast<std::uint32_t>(given.alignment);
-        sparse = given.storage == storage::sparse;
-        exact_changes = given.exact_changes;
-        copyable = given.copy != nullptr || given.move == nullptr;
-        if (given.move != nullptr) { move = &move_one; }
-        if (given.move != nullptr && !sparse) { relocate = &relocate_each; }
-        if (given.copy != nullptr) { copy = &copy_one; }
-        if (given.destroy != nullptr) { destroy = &destroy_each; }
-    }
+                          const char* binary = &module_anchor) noexcept;
 
     [[nodiscard]] static const component_definition& of(const component_type& type) noexcept {
         return static_cast<const runtime_type&>(type).definition;
@@ -68,12 +55,7 @@ private:
         of(type).copy(of(type).context, to, from);
     }
     static void relocate_each(const component_type& type, void* to, void* from,
-                              std::size_t count) noexcept {
-        for (std::size_t i = 0; i < count; ++i) {
-            move_one(type, nth(type, to, i), nth(type, from, i));
-            destroy_values(type, nth(type, from, i));
-        }
-    }
+                              std::size_t count) noexcept;
     static void destroy_each(const component_type& type, void* first, std::size_t count) noexcept {
         for (std::size_t i = 0; i < count; ++i) {
             of(type).destroy(of(type).context, nth(type, first, i));
@@ -100,43 +82,14 @@ Description& keep_copy(arena& memory, const Description& type) {
 }
 
 /// A copy of a description, name and all, that lasts as long as `memory`.
-TESSERA_DETAIL_COLD const component_type& keep_description(arena& memory,
-                                                           const component_type& type) {
-    if (type.module != nullptr) {
-        component_type& kept = keep_copy(memory, type);
-        kept.module = kept.name.data();
-        std::string_view& argument = kept.identity.digest.first_argument;
-        argument = keep_text(memory, argument);
-        if (const char* const encoding = type.identity.encoding()) {
-            kept.identity.info = nullptr;
-            kept.identity.kept_encoding =
-                keep_text(memory, {encoding, std::strlen(encoding) + 1}).data();
-        }
-        return kept;
-    }
-    runtime_type& kept = keep_copy(memory, static_cast<const runtime_type&>(type));
-    kept.definition.name = kept.name;
-    return kept;
-}
+const component_type& keep_description(arena& memory, const component_type& type);
 
 /// The id of a kept description from elsewhere, which is copied here if need be.
-TESSERA_DETAIL_NOINLINE component_id define_like(store& data, const component_type& type) {
-    const component_id found =
-        type.module == nullptr ? data.components.find(type.name) : data.components.find(type);
-    if (found == no_component) {
-        return data.components.insert(keep_description(data.components.descriptions, type));
-    }
-    if (type.module != nullptr) { return found; }
-    const component_type& known = *data.components[found].type;
-    if (known.module != nullptr || !have_same_layout(known, type) ||
-        runtime_type::of(known).move != runtime_type::of(type).move ||
-        runtime_type::of(known).copy != runtime_type::of(type).copy ||
-        runtime_type::of(known).destroy != runtime_type::of(type).destroy) {
-        fail({"two worlds have different components called ", type.name},
-             "Give it the same definition in both, or another name in one.");
-    }
-    return found;
-}
+component_id define_like(store& data, const component_type& type);
 
 } // namespace detail
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/storage/detail/runtime_type.ipp>
+#endif

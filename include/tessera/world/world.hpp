@@ -34,7 +34,7 @@ public:
         }
         return *this;
     }
-    /// Observers are not called.
+    /// Destroys every entity and resource, and calls no observer.
     ~world() { close(); }
 
     // Entities
@@ -54,6 +54,7 @@ public:
         detail::create_copies(state(), handles.size(), handles.data(),
                               staged<Ts>{state().memory, values}.get()...);
     }
+    /// Creates `count` entities with copies of `values`: all or, if something throws, none.
     template <class... Ts>
     void create_many(std::size_t count, const Ts&... values) {
         detail::create_copies(state(), count, nullptr, staged<Ts>{state().memory, values}.get()...);
@@ -78,35 +79,23 @@ public:
     void create_with(std::span<entity> handles, Generator&& generator) {
         generate(handles.size(), handles.data(), generator);
     }
+    /// Creates `count` entities from `generator(index)`, which returns a component or a
+    /// `std::tuple` of them.
     template <class Generator>
     void create_with(std::size_t count, Generator&& generator) {
         generate(count, nullptr, generator);
     }
 
-    /// Returns false if the entity was dead already.
+    /// Destroys an entity with its components. Returns false if it was dead already.
     TESSERA_DETAIL_INLINE bool destroy(entity handle) {
         return detail::destroy_entity(state(), handle);
     }
 
     /// Destroys those that are alive, as one batch, and returns how many that was.
-    std::size_t destroy_many(std::span<const entity> handles) {
-        detail::require_unlocked(state(), "destroyed entities");
-        detail::selection doomed{state()};
-        detail::collect_living(state(), handles, doomed.single);
-        const std::size_t count = doomed.size();
-        detail::destroy_selection(state(), doomed);
-        return count;
-    }
+    std::size_t destroy_many(std::span<const entity> handles);
 
     /// Destroys every entity. Resources stay, and so does the memory.
-    void clear() {
-        detail::require_free(state(), "cleared the world");
-        detail::selection doomed{state()};
-        for (const detail::archetype_entry& each : state().listed.all()) {
-            if (each.type->used != 0) { doomed.whole.push_back(each.type); }
-        }
-        detail::destroy_selection(state(), doomed);
-    }
+    void clear();
 
     /// Whether the handle names an entity of this world.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool alive(entity handle) const {
@@ -137,16 +126,19 @@ public:
     [[nodiscard]] TESSERA_DETAIL_INLINE T& get(entity handle) {
         return find_or_fail<T>(handle);
     }
+    /// A component that the entity has, to read.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE const T& get(entity handle) const {
         return find_or_fail<const T>(handle);
     }
 
-    /// As `get`, but null if the component is absent or the entity dead.
+    /// A component, or null if the entity lacks it or is dead. Unless `T` is const, this counts as
+    /// a write.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE T* try_get(entity handle) {
         return find<T>(handle);
     }
+    /// A component to read, or null if the entity lacks it or is dead.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE const T* try_get(entity handle) const {
         return find<const T>(handle);
@@ -209,50 +201,28 @@ public:
         return detail::id_of(state(), detail::type_of<plain<T>>);
     }
 
-    /// As `create`.
-    entity create_by_id(std::span<const component_value> values) {
-        detail::world_state& data = state();
-        detail::require_unlocked(data, "created an entity");
-        detail::staged_values given{data};
-        given.take(values);
-        return detail::create_entity(data, given.ids(), given.values());
-    }
-    /// As `add`.
-    void add_by_id(entity handle, std::span<const component_value> values) {
-        detail::world_state& data = state();
-        detail::source_of(data, handle, "add_by_id");
-        detail::staged_values given{data};
-        given.take(values);
-        detail::change_entity(data, handle, given.ids(), given.values());
-    }
-    /// As `remove`.
-    void remove_by_id(entity handle, std::span<const component_id> ids) {
-        detail::world_state& data = state();
-        detail::source_of(data, handle, "remove_by_id");
-        detail::require_distinct(data, ids);
-        detail::change_entity(data, handle, {}, nullptr, ids);
-    }
-    /// As `has`.
+    /// Creates an entity with components given by id. It moves from their values.
+    entity create_by_id(std::span<const component_value> values);
+    /// Adds components given by id in one move, and moves from their values. One that is there
+    /// already gets the new value.
+    void add_by_id(entity handle, std::span<const component_value> values);
+    /// Removes components given by id in one move. Absent ones are ignored.
+    void remove_by_id(entity handle, std::span<const component_id> ids);
+    /// Whether the entity is alive and has the component of this id, enabled or not.
     [[nodiscard]] bool has_by_id(entity handle, component_id id) const {
         return column_by_id(handle, id) != nullptr;
     }
-    /// As `try_get` of a const type.
+    /// The value of a component to read, or null if the entity lacks it or is dead.
     [[nodiscard]] const void* read_by_id(entity handle, component_id id) const {
         return value_by_id(handle, id, false);
     }
-    /// As `try_get` of a mutable type.
+    /// The value of a component, or null if the entity lacks it or is dead. This counts as a write.
     [[nodiscard]] void* write_by_id(entity handle, component_id id) {
         return value_by_id(handle, id, true);
     }
-    /// As `enable`.
-    void enable_by_id(entity handle, component_id id, bool on = true) {
-        detail::column* const values = column_by_id(handle, id);
-        if (values == nullptr) {
-            detail::refuse_absent(state(), "enable_by_id", handle, *state().components[id].type);
-        }
-        detail::enable_entity(state(), handle, state().locate(handle), *values, on);
-    }
-    /// As `enabled`.
+    /// Switches the component of this id on or off. Queries treat a disabled one as absent.
+    void enable_by_id(entity handle, component_id id, bool on = true);
+    /// Whether the entity has the component of this id, switched on.
     [[nodiscard]] bool enabled_by_id(entity handle, component_id id) const {
         const detail::column* const values = column_by_id(handle, id);
         return values != nullptr && !values->is_disabled(state().locate(handle).row);
@@ -280,22 +250,24 @@ public:
     [[nodiscard]] T& resource() {
         return require_resource<T>();
     }
+    /// A resource that is set, to read.
     template <class T>
     [[nodiscard]] const T& resource() const {
         return require_resource<const T>();
     }
 
-    /// As `resource`, but null if it is not set.
+    /// A resource, or null if it is not set. Unless `T` is const, this counts as a write.
     template <class T>
     [[nodiscard]] T* try_resource() {
         return find_resource<T>();
     }
+    /// A resource to read, or null if it is not set.
     template <class T>
     [[nodiscard]] const T* try_resource() const {
         return find_resource<const T>();
     }
 
-    /// Returns false if it was not set.
+    /// Destroys the world's value of this type. Returns false if it was not set.
     template <class T>
     bool remove_resource() {
         detail::require_unfrozen(state(), "removed a resource");
@@ -313,6 +285,7 @@ public:
     subscription on_add(Observer observer) {
         return on_add(id_of<T>(), std::move(observer));
     }
+    /// Calls `observer` after entities have gained the component of this id.
     template <class Observer>
     subscription on_add(component_id id, Observer observer) {
         return observe(known(id), detail::event_added, observer);
@@ -322,6 +295,7 @@ public:
     subscription on_replace(Observer observer) {
         return on_replace(id_of<T>(), std::move(observer));
     }
+    /// Calls `observer` after `add` has given a new value to the component of this id.
     template <class Observer>
     subscription on_replace(component_id id, Observer observer) {
         return observe(known(id), detail::event_replaced, observer);
@@ -331,6 +305,7 @@ public:
     subscription on_remove(Observer observer) {
         return on_remove(id_of<T>(), std::move(observer));
     }
+    /// Calls `observer` before entities lose the component of this id. It can still be read.
     template <class Observer>
     subscription on_remove(component_id id, Observer observer) {
         return observe(known(id), detail::event_removing, observer);
@@ -355,19 +330,7 @@ public:
     }
 
     /// Gives back spare chunks and empty archetypes. It may move table components.
-    void shrink_to_fit() {
-        detail::world_state& data = state();
-        detail::require_free(data, "shrank the world");
-        const detail::scoped_world_lock changing{data, detail::lock_changing};
-        detail::shrink(data);
-        data.spare_entities.reset();
-        data.observers.shrink_to_fit();
-        data.spare_announced.reset();
-
-        data.spare_archetypes.reset();
-        data.spare_bytes.reset();
-        data.entity_bits.reset();
-    }
+    void shrink_to_fit();
 
 private:
     friend detail::world_state& detail::state_of(world& owner);
@@ -390,10 +353,7 @@ private:
         if (state_ == nullptr) [[unlikely]] { refuse_moved_from(); }
         return *state_;
     }
-    [[noreturn]] TESSERA_DETAIL_COLD static void refuse_moved_from() {
-        detail::fail({"a world was used after being moved from"},
-                     "Use the one it was moved to, or assign a new world to this one.");
-    }
+    [[noreturn]] static void refuse_moved_from();
 
     void adopt(world& other) noexcept {
         state_ = std::exchange(other.state_, nullptr);
@@ -508,3 +468,7 @@ TESSERA_DETAIL_INLINE const world_state& state_of(const world& owner) { return o
 
 } // namespace detail
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/world/detail/world.ipp>
+#endif

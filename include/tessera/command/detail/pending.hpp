@@ -45,23 +45,10 @@ public:
         const entity* const found = seek(handle);
         return found != nullptr ? *found : entity{};
     }
-    TESSERA_DETAIL_NOINLINE entity* seek(entity pending) noexcept {
-        for (std::size_t tried = 0;
-             tried < rounds_.size() && rounds_[recent_].tag != pending.generation(); ++tried) {
-            recent_ = (recent_ + 1) % rounds_.size();
-        }
-        return find(pending);
-    }
+    entity* seek(entity pending) noexcept;
 
     /// Has those who keep pending handles replace the ones from here: by null, if never created.
-    void publish(world_state& state) const {
-        if (created_.empty() || state.resolved.empty()) { return; }
-        state.resolved.publish([this](entity& handle) {
-            if (const entity* real = is_pending(handle) ? find(handle) : nullptr) {
-                handle = *real;
-            }
-        });
-    }
+    void publish(world_state& state) const;
 
     /// From now on, the entities that have been created count as dead.
     void forget_created() noexcept {
@@ -71,23 +58,9 @@ public:
     void disown_real(bool on) noexcept { first_mapped_ = on ? 0 : first_pending_index; }
 
     /// It changes nothing if it fails.
-    void take_from(pending_entities& other) {
-        rounds_.make_room(other.rounds_.size());
-        created_.make_room(other.created_.size());
-        for (const round& each : other.rounds_) {
-            rounds_.push_back({each.tag, each.first + created_.size(), each.count});
-            is_open_ = false;
-        }
-        created_.append(other.created_.view());
-        other.clear();
-    }
+    void take_from(pending_entities& other);
 
-    void clear() noexcept {
-        rounds_.clear();
-        created_.clear();
-        recent_ = 0;
-        is_open_ = false;
-    }
+    void clear() noexcept;
 
 private:
     static constexpr entity gone{entity_table::no_slot, 1}; ///< no world has this slot
@@ -106,3 +79,7 @@ private:
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/command/detail/pending.ipp>
+#endif

@@ -120,41 +120,15 @@ public:
     }
 
     /// Null if the two are not linked. It searches the shorter of their lists.
-    [[nodiscard]] entity holder_of(entity source, entity target) const {
-        const list_ends lists[] = {list_of(source, side_source), list_of(target, side_target)};
-        const side end =
-            lists[side_source].count <= lists[side_target].count ? side_source : side_target;
-        for (list_ends rest = lists[end]; rest.count != 0; --rest.count) {
-            const link_fields& link = listed(rest.first);
-            if (link.ends[side_source] == source && link.ends[side_target] == target) {
-                return rest.first;
-            }
-            rest.first = link.lists[end].next;
-        }
-        return {};
-    }
+    [[nodiscard]] entity holder_of(entity source, entity target) const;
 
     /// The entity after `at` in a depth-first walk of all that leads to `root`, or null. The
     /// relation is acyclic.
-    [[nodiscard]] entity next_below(entity root, entity at) const {
-        entity holder = list_of(at, side_target).first;
-        while (!holder && at != root) {
-            const link_fields& link = listed(list_of(at, side_source).first);
-            holder = link.lists[side_target].next;
-            at = link.ends[side_target];
-        }
-        return holder ? listed(holder).ends[side_source] : entity{};
-    }
+    [[nodiscard]] entity next_below(entity root, entity at) const;
 
     /// Whether following targets from `from` meets `to`, or starts there. A walk down from `to`
     /// keeps pace, so the cost is the lesser of the depth of one and the subtree of the other.
-    [[nodiscard]] bool leads_to(entity from, entity to) const {
-        for (entity below = to; from && below; below = next_below(to, below)) {
-            if (from == to) { return true; }
-            from = first_target(from);
-        }
-        return false;
-    }
+    [[nodiscard]] bool leads_to(entity from, entity to) const;
 
     /// Puts a link in the list at one of its ends, which exists. A null `before` means last.
     void insert(entity holder, side end, entity before = {}) const {
@@ -213,11 +187,7 @@ public:
         return *static_cast<list_ends*>(write(owner, *type_->lists[end]));
     }
 
-    [[noreturn]] TESSERA_DETAIL_COLD void refuse_damage(entity at) const {
-        fail({"the links of ", type_->name, " are not as expected at ", at},
-             "Do not change a list while walking it, except at the entity in hand, and do not add "
-             "or assign a tessera::link yourself.");
-    }
+    [[noreturn]] void refuse_damage(entity at) const;
 
 private:
     struct cell {
@@ -247,3 +217,7 @@ private:
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/scene/detail/link_lists.ipp>
+#endif

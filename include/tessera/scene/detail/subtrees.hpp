@@ -7,80 +7,18 @@ namespace tessera::detail {
 
 /// Adds the members' descendants, and the entities that hold links from any of these. Parents come
 /// before the children that they bring.
-TESSERA_DETAIL_NOINLINE void add_dependents(world_state& state, entity_set& chosen) {
-    const auto insert = [&](entity holder, const link_fields& /*link*/) { chosen.insert(holder); };
-    const auto has_holders = [](const relation_type& type, side end) {
-        return end == side_source && type.has_link_entities();
-    };
-    for (std::size_t i = 0; i < chosen.members().size(); ++i) {
-        const entity each = chosen.members()[i];
-        link_lists{state, relation_of<child_of>()}.for_each(each, side_target, insert);
-        for (const found_link& link : links_at{state, each, has_holders}) {
-            chosen.insert(link.holder);
-        }
-    }
-}
+void add_dependents(world_state& state, entity_set& chosen);
 
 /// The one set for choosing subtrees, which is kept with the world. No observer may run while it is
 /// in use.
-[[nodiscard]] inline entity_set& set_of(world_state& state, entity_span members) {
-    entity_set& chosen = state.attachments.get<entity_set>();
-    chosen.clear();
-    for (const entity each : members) { chosen.insert(each); }
-    return chosen;
-}
-
-/// Appends to some living entities all that must leave their world with them: their descendants,
-/// and the entities that hold links among all these. It drops repeats, and link entities that would
-/// leave an end behind.
-TESSERA_DETAIL_NOINLINE void complete_subtrees(world_state& state, buffer<entity>& selection) {
-    entity_set& chosen = set_of(state, selection.view());
-    add_dependents(state, chosen);
-    selection.clear();
-    for (const entity each : chosen.members()) {
-        bool stays = false;
-        for_each_link_part(
-            state, each, [&](const relation_type& type, const component_type& /*part*/) {
-                const link_fields* const link = link_lists{state, type}.link_in(each);
-                stays = stays || (type.has_link_entities() && link != nullptr &&
-                                  !(chosen.contains(link->ends[side_source]) &&
-                                    chosen.contains(link->ends[side_target])));
-            });
-        if (!stays) { selection.push_back(each); }
-    }
-}
-
-/// Breaks every link between a complete selection and the rest of its world. Nobody dies of it.
-/// Returns whether there was any, and leaves `settle` to the caller.
-TESSERA_DETAIL_NOINLINE bool cut_links(world_state& state, entity_span selection) {
-    require_free(state, "cut the links of entities");
-    const entity_set& chosen = set_of(state, selection);
-    const auto is_any = [](const relation_type& /*type*/, side /*end*/) { return true; };
-    bool found = false;
-    for (const entity each : selection) {
-        for (const found_link& link : links_at{state, each, is_any}) {
-            if (chosen.contains(link.source) && chosen.contains(link.target)) { continue; }
-            drop_link(state, {state, *link.relation}, link.holder);
-            found = true;
-        }
-    }
-    return found;
-}
+[[nodiscard]] entity_set& set_of(world_state& state, entity_span members);
 
 /// Afterwards, remapping the handles in the selection's components is all that moving it needs.
 /// Observers hear of each cut, and may link or destroy entities in turn.
-inline void isolate(world& from, buffer<entity>& selection) {
-    constexpr unsigned most_rounds = 100;
-    world_state& state = state_of(from);
-    for (unsigned round = 0; round < most_rounds; ++round) {
-        complete_subtrees(state, selection);
-        if (!cut_links(state, selection.view())) { return; }
-        settle(state);
-        selection.erase_if([&](entity each) { return !from.alive(each); });
-    }
-    fail({"transfer cut the links to the entities that stay ", most_rounds,
-          " times, and each time an observer made another"},
-         "Drop that observer's subscription before the transfer.");
-}
+void isolate(world& from, buffer<entity>& selection);
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/scene/detail/subtrees.ipp>
+#endif

@@ -61,7 +61,7 @@ struct column {
         return rows == nullptr || rows->test(row);
     }
 
-    /// Stamps a row if the fact is watched.
+    /// Stamps a row, if anybody watches this kind of stamp.
     void note(stamp_kind which, row_index row, stamp when) const noexcept {
         if (stamp_track* track = stamps(which)) {
             track->put(row, when);

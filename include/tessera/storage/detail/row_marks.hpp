@@ -20,31 +20,9 @@ struct row_move {
     }
 };
 
-TESSERA_DETAIL_NOINLINE bool fit_enable_bits(location from, chunk& to, chunk_directory* maker) {
-    bool fits = true;
-    from.home->for_each_column([&](const column& values) {
-        column* const arrival = values.is_disabled(from.row) ? to.find(values.id) : nullptr;
-        if (arrival == nullptr || arrival->disabled_rows() != nullptr) { return; }
-        if (maker != nullptr) { maker->allow_disabling(to, *arrival); }
-        fits = fits && to.special != nullptr && arrival->marks != nullptr &&
-               arrival->marks->disabled != nullptr;
-    });
-    return fits;
-}
-
 /// Whether `to` has the guests and the enable bits that a special row would bring with it. Given a
 /// directory, it makes those that are missing.
-TESSERA_DETAIL_NOINLINE bool fit_bits(location from, chunk& to, chunk_directory* maker) {
-    for (const column& guest : from.home->guests) {
-        if (to.find_guest(guest.id) != nullptr || !guest.marks->present->mask.test(from.row))
-            [[likely]] {
-            continue;
-        }
-        if (maker == nullptr) { return false; }
-        maker->guest(to, guest.id);
-    }
-    return !from.has_disabled() || fit_enable_bits(from, to, maker);
-}
+bool fit_bits(location from, chunk& to, chunk_directory* maker);
 
 /// The same for both rows of a move. With a directory, it is all of the move that can fail.
 TESSERA_DETAIL_INLINE bool fit_bits(const row_move& move, chunk_directory* maker) {
@@ -74,46 +52,9 @@ TESSERA_DETAIL_INLINE void carry_stamps(const column& values, row_index from, co
     carry(values.marks->stamps[stamp_added], arrival.marks->stamps[stamp_added]);
 }
 
-TESSERA_DETAIL_NOINLINE void move_enable_bits(location from, location to) noexcept {
-    from.home->special->disabled.words[from.row / block_rows] &= ~bit_of(from.row);
-    from.home->for_each_column([&](const column& values) {
-        if (!values.is_disabled(from.row)) { return; }
-        values.marks->disabled->flip(from.row, false);
-        if (const column* const arrival = to.home != nullptr ? to.home->find(values.id) : nullptr) {
-            set_disabled(to, *arrival, true);
-        }
-    });
-}
-
-TESSERA_DETAIL_NOINLINE void carry_sparse_stamps(location from, location to) noexcept {
-    for (const column& guest : from.home->guests) {
-        if (guest.is_present(from.row)) {
-            carry_stamps(guest, from.row, *to.home->find_guest(guest.id), to.row);
-        }
-    }
-}
-
-TESSERA_DETAIL_NOINLINE void evict_guests(location at) noexcept {
-    for (const column& guest : at.home->guests) {
-        if (guest.marks->present->mask.test(at.row)) { guest.evict(at.row); }
-    }
-}
-
 /// Takes a special row's bits to a vacant row. Those that have no column there are dropped. If
 /// `to.home` is null all are, with the row's sparse values.
-TESSERA_DETAIL_NOINLINE void move_bits(const store& data, location from, location to) noexcept {
-    from.home->special->mask.words[from.row / block_rows] &= ~bit_of(from.row);
-    if (from.has_disabled()) [[unlikely]] { move_enable_bits(from, to); }
-    if (to.home == nullptr) { return evict_guests(from); }
-    if (data.sparse_carriers.load(std::memory_order_relaxed) != 0) [[unlikely]] {
-        carry_sparse_stamps(from, to);
-    }
-    for (const column& guest : from.home->guests) {
-        if (!guest.marks->present->set(from.row, false)) { continue; }
-        to.home->find_guest(guest.id)->marks->present->flip(to.row, true);
-        to.mark_special();
-    }
-}
+void move_bits(const store& data, location from, location to) noexcept;
 
 /// Takes the stamps of a row's `carried` columns along an edge or, if that is null, within its
 /// archetype.
@@ -136,11 +77,7 @@ TESSERA_DETAIL_INLINE void carry_stamps(std::uint64_t carried, location from, lo
 }
 
 /// The same for both rows of a move.
-TESSERA_DETAIL_NOINLINE void carry_stamps(std::uint64_t carried, const row_move& move,
-                                          const edge* path) noexcept {
-    if (path != nullptr) { carry_stamps(carried, move.from, move.to, path); }
-    if (move.leaves_gap()) { carry_stamps(carried, move.last, move.from, nullptr); }
-}
+void carry_stamps(std::uint64_t carried, const row_move& move, const edge* path) noexcept;
 
 /// Moves the bits and stamps of both rows, which have room where they go, and stamps the three
 /// places. It comes before their values move. `path` is null if the row is destroyed.
@@ -186,25 +123,9 @@ TESSERA_DETAIL_INLINE void note_added(const store& data, location at, const edge
 }
 
 /// All that a move along an edge needs besides its values. It may fail before it changes anything.
-TESSERA_DETAIL_NOINLINE void depart(store& data, location from, chunk& open, const edge& path) {
-    const row_move move{from, last_row(*path.source), {&open, open.size}};
-    fit_bits(move, &data.chunks);
-    move_marks(data, move, &path);
-    note_added(data, move.to, path);
-}
+void depart(store& data, location from, chunk& open, const edge& path);
 
-TESSERA_DETAIL_NOINLINE void note_switched(const store& data, location at, const column& switched,
-                                           bool enabled) noexcept {
-    data.note_membership(at);
-    if (!enabled) { return; }
-    // Consumers skipped the row while it was off, so coming back counts as a write.
-    at.home->for_each_column([&](const column& values) {
-        const bool revealed = &values == &switched || switched.id == entity_column_id;
-        if (revealed && values.is_present(at.row)) {
-            values.note_alone(stamp_written, at.row, data.clock.now());
-        }
-    });
-}
+void note_switched(const store& data, location at, const column& switched, bool enabled) noexcept;
 
 /// Switches a component of a row or, given the entity column, the whole row.
 TESSERA_DETAIL_INLINE void set_enabled(store& data, location at, column& switched, bool enabled) {
@@ -221,3 +142,7 @@ TESSERA_DETAIL_INLINE void set_enabled(store& data, location at, column& switche
 }
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/storage/detail/row_marks.ipp>
+#endif

@@ -11,13 +11,7 @@ namespace tessera::detail {
 /// It knows nothing of locks or observers. The changes in `rows.hpp` and `bulk_rows.hpp` first do
 /// all that can fail, and only then touch a row.
 struct store : pinned {
-    explicit store(memory_resource& source)
-        : entities{source}, chunks{source, components, clock}, components{source},
-          archetypes{source, components}, listed{source, components}, spare_cells{source},
-          memory{source} {
-        components.insert(type_of<entity_column>);
-        archetypes.archetype_of({&entity_column_id, 1});
-    }
+    explicit store(memory_resource& source);
     ~store() { release_chunks(); }
 
     entity_table entities;
@@ -81,33 +75,13 @@ struct store : pinned {
     }
 
     /// Says how many chunks of an archetype hold rows.
-    TESSERA_DETAIL_NOINLINE void set_used(archetype& target, std::uint32_t used) noexcept {
-        const std::uint32_t before = std::exchange(target.used, used);
-        target.tail = used == 0 ? nullptr : target.chunks[used - 1];
-        if (before == 0 && used != 0) { listed.note_filled(target); }
-        if (before != 0 && used == 0) { listed.note_emptied(target); }
-    }
+    void set_used(archetype& target, std::uint32_t used) noexcept;
 
     /// Makes the archetype's chunk at `position`, which is at most one past its last, hold `rows`.
-    chunk& fit_chunk(archetype& target, std::size_t position, row_index rows) {
-        const row_index capacity = smaller(
-            position == 0 ? std::bit_ceil(larger(rows, first_rows)) : most_rows, target.full_rows);
-        if (position == target.chunks.size()) { return chunks.add_spare(target, capacity); }
-        chunk& existing = *target.chunks[position];
-        if (existing.capacity < rows) { chunks.resize(existing, capacity); }
-        return existing;
-    }
+    chunk& fit_chunk(archetype& target, std::size_t position, row_index rows);
 
     /// After this, the archetype's chunks have room for `count` more rows.
-    TESSERA_DETAIL_COLD void reserve(archetype& target, std::size_t count) {
-        const std::size_t total = target.size() + count;
-        for (std::size_t at = target.size() / target.full_rows; at * target.full_rows < total;
-             ++at) {
-            const std::size_t rows =
-                smaller<std::size_t>(total - at * target.full_rows, target.full_rows);
-            fit_chunk(target, at, static_cast<row_index>(rows));
-        }
-    }
+    void reserve(archetype& target, std::size_t count);
 
     /// Stamps rows as having changed their occupant or their visibility, if anyone watches that.
     TESSERA_DETAIL_INLINE void note_membership(const chunk& home, row_range rows,
@@ -126,37 +100,19 @@ struct store : pinned {
     }
 
     /// Destroys every value and frees every chunk, without keeping the entity table in step.
-    TESSERA_DETAIL_COLD void release_chunks() noexcept {
-        for (archetype* each : archetypes.all()) {
-            for (chunk* doomed : each->chunks) {
-                doomed->for_each_column([&](const column& values) { values.clear(doomed->size); });
-                chunks.release(*doomed);
-            }
-            each->chunks.reset();
-            each->tail = nullptr;
-            each->used = 0;
-        }
-    }
+    void release_chunks() noexcept;
 
 private:
     static constexpr row_index first_rows = 4;
 
-    TESSERA_DETAIL_NOINLINE chunk& open_another_chunk(archetype& target) {
-        const bool tail_can_grow = target.tail != nullptr && target.tail->size < target.full_rows;
-        return tail_can_grow ? fit_chunk(target, target.used - 1, target.tail->size + 1)
-                             : fit_chunk(target, target.used, 1);
-    }
+    chunk& open_another_chunk(archetype& target);
 
-    TESSERA_DETAIL_NOINLINE void stamp_membership(const chunk& home, row_range rows,
-                                                  const row_mask* among) const noexcept {
-        home.columns()->note(stamp_written, rows, among, clock.now());
-        home.owner->membership.raise(clock.now());
-    }
-    TESSERA_DETAIL_NOINLINE void stamp_membership(location at) const noexcept {
-        const stamp now = clock.now();
-        at.home->columns()->note_alone(stamp_written, at.row, now);
-        at.home->owner->membership.raise_alone(now);
-    }
+    void stamp_membership(const chunk& home, row_range rows, const row_mask* among) const noexcept;
+    void stamp_membership(location at) const noexcept;
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/storage/detail/store.ipp>
+#endif

@@ -6,37 +6,16 @@
 namespace tessera::detail {
 
 /// Visits the column of one component in every chunk that has it, spare chunks too.
-TESSERA_DETAIL_COLD void for_each_column_of(const store& data, component_id id,
-                                            function_ref<void(chunk&, column&)> visit) {
-    for (chunk* each : data.chunks.all()) {
-        column* const found = each != nullptr ? each->find(id) : nullptr;
-        if (found != nullptr) { visit(*each, *found); }
-    }
-}
+void for_each_column_of(const store& data, component_id id,
+                        function_ref<void(chunk&, column&)> visit);
 
-/// Counts one more watcher of a fact. With the first, what exists counts as written or added now.
-TESSERA_DETAIL_COLD void start_watching(store& data, component_id id, stamp_kind which) {
-    std::atomic<std::uint32_t>& watchers = data.components[id].watchers[which];
-    if (watchers++ != 0) { return; }
-    scope_guard undo{[&] { --watchers; }};
-    for_each_column_of(data, id, [&](chunk& host, column& each) {
-        data.chunks.drop_stamps(host, each, which); // left over, and blind to unwatched chunks
-        data.chunks.fit_stamps(host, each);
-    });
-    undo.dismiss();
-}
+/// Counts one more watcher of a kind of stamp. With the first, what exists counts as written or
+/// added now.
+void start_watching(store& data, component_id id, stamp_kind which);
 
 /// Counts one more watcher that needs rows to keep their stamps when they move. Until now they have
 /// not, so each gets at least the first stamp, which says that it exists.
-TESSERA_DETAIL_COLD void start_carrying(store& data, component_id id, stamp_kind which) noexcept {
-    data.sparse_carriers += data.components.is_sparse(id) ? 1 : 0;
-    if (data.components[id].carriers[which]++ != 0) { return; }
-    for (archetype* each : data.archetypes.all()) {
-        if (each->has(id)) { each->find_carried(data.components); }
-    }
-    for_each_column_of(
-        data, id, [&](chunk& host, column& each) { each.note(which, host.rows(), nullptr, 1); });
-}
+void start_carrying(store& data, component_id id, stamp_kind which) noexcept;
 
 /// `prune_marks` stops the carrying itself.
 inline void stop_carrying(store& data, component_id id, stamp_kind which) noexcept {
@@ -45,41 +24,14 @@ inline void stop_carrying(store& data, component_id id, stamp_kind which) noexce
 }
 
 /// Frees the stamps that nobody watches, and enable bits that are all on. No column moves.
-TESSERA_DETAIL_COLD void prune_marks(store& data) noexcept {
-    for (archetype* each : data.archetypes.all()) {
-        if (each->marked) { data.chunks.prune(*each); }
-        if (each->carried != 0) { each->find_carried(data.components); }
-    }
-}
+void prune_marks(store& data) noexcept;
 
 /// Frees spare chunks, empty archetypes and unused pools. The entity table keeps its slots, since
 /// they remember which handles are stale.
-TESSERA_DETAIL_COLD void shrink(store& data) {
-    data.listed.drop_empty();
-    for (archetype* each : data.archetypes.all()) {
-        for (; each->chunks.size() > each->used; each->chunks.pop_back()) {
-            data.chunks.release(*each->chunks.back());
-        }
-    }
-    for (chunk* each : data.chunks.all()) {
-        if (each != nullptr) { data.chunks.drop_unused_guests(*each); }
-    }
-    prune_marks(data);
-    data.archetypes.drop_empty();
-    for (archetype* each : data.archetypes.all()) {
-        each->chunks.shrink_to_fit();
-        if (each->tail != nullptr && std::bit_ceil(each->tail->size) < each->tail->capacity) {
-            data.chunks.resize(*each->tail, std::bit_ceil(each->tail->size));
-        }
-    }
-    for (component_record* record : data.components.all()) {
-        record->pool.shrink_to_fit();
-        if (record->archetype_count == 0) { record->archetypes.reset(); }
-        if (record->archetypes.capacity() > record->entries_wanted()) {
-            record->archetypes.reallocate(record->entries_wanted());
-        }
-    }
-    data.entities.records.shrink_to_fit();
-}
+void shrink(store& data);
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/storage/detail/upkeep.ipp>
+#endif

@@ -36,12 +36,20 @@ public:
         return *static_cast<T*>(object);
     }
 
+    /// As `get`, for working memory that holds nothing between calls.
+    template <class T>
+    T& scratch() {
+        T& found = get<T>();
+        for (entry& each : entries_) { each.is_scratch = each.is_scratch || each.object == &found; }
+        return found;
+    }
+    void drop_scratch() noexcept {
+        drop_if([](const entry& each) { return each.is_scratch; });
+    }
+
     /// Drops a binary's entries, and the objects that no other has used.
     void release(const char* binary) noexcept {
-        for (entry& each : entries_) {
-            if (each.key->module == binary) { let_go(each); }
-        }
-        entries_.erase_if([](const entry& each) { return each.object == nullptr; });
+        drop_if([&](const entry& each) { return each.key->module == binary; });
     }
 
 private:
@@ -53,7 +61,15 @@ private:
         const component_type* key;
         void* object;
         void (*dispose)(void*, memory_resource&);
+        bool is_scratch = false;
     };
+
+    void drop_if(function_ref<bool(const entry&)> is_dropped) noexcept {
+        for (entry& each : entries_) {
+            if (is_dropped(each)) { let_go(each); }
+        }
+        entries_.erase_if([](const entry& each) { return each.object == nullptr; });
+    }
 
     void let_go(entry& leaving) noexcept {
         void* const object = std::exchange(leaving.object, nullptr);

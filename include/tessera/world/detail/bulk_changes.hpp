@@ -36,15 +36,8 @@ template <class... Ts>
     };
 }
 
-TESSERA_DETAIL_NOINLINE const edge& reserve_entities(world_state& state, const change_key& key,
-                                                     std::size_t count,
-                                                     std::span<row_pointer> arguments = {}) {
-    require_unlocked(state, "created or reserved entities");
-    const edge& path = edge_for(state, state.archetypes.root(), key);
-    const scoped_world_lock changing{state, lock_changing};
-    reserve_rows(state, *path.target, count, arguments);
-    return path;
-}
+const edge& reserve_entities(world_state& state, const change_key& key, std::size_t count,
+                             std::span<row_pointer> arguments = {});
 
 /// Makes room before a creation reads or writes its arguments, which may point into the rows that
 /// this moves.
@@ -58,21 +51,8 @@ void reserve_around(world_state& state, const change_key& key, std::size_t count
 }
 
 /// `out` may be null.
-TESSERA_DETAIL_NOINLINE void create_filled(world_state& state, const change_key& key,
-                                           std::size_t count, entity* out, row_filler fill) {
-    const edge& path = reserve_entities(state, key, count);
-    expect_arrivals(state, path, {}, count);
-    const auto fill_and_note = [&](const edge& /*path*/, chunk& home, row_range rows) {
-        fill(path, home, rows);
-        note_arrivals(state, path, {}, {home.entities() + rows.first, rows.size()});
-    };
-    {
-        const scoped_world_lock changing{state, lock_changing};
-        create_rows(state, path, count, out, fill_and_note);
-    }
-    ++state.revision;
-    settle(state);
-}
+void create_filled(world_state& state, const change_key& key, std::size_t count, entity* out,
+                   row_filler fill);
 
 /// The vacant row that is `ahead` rows past the end of an archetype that has reserved it.
 [[nodiscard]] inline location vacant_row(const archetype& of, std::size_t ahead) noexcept {
@@ -115,25 +95,8 @@ void create_prebuilt(world_state& state, std::size_t count, entity* out, std::si
 
 /// For sparse or generated values. If one throws, the entities made so far are destroyed
 /// unannounced.
-TESSERA_DETAIL_NOINLINE void create_singly(world_state& state, const change_key& key,
-                                           std::size_t count, entity* out,
-                                           function_ref<entity(std::size_t)> create_one) {
-    require_unlocked(state, "created entities");
-    reserve_around(state, key, count, out);
-    {
-        const scoped_count batch{state.batches};
-        lease<entity> created{state.spare_entities};
-        created.make_room(count);
-        scope_guard undo{[&] {
-            for (; !created.empty(); created.pop_back()) { erase(state, {&created.back(), 1}); }
-            state.observers.forget_absent();
-        }};
-        for (std::size_t i = 0; i < count; ++i) { created.push_back(create_one(i)); }
-        undo.dismiss();
-        for (std::size_t i = 0; out != nullptr && i < count; ++i) { out[i] = created[i]; }
-    }
-    settle(state);
-}
+void create_singly(world_state& state, const change_key& key, std::size_t count, entity* out,
+                   function_ref<entity(std::size_t)> create_one);
 
 /// Distinct living entities: all those of some archetypes, and some others.
 struct selection {
@@ -150,111 +113,29 @@ struct selection {
     }
 
     /// Appends the entities of the whole archetypes to the single ones.
-    TESSERA_DETAIL_NOINLINE void list_whole() {
-        for (const archetype* each : whole) {
-            for (const chunk* home : each->used_chunks()) {
-                single.append({home->entities(), home->size});
-            }
-        }
-    }
+    void list_whole();
     void split() {
         list_whole();
         whole.clear();
     }
 
     /// Lists every entity among the single ones, for observers to hear of, until `end_announcing`.
-    entity_span begin_announcing(const world_state& state) {
-        singles_ = single.size();
-        revision_ = state.revision;
-        list_whole();
-        return single.view();
-    }
+    entity_span begin_announcing(const world_state& state);
     /// An archetype stays whole unless observers have added something.
-    void end_announcing(const world_state& state) noexcept {
-        if (state.revision == revision_) {
-            single.set_size(singles_);
-        } else {
-            whole.clear();
-        }
-    }
+    void end_announcing(const world_state& state) noexcept;
 
 private:
     std::size_t singles_ = 0;
     std::uint64_t revision_ = 0;
 };
 
-TESSERA_DETAIL_NOINLINE void destroy_selection(world_state& state, selection& doomed) {
-    if (state.is(lock_observing)) {
-        doomed.split();
-        postpone_removal(state, entity_column_id, doomed.single.view());
-        return;
-    }
-    const auto erase_all = [&] {
-        erase(state, doomed.single.view());
-        const scoped_world_lock changing{state, lock_changing};
-        for (archetype* each : doomed.whole) { erase_rows(state, *each); }
-    };
-    if (state.has_observers()) {
-        destroy_announced(state, doomed.begin_announcing(state), [&] {
-            doomed.end_announcing(state);
-            erase_all();
-        });
-    } else {
-        erase_all();
-    }
-    settle(state);
-}
+void destroy_selection(world_state& state, selection& doomed);
 
-TESSERA_DETAIL_NOINLINE void remove_from_selection(world_state& state, selection& chosen,
-                                                   const change_key& key) {
-    const edge& any_path = edge_for(state, state.archetypes.root(), key);
-    const id_span removed = any_path.removed;
-    if (any_path.has_sparse || state.is(lock_observing)) { chosen.split(); }
-    if (state.is(lock_observing)) {
-        for (const component_id id : removed) { postpone_removal(state, id, chosen.single.view()); }
-        return;
-    }
-    {
-        departure scope{state};
-        if (state.has_observers()) {
-            announce_removal(state, removed, chosen.begin_announcing(state));
-            chosen.end_announcing(state);
-        }
-        for (archetype* each : chosen.whole) {
-            const scoped_world_lock changing{state, lock_changing};
-            change_rows(state, edge_for(state, *each, key), {});
-        }
-        strip(state, chosen.single.view(), removed);
-        scope.finish();
-    }
-    settle(state);
-}
+void remove_from_selection(world_state& state, selection& chosen, const change_key& key);
 
 /// Without `fill`, every entity goes through `add_one`.
-TESSERA_DETAIL_NOINLINE void add_to_selection(world_state& state, selection& chosen,
-                                              const change_key& key, row_filler fill,
-                                              function_ref<void(entity)> add_one) {
-    if (!fill || state.is(lock_observing)) { chosen.split(); }
-    {
-        const scoped_count batch{state.batches};
-        scope_guard undo{[&] { state.observers.forget_absent(); }};
-        // Those that stay go first, so that nobody who arrives among them is changed twice.
-        for (const bool stays : {true, false}) {
-            for (archetype* each : chosen.whole) {
-                const edge& path = edge_for(state, *each, key);
-                if ((path.target == each) != stays) { continue; }
-                for (chunk* home : each->used_chunks()) {
-                    note_arrivals(state, path, {home, 0}, {home->entities(), home->size});
-                }
-                const scoped_world_lock changing{state, lock_changing};
-                change_rows(state, path, fill);
-            }
-        }
-        undo.dismiss();
-        for (const entity each : chosen.single) { add_one(each); }
-    }
-    settle(state);
-}
+void add_to_selection(world_state& state, selection& chosen, const change_key& key, row_filler fill,
+                      function_ref<void(entity)> add_one);
 
 template <class... Ts>
 void create_copies(world_state& state, std::size_t count, entity* out, const Ts&... values) {
@@ -308,3 +189,7 @@ void add_copies(world_state& state, selection& chosen, const Ts&... values) {
 }
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/world/detail/bulk_changes.ipp>
+#endif

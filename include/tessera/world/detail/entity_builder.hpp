@@ -13,7 +13,7 @@ class entity_builder : pinned {
 public:
     explicit entity_builder(world_state& state)
         : state_{state}, changing_{state, lock_changing},
-          memory_{state.attachments.get<scratch>()} {}
+          memory_{state.attachments.scratch<scratch>()} {}
     ~entity_builder() {
         drop_staged();
         // Each is the last of its archetype when its turn comes, so erasing it cannot fail.

@@ -8,72 +8,10 @@
 namespace tessera::detail {
 
 /// `path` starts at the root archetype.
-TESSERA_DETAIL_NOINLINE entity create_entity(world_state& state, const edge& path,
-                                             value_list values) {
-    expect_arrivals(state, path, {}, 1);
-    entity created;
-    {
-        const scoped_world_lock changing{state, lock_changing};
-        created = create_row(state, path, values);
-    }
-    ++state.revision;
-    note_arrivals(state, path, {}, {&created, 1});
-    settle(state);
-    return created;
-}
-
-/// Tells the observers of what `path` removes. Returns the edge that is then left to take.
-TESSERA_DETAIL_NOINLINE const edge& begin_removal(world_state& state, entity handle,
-                                                  const edge& path) {
-    prepare_change(state, state.locate(handle), path); // fail before anyone is told
-    announce_removal(state, path.removed, {&handle, 1});
-    archetype& source = *state.locate(handle).home->owner;
-    return &source == path.source ? path
-                                  : state.archetypes.edge_from(source, path.added, path.removed);
-}
-
-/// Takes an edge whose removals have been told, and queues what it adds.
-TESSERA_DETAIL_NOINLINE void change_announced(world_state& state, entity handle, const edge& path,
-                                              value_list values) {
-    observer_table& table = state.observers;
-    const bool may_be_late = table.departure_depth != 0 && state.is(lock_observing);
-    for (const component_id id : may_be_late ? path.added : id_span{}) {
-        if (!state.has(handle, id)) { table.added_late.push_back({id, handle}); }
-    }
-    expect_arrivals(state, path, state.locate(handle), 1);
-    note_arrivals(state, path, state.locate(handle), {&handle, 1});
-    scope_guard undo{[&] {
-        for_each_arrival_queue(state, path, state.locate(handle),
-                               [](buffer<entity>& queue) { queue.pop_back(); });
-    }};
-    const scoped_world_lock changing{state, lock_changing};
-    change_row(state, handle, path, values);
-    undo.dismiss();
-    ++state.revision;
-    for (const component_id id : path.added) { // adding overrules a removal that was put off
-        if (channel* const each = table.find(id)) { each->postponed.erase(handle); }
-    }
-}
+entity create_entity(world_state& state, const edge& path, value_list values);
 
 /// `wanted` starts at the living entity's archetype.
-TESSERA_DETAIL_NOINLINE void change_entity(world_state& state, entity handle, const edge& wanted,
-                                           value_list values) {
-    if (!state.has_observers()) {
-        const scoped_world_lock changing{state, lock_changing};
-        change_row(state, handle, wanted, values);
-    } else if (wanted.removed.empty()) {
-        change_announced(state, handle, wanted, values);
-    } else if (state.is(lock_observing)) {
-        for (const component_id id : wanted.removed) { postpone_removal(state, id, {&handle, 1}); }
-        change_announced(state, handle,
-                         state.archetypes.edge_from(*wanted.source, wanted.added, {}), values);
-    } else {
-        departure scope{state};
-        change_announced(state, handle, begin_removal(state, handle, wanted), values);
-        scope.finish();
-    }
-    settle(state);
-}
+void change_entity(world_state& state, entity handle, const edge& wanted, value_list values);
 
 /// Whether anybody has to hear of a move along an edge that `only_moves`, or of anything before it.
 [[nodiscard]] TESSERA_DETAIL_INLINE bool is_heard(const world_state& data,
@@ -92,32 +30,7 @@ TESSERA_DETAIL_NOINLINE void change_entity(world_state& state, entity handle, co
 }
 
 /// Destroys a living entity whose sparse components or archetype may have somebody to tell.
-TESSERA_DETAIL_NOINLINE void destroy_watched(world_state& state, entity handle, location at) {
-    const archetype& type = *at.home->owner;
-    const bool is_heard = (type.observed & (removal_observed | hooked)) != 0;
-    observer* const sole =
-        is_heard ? sole_observer(state, type.ids.view(), event_removing) : nullptr;
-    bool is_simple = !state.observers.has_waiting && (!is_heard || sole != nullptr);
-    const link_hooks* links = nullptr;
-    for (const column& guest : at.home->guests) {
-        const unsigned observed = guest.marks->component->observed & (removal_observed | hooked);
-        if (observed == 0 || !guest.marks->present->mask.test(at.row)) { continue; }
-        links = static_cast<const link_hooks*>(guest.type->annex);
-        is_simple = is_simple && observed == hooked && links != nullptr && !links->has_dependents;
-    }
-    prepare_departure(state, at, nullptr); // fail before anyone is told
-    const entity_span doomed{&handle, 1};
-    const std::uint64_t revision = state.revision;
-    departure scope{state};
-    if (is_simple && sole != nullptr) { tell(state, *sole, handle); }
-    if (is_simple && state.revision == revision && !state.observers.has_waiting) {
-        if (links != nullptr) { links->cut_held(state, handle); }
-        erase(state, doomed);
-    } else {
-        destroy_announced(state, doomed, [&] { erase(state, doomed); }, is_simple);
-    }
-    scope.finish();
-}
+void destroy_watched(world_state& state, entity handle, location at);
 
 /// Returns false if the entity was dead already.
 inline bool destroy_entity(world_state& state, entity handle) {
@@ -178,38 +91,16 @@ inline archetype& source_of(const world_state& state, entity handle, const char*
     return *at.home->owner;
 }
 
-[[noreturn]] TESSERA_DETAIL_COLD void refuse_repeat(const world_state& state, component_id id) {
-    fail({"one call names ", state.components[id].type->name, " twice"},
-         "Name each component once.");
-}
+[[noreturn]] void refuse_repeat(const world_state& state, component_id id);
 
-inline void require_distinct(const world_state& state, id_span ids) {
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-        require_known(state, ids[i]);
-        for (const component_id earlier : ids.first(i)) {
-            if (earlier == ids[i]) { refuse_repeat(state, earlier); }
-        }
-    }
-}
+void require_distinct(const world_state& state, id_span ids);
 
-[[noreturn]] TESSERA_DETAIL_COLD void refuse_link_part(const component_type& type) {
-    fail({type.name, " was given as a component, but it is one half of a link"},
-         "Make links with relate or set_parent. To copy an entity by id, skip the components whose "
-         "info_of has is_link set.");
-}
+[[noreturn]] void refuse_link_part(const component_type& type);
 
-inline const component_type& checked_type(const world_state& state, component_value given) {
-    require_known(state, given.id);
-    const component_type& type = *state.components[given.id].type;
-    if (type.annex != nullptr) { refuse_link_part(type); }
-    if (type.size != 0 && given.value == nullptr) {
-        fail({"no value was given for ", type.name},
-             "Point `value` at one: only a tag needs none.");
-    }
-    return type;
-}
+const component_type& checked_type(const world_state& state, component_value given);
 
-/// Takes values given by id out of harm's way, since they may live in rows that are about to move.
+/// Moves values given by id to scratch memory, since they may point into rows that are about to
+/// move.
 class staged_values : pinned {
 public:
     explicit staged_values(world_state& state) noexcept
@@ -219,23 +110,7 @@ public:
         for (std::size_t i = 0; i < values_.size(); ++i) { destroy_values(type_at(i), values_[i]); }
     }
 
-    TESSERA_DETAIL_NOINLINE void take(std::span<const component_value> given) {
-        std::size_t room = 0;
-        for (const component_value each : given) {
-            const component_type& type = checked_type(state_, each);
-            ids_.push_back(each.id);
-            room += type.size + type.alignment;
-        }
-        require_distinct(state_, ids());
-        values_.make_room(given.size());
-        std::byte* next = bytes_.extend(room);
-        for (std::size_t i = 0; i < given.size(); ++i) {
-            next += (0 - reinterpret_cast<std::uintptr_t>(next)) & (type_at(i).alignment - 1);
-            move_value(type_at(i), next, given[i].value);
-            values_.push_back(next);
-            next += type_at(i).size;
-        }
-    }
+    void take(std::span<const component_value> given);
 
     [[nodiscard]] id_span ids() const noexcept { return ids_.view(); }
     [[nodiscard]] value_list values() const noexcept { return values_.data(); }
@@ -260,3 +135,7 @@ TESSERA_DETAIL_INLINE void enable_entity(world_state& state, entity handle, loca
 }
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/world/detail/entity_changes.ipp>
+#endif

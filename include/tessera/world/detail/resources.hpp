@@ -30,12 +30,7 @@ public:
         return index_of(id) < by_id_.size() ? by_id_[index_of(id)] : nullptr;
     }
 
-    resource_slot& open(component_id id) {
-        by_id_.pad_to(index_of(id) + 1, nullptr);
-        resource_slot*& slot = by_id_[index_of(id)];
-        if (slot == nullptr) { slot = make<resource_slot>(data_.memory, data_.components[id]); }
-        return *slot;
-    }
+    resource_slot& open(component_id id);
 
     /// Null if the resource is not set. Writing leaves a stamp.
     [[nodiscard]] void* reach(component_id id, bool writes) const noexcept {
@@ -47,35 +42,10 @@ public:
 
     /// Moves `from` in. A value that is there keeps its address, if its type can be moved without
     /// throwing or be assigned.
-    TESSERA_DETAIL_NOINLINE void* set(component_id id, void* from) {
-        resource_slot& slot = open(id);
-        const component_type& type = *slot.component.type;
-        slot.written.raise(data_.clock.now());
-        if (slot.value != nullptr && type.nothrow_move) {
-            destroy_values(type, slot.value);
-            move_value(type, slot.value, from);
-        } else if (slot.value != nullptr && type.assign != nullptr) {
-            type.assign(type, slot.value, from);
-        } else {
-            void* const cell = data_.memory.allocate(larger(type.size, 1U), type.alignment);
-            scope_guard undo{[&] { free_cell(type, cell); }};
-            move_value(type, cell, from);
-            undo.dismiss();
-            remove(id);
-            slot.value = cell;
-        }
-        return slot.value;
-    }
+    void* set(component_id id, void* from);
 
     /// Returns whether it was set.
-    TESSERA_DETAIL_NOINLINE bool remove(component_id id) noexcept {
-        if (reach(id, true) == nullptr) { return false; }
-        resource_slot& slot = *find(id);
-        void* const cell = std::exchange(slot.value, nullptr);
-        destroy_values(*slot.component.type, cell);
-        free_cell(*slot.component.type, cell);
-        return true;
-    }
+    bool remove(component_id id) noexcept;
 
     void clear() noexcept {
         for (auto at = static_cast<std::uint32_t>(by_id_.size()); at-- != 0;) {
@@ -93,3 +63,7 @@ private:
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/world/detail/resources.ipp>
+#endif

@@ -45,14 +45,7 @@ TESSERA_DETAIL_PER_MODULE inline constexpr change_key adding = make_key<true, Ts
 template <class... Ts>
 TESSERA_DETAIL_PER_MODULE inline constexpr change_key removing = make_key<false, Ts...>();
 
-TESSERA_DETAIL_COLD const edge& add_edge(world_state& state, archetype& source,
-                                         const change_key& key) {
-    lease<component_id> ids{state.spare_ids};
-    for (std::size_t i = 0; i < key.count; ++i) { ids.push_back(id_of(state, *key.types[i])); }
-    const id_span all = ids.view();
-    return state.archetypes.add_keyed_edge(source, key.adds ? all : id_span{},
-                                           key.adds ? id_span{} : all, &key, key.hash);
-}
+const edge& add_edge(world_state& state, archetype& source, const change_key& key);
 
 TESSERA_DETAIL_INLINE const edge& edge_for(world_state& state, archetype& source,
                                            const change_key& key) {
@@ -90,14 +83,14 @@ private:
     T* value_;
 };
 
-struct no_barrier {
-    TESSERA_DETAIL_INLINE no_barrier(world_state& /*state*/, world_lock /*which*/) noexcept {}
+struct no_lock {
+    TESSERA_DETAIL_INLINE no_lock(world_state& /*state*/, world_lock /*which*/) noexcept {}
 };
 
-/// A barrier, unless moving and destroying `Ts` runs none of the user's code.
+/// A lock, unless moving and destroying `Ts` runs none of the user's code.
 template <class... Ts>
-using barrier_for =
-    std::conditional_t<(std::is_trivially_copyable_v<Ts> && ...), no_barrier, scoped_world_lock>;
+using lock_for =
+    std::conditional_t<(std::is_trivially_copyable_v<Ts> && ...), no_lock, scoped_world_lock>;
 
 template <class T, class From>
 TESSERA_DETAIL_INLINE void construct_in(const chunk& home, column_index column, row_index row,
@@ -116,17 +109,9 @@ TESSERA_DETAIL_INLINE void place_values([[maybe_unused]] const chunk& home,
     (construct_in<Ts>(home, *column++, row, static_cast<Ts&&>(values)), ...);
 }
 
-TESSERA_DETAIL_NOINLINE entity create_keyed(world_state& state, const change_key& key,
-                                            value_list values) {
-    require_unlocked(state, "created an entity");
-    return create_entity(state, edge_for(state, state.archetypes.root(), key), values);
-}
+entity create_keyed(world_state& state, const change_key& key, value_list values);
 
-TESSERA_DETAIL_NOINLINE void change_keyed(world_state& state, entity handle, const change_key& key,
-                                          value_list values) {
-    archetype& source = source_of(state, handle, key.adds ? "add" : "remove");
-    change_entity(state, handle, edge_for(state, source, key), values);
-}
+void change_keyed(world_state& state, entity handle, const change_key& key, value_list values);
 
 TESSERA_DETAIL_NOINLINE void note_created(const store& data, location at,
                                           const edge& path) noexcept {
@@ -147,7 +132,7 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
             if (!is_heard || sole != nullptr) [[likely]] {
                 entity created;
                 {
-                    const barrier_for<Ts...> changing{state, lock_changing};
+                    const lock_for<Ts...> changing{state, lock_changing};
                     state.entities.make_room(1);
                     chunk& open = state.open_chunk(*path.target);
                     const row_index row = open.size;
@@ -181,36 +166,8 @@ struct quick_move {
     observer* to_tell = nullptr; ///< of the addition, once its values are in place
 };
 
-TESSERA_DETAIL_NOINLINE quick_move move_heard(world_state& state, entity handle, location from,
-                                              const edge& path, const change_key& key) {
-    observer* const sole = key.adds ? sole_observer(state, path.added, event_added)
-                                    : sole_observer(state, path.removed, event_removing);
-    if (sole == nullptr || path.removed.size() > 1) { return {}; }
-    departure scope{state};
-    const edge* taken = &path;
-    if (!key.adds) {
-        prepare_change(state, from, path); // fail before anyone is told
-        tell(state, *sole, handle);
-        if (state.observers.has_waiting) { announce_arrivals(state); }
-        from = state.locate(handle);
-        if (from.home->owner != path.source) { taken = &edge_for(state, *from.home->owner, key); }
-    }
-    move_entity(state, handle, from, *taken);
-    scope.finish();
-    return {taken, key.adds ? sole : nullptr};
-}
-
 /// Makes the usual change: one that only moves an entity, and that at most one observer hears of.
-TESSERA_DETAIL_NOINLINE quick_move move_quickly(world_state& state, entity handle,
-                                                const change_key& key) {
-    const location from = state.locate(handle);
-    if (from.home == nullptr || !state.is_free()) [[unlikely]] { return {}; }
-    const edge& path = edge_for(state, *from.home->owner, key);
-    if (!path.only_moves) [[unlikely]] { return {}; }
-    if (is_heard(state, path)) [[unlikely]] { return move_heard(state, handle, from, path, key); }
-    move_entity(state, handle, from, path);
-    return {&path};
-}
+quick_move move_quickly(world_state& state, entity handle, const change_key& key);
 
 /// Gives a row a sparse component that it lacks and nobody observes, or returns false.
 template <class T>
@@ -225,7 +182,7 @@ TESSERA_DETAIL_INLINE bool add_guest_plainly(world_state& state, entity handle, 
         return false;
     }
     if constexpr (!is_tag<T>) {
-        const barrier_for<T> changing{state, lock_changing};
+        const lock_for<T> changing{state, lock_changing};
         sparse_pool& pool = marks.component->pool;
         void* const cell = ::new (pool.take(handle)) T(static_cast<T&&>(value));
         pool.cell_of(handle) = cell;
@@ -245,7 +202,7 @@ TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, entity handl
         state.observers.has_waiting) [[unlikely]] {
         return false;
     }
-    const barrier_for<T> changing{state, lock_changing};
+    const lock_for<T> changing{state, lock_changing};
     guest->mark_absent(at.row);
     if constexpr (!is_tag<T>) {
         sparse_pool& pool = guest->marks->component->pool;
@@ -265,7 +222,7 @@ TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... v
         if (const auto [path, to_tell] = move_quickly(state, handle, adding<Ts...>);
             path != nullptr) [[likely]] {
             {
-                const barrier_for<Ts...> changing{state, lock_changing};
+                const lock_for<Ts...> changing{state, lock_changing};
                 const location to = last_row(*path->target);
                 place_values(*to.home, to.row, *path, values...);
             }
@@ -315,3 +272,7 @@ TESSERA_DETAIL_INLINE T* reach(const world_state& state, const column& values,
 }
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/world/detail/typed_changes.ipp>
+#endif

@@ -31,12 +31,7 @@ struct world_memory {
 
 /// The world and its borrowers share it, and the last of them frees it.
 struct world_state : private world_memory, store {
-    world_state(memory_resource& source, world& first_owner)
-        : world_memory{serialised_resource{source}}, store{shared_memory}, owner{&first_owner},
-          resources{*this}, observers{*this}, attachments{memory}, settled{&memory},
-          replacing{&memory}, replaced{&memory}, restored{&memory}, resolved{&memory},
-          spare_entities{memory}, spare_announced{memory}, spare_archetypes{memory},
-          spare_ids{memory}, spare_values{memory}, spare_bytes{memory}, entity_bits{memory} {}
+    world_state(memory_resource& source, world& first_owner);
 
     std::uint32_t locks = 0;
     mutable std::atomic<std::uint32_t> passes{0}; ///< open iterations, unless frozen
@@ -88,33 +83,12 @@ struct world_state : private world_memory, store {
     }
 
     /// Destroys the contents. Borrowers find the state empty and closed.
-    TESSERA_DETAIL_COLD void close() noexcept {
-        if (!is_free()) {
-            fail({"a world was destroyed while a query, a system or an observer was using it"},
-                 "Let the loop or the call end first.");
-        }
-        locks = lock_closed;
-        owner = nullptr;
-        settled.clear();
-        restored.clear();
-        resolved.clear();
-        replacing.clear();
-        replaced.clear();
-        observers.end_subscriptions();
-        entities.records.reset();
-        entities.living = 0;
-        release_chunks();
-        resources.clear();
-    }
+    void close() noexcept;
 
-    TESSERA_DETAIL_NOINLINE static void release(world_state* state) noexcept {
-        if (state != nullptr && state->links.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-            unmake(state->shared_memory.upstream(), state);
-        }
-    }
+    static void release(world_state* state) noexcept;
 };
 
-/// Raises a barrier for one scope.
+/// Holds one of the locks for a scope.
 class scoped_world_lock : pinned {
 public:
     TESSERA_DETAIL_INLINE scoped_world_lock(world_state& state, world_lock which) noexcept
@@ -164,15 +138,13 @@ public:
     [[nodiscard]] TESSERA_DETAIL_INLINE world_state* unchecked() const noexcept { return state_; }
 
 private:
-    [[noreturn]] TESSERA_DETAIL_COLD void refuse(const char* borrower) const {
-        if (state_ == nullptr) {
-            fail({borrower, " was used after being moved from"}, "Use the one it was moved to.");
-        }
-        fail({borrower, " was used after its world was destroyed"},
-             "Keep the world alive for as long as anything that borrows it is in use.");
-    }
+    [[noreturn]] void refuse(const char* borrower) const;
 
     world_state* state_ = nullptr;
 };
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/world/detail/world_state.ipp>
+#endif

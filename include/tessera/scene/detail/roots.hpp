@@ -1,0 +1,30 @@
+// Finding the parent of an entity, and a root by its name.
+#pragma once
+
+#include <tessera/scene/name.hpp>
+#include <tessera/scene/relation.hpp>
+
+namespace tessera::detail {
+
+[[nodiscard]] inline entity parent_of(const world_state& state, entity child) {
+    return link_lists{state, relation_of<child_of>()}.first_target(child);
+}
+
+/// The first in iteration order of the entities that have this name and no parent, or null.
+[[nodiscard]] TESSERA_DETAIL_NOINLINE entity find_root(const world_state& state,
+                                                       const name& wanted) {
+    entity found;
+    for_each_chunk_having(
+        state, state.components.find(type_of<name>), [&](chunk_ref home, column_ref names) {
+            for (row_index row = 0; !found && !home.owner().is_hidden() && row < home.size();
+                 ++row) {
+                const entity named = home.entities()[row];
+                if (names.get<const name>(row) == wanted && !parent_of(state, named)) {
+                    found = named;
+                }
+            }
+        });
+    return found;
+}
+
+} // namespace tessera::detail

@@ -1,0 +1,97 @@
+// The bodies of row_marks.hpp.
+#pragma once
+
+#include <tessera/storage/detail/row_marks.hpp>
+
+namespace tessera::detail {
+
+TESSERA_DETAIL_NOINLINE bool fit_enable_bits(location from, chunk& to, chunk_directory* maker) {
+    bool fits = true;
+    from.home->for_each_column([&](const column& values) {
+        column* const arrival = values.is_disabled(from.row) ? to.find(values.id) : nullptr;
+        if (arrival == nullptr || arrival->disabled_rows() != nullptr) { return; }
+        if (maker != nullptr) { maker->allow_disabling(to, *arrival); }
+        fits = fits && to.special != nullptr && arrival->marks != nullptr &&
+               arrival->marks->disabled != nullptr;
+    });
+    return fits;
+}
+
+TESSERA_DETAIL_BODY bool fit_bits(location from, chunk& to, chunk_directory* maker) {
+    for (const column& guest : from.home->guests) {
+        if (to.find_guest(guest.id) != nullptr || !guest.marks->present->mask.test(from.row))
+            [[likely]] {
+            continue;
+        }
+        if (maker == nullptr) { return false; }
+        maker->guest(to, guest.id);
+    }
+    return !from.has_disabled() || fit_enable_bits(from, to, maker);
+}
+
+TESSERA_DETAIL_NOINLINE void move_enable_bits(location from, location to) noexcept {
+    from.home->special->disabled.words[from.row / block_rows] &= ~bit_of(from.row);
+    from.home->for_each_column([&](const column& values) {
+        if (!values.is_disabled(from.row)) { return; }
+        values.marks->disabled->flip(from.row, false);
+        if (const column* const arrival = to.home != nullptr ? to.home->find(values.id) : nullptr) {
+            set_disabled(to, *arrival, true);
+        }
+    });
+}
+
+TESSERA_DETAIL_NOINLINE void carry_sparse_stamps(location from, location to) noexcept {
+    for (const column& guest : from.home->guests) {
+        if (guest.is_present(from.row)) {
+            carry_stamps(guest, from.row, *to.home->find_guest(guest.id), to.row);
+        }
+    }
+}
+
+TESSERA_DETAIL_NOINLINE void evict_guests(location at) noexcept {
+    for (const column& guest : at.home->guests) {
+        if (guest.marks->present->mask.test(at.row)) { guest.evict(at.row); }
+    }
+}
+
+TESSERA_DETAIL_BODY void move_bits(const store& data, location from, location to) noexcept {
+    from.home->special->mask.words[from.row / block_rows] &= ~bit_of(from.row);
+    if (from.has_disabled()) [[unlikely]] { move_enable_bits(from, to); }
+    if (to.home == nullptr) { return evict_guests(from); }
+    if (data.sparse_carriers.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+        carry_sparse_stamps(from, to);
+    }
+    for (const column& guest : from.home->guests) {
+        if (!guest.marks->present->set(from.row, false)) { continue; }
+        to.home->find_guest(guest.id)->marks->present->flip(to.row, true);
+        to.mark_special();
+    }
+}
+
+TESSERA_DETAIL_BODY void carry_stamps(std::uint64_t carried, const row_move& move,
+                                      const edge* path) noexcept {
+    if (path != nullptr) { carry_stamps(carried, move.from, move.to, path); }
+    if (move.leaves_gap()) { carry_stamps(carried, move.last, move.from, nullptr); }
+}
+
+TESSERA_DETAIL_BODY void depart(store& data, location from, chunk& open, const edge& path) {
+    const row_move move{from, last_row(*path.source), {&open, open.size}};
+    fit_bits(move, &data.chunks);
+    move_marks(data, move, &path);
+    note_added(data, move.to, path);
+}
+
+TESSERA_DETAIL_BODY void note_switched(const store& data, location at, const column& switched,
+                                       bool enabled) noexcept {
+    data.note_membership(at);
+    if (!enabled) { return; }
+    // Consumers skipped the row while it was off, so coming back counts as a write.
+    at.home->for_each_column([&](const column& values) {
+        const bool revealed = &values == &switched || switched.id == entity_column_id;
+        if (revealed && values.is_present(at.row)) {
+            values.note_alone(stamp_written, at.row, data.clock.now());
+        }
+    });
+}
+
+} // namespace tessera::detail

@@ -1,30 +1,9 @@
 // Entities and component types as text. Only their world knows what they are.
 #pragma once
 
-#include <tessera/inspect/detail/text.hpp>
+#include <tessera/inspect/detail/entity_text.hpp>
 
 namespace tessera {
-namespace detail {
-
-/// `value_text` returns ` = value` for a component whose value is to be shown, or nothing.
-[[nodiscard]] inline std::string
-describe_entity(const store& data, entity handle,
-                function_ref<std::string(const component_type&)> value_text) {
-    const location at = data.locate(handle);
-    if (at.home == nullptr) { return fmt::format("{} (not alive)", text_of(handle)); }
-    const auto switched = [&](const column& values) {
-        return values.is_disabled(at.row) ? " (disabled)" : "";
-    };
-    std::string components;
-    at.home->for_each_column([&](const column& values) {
-        if (values.id == entity_column_id || !values.is_present(at.row)) { return; }
-        append_item(components, fmt::format("{}{}{}", values.type->name, value_text(*values.type),
-                                            switched(values)));
-    });
-    return fmt::format("{} {{{}}}{}", text_of(handle), components, switched(*at.home->columns()));
-}
-
-} // namespace detail
 
 /// An entity and its components, as in `12v3 {position = (1, 2), frozen}`. It shows the values of
 /// `Shown`, which have fmt formatters, and only the names of the others.
@@ -32,7 +11,7 @@ template <class... Shown>
 [[nodiscard]] std::string describe(const world& source, entity handle) {
     static_assert((fmt::is_formattable<Shown>::value && ...),
                   "tessera: describe shows the values only of types that have a fmt::formatter");
-    return detail::describe_entity(
+    return detail::entity_text(
         detail::state_of(source), handle, [&]([[maybe_unused]] const detail::component_type& type) {
             std::string text;
             ((detail::is_same_type(type, detail::type_of<std::remove_cv_t<Shown>>)

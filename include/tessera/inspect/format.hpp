@@ -1,124 +1,33 @@
 // fmt formatters for entities, worlds, archetypes, queries and plans.
 #pragma once
 
-#if !defined(TESSERA_DETAIL_SINGLE_HEADER)
-#include <tessera/schedule/plan.hpp>
-#endif
-#include <tessera/inspect/detail/text.hpp>
+#include <tessera/inspect/detail/formatter.hpp>
 
 #include <tessera/inspect/detail/fmt_ranges.hpp>
 
-namespace tessera::detail {
-
-[[nodiscard]] inline std::string text_of(const world& shown) {
-    const world_state& state = state_of(shown);
-    std::size_t kinds = 0;
-    for (const archetype_entry& each : state.listed.all()) {
-        kinds += each.type->used != 0 ? 1 : 0;
-    }
-    return fmt::format("world of {} in {} archetype{}", entities_text(shown.size()), kinds,
-                       kinds == 1 ? "" : "s");
-}
-
-[[nodiscard]] inline std::string text_of(archetype_view shown) {
-    if (shown == archetype_view{}) { return "null"; }
-    return fmt::format("[{}] with {}",
-                       component_names(view_access::state(shown), shown.components()),
-                       entities_text(shown.size()));
-}
-
-[[nodiscard]] inline std::string text_of(const plan& shown) { return shown.text(); }
-
-/// The terms that only filter, then the options that are set.
-[[nodiscard]] inline std::string query_text(std::string terms, const store& data,
-                                            const filter& wanted, id_span with_ids) {
-    const auto add_term = [&](std::string_view kind, id_span ids) {
-        if (ids.empty()) { return; }
-        append_item(terms, fmt::format("{}<{}>", kind, component_names(data, ids)));
-    };
-    add_term("with", with_ids);
-    for (const id_span group : wanted.any) { add_term("any_of", group); }
-    add_term("without", wanted.none);
-    for (const component_id id : wanted.changed) { add_term("changed", {&id, 1}); }
-    for (const component_id id : wanted.added) { add_term("added", {&id, 1}); }
-
-    std::string options;
-    if (wanted.options.include_disabled) { append_item(options, "include_disabled"); }
-    if (wanted.options.include_prefabs) { append_item(options, "include_prefabs"); }
-    if (wanted.options.ignore_enable_bits) { append_item(options, "ignore_enable_bits"); }
-    if (options.empty()) { return fmt::format("query<{}>", terms); }
-    return fmt::format("query<{}> ({})", terms, options);
-}
-
-[[nodiscard]] inline std::string text_of(const query_core& shown) {
-    const store& data = shown.state();
-    std::string handed_out;
-    std::vector<component_id> with_ids;
-    for (const term_entry& each : shown.terms()) {
-        const std::string name = fmt::format("{}{}", each.writes ? "" : "const ", each.type->name);
-        if (each.kind == role::data) { append_item(handed_out, name); }
-        if (each.kind == role::optional) {
-            append_item(handed_out, fmt::format("maybe<{}>", name));
-        }
-        if (each.kind == role::with) { with_ids.push_back(data.components.find(*each.type)); }
-    }
-    return query_text(std::move(handed_out), data, shown.wanted(), with_ids);
-}
-
-template <class... Terms>
-[[nodiscard]] std::string text_of(const query<Terms...>& shown) {
-    return text_of(query_access::core(shown));
-}
-
-template <described_query Query>
-[[nodiscard]] std::string text_of(const Query& shown) {
-    const auto bottom = shown.archetypes();
-    const filter& wanted = bottom.wanted();
-    return query_text({}, bottom.state(), wanted, wanted.all);
-}
-
-/// Accepts what a string's formatter does, such as a width. It does not inherit from that one, or
-/// fmt would put quotes round each element of a range.
-template <class T>
-class text_formatter {
-public:
-    constexpr auto parse(fmt::format_parse_context& context) { return inner_.parse(context); }
-
-    template <class Context>
-    auto format(const T& shown, Context& context) const {
-        const std::string text = detail::text_of(shown);
-        return inner_.format(text, context);
-    }
-
-private:
-    fmt::formatter<fmt::string_view> inner_;
-};
-
-} // namespace tessera::detail
-
-/// `12v3`, `null` or `pending`.
+/// Prints an entity as `12v3`, `null` or `pending`.
 template <>
 struct fmt::formatter<tessera::entity> : tessera::detail::text_formatter<tessera::entity> {};
 
-/// `world of 3 entities in 2 archetypes`.
+/// Prints a world as in `world of 3 entities in 2 archetypes`.
 template <>
 struct fmt::formatter<tessera::world> : tessera::detail::text_formatter<tessera::world> {};
 
-/// `[position, velocity] with 2 entities`.
+/// Prints an archetype as in `[position, velocity] with 2 entities`.
 template <>
 struct fmt::formatter<tessera::archetype_view>
     : tessera::detail::text_formatter<tessera::archetype_view> {};
 
-/// As `plan::text`.
+/// Prints a schedule's plan, as `plan::text` gives it.
 template <>
 struct fmt::formatter<tessera::plan> : tessera::detail::text_formatter<tessera::plan> {};
 
-/// `query<position, const velocity, without<frozen>>`. It starts no pass.
+/// Prints a query as in `query<position, const velocity, without<frozen>>`. It starts no pass.
 template <class... Terms>
 struct fmt::formatter<tessera::query<Terms...>>
     : tessera::detail::text_formatter<tessera::query<Terms...>> {};
 
-/// A temp or run-time query, as the typed query that matches the same.
+/// Prints a temp or run-time query as the typed query that matches the same.
 template <tessera::detail::described_query Query>
 struct fmt::formatter<Query> : tessera::detail::text_formatter<Query> {};
 

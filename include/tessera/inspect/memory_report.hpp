@@ -21,10 +21,10 @@ struct memory_report {
     };
 
     std::vector<row> archetypes;  ///< those that hold memory, the largest first
-    std::vector<row> pools;       ///< likewise
-    std::size_t entity_table = 0; ///< bytes
+    std::vector<row> pools;       ///< of sparse components, the largest first
+    std::size_t entity_table = 0; ///< bytes held by the table that finds an entity from its handle
 
-    /// The bytes held by all of these.
+    /// The bytes held by the archetypes, the pools and the entity table together.
     [[nodiscard]] std::size_t total() const noexcept {
         std::size_t bytes = entity_table;
         for (const row& each : archetypes) { bytes += each.held; }
@@ -33,55 +33,16 @@ struct memory_report {
     }
 };
 
-namespace detail {
-
-[[nodiscard]] inline std::size_t bytes_held(const column& values, std::size_t capacity) noexcept {
-    std::size_t bytes = capacity * values.stride;
-    if (values.marks == nullptr) { return bytes; }
-    bytes += sizeof(column_metadata);
-    for (const row_flags* flags : {values.marks->present, values.marks->disabled}) {
-        bytes += flags != nullptr ? sizeof(row_flags) : 0;
-    }
-    for (const stamp_track* track : values.marks->stamps) {
-        if (track == nullptr) { continue; }
-        bytes += sizeof(stamp_track) + (track->rows != nullptr ? capacity * sizeof(stamp) : 0);
-    }
-    return bytes;
-}
-
-[[nodiscard]] inline memory_report::row measure(const store& data, const archetype& type) {
-    memory_report::row row{.components = component_names(data, type.ids.view().subspan(1)),
-                           .entities = type.size(),
-                           .chunks = type.chunks.size()};
-    for (const chunk* home : type.chunks) {
-        row.held += sizeof(chunk) + (home->column_count + home->guests.capacity()) * sizeof(column);
-        row.held += home->special != nullptr ? sizeof(special_rows) : 0;
-        home->for_each_column(
-            [&](const column& values) { row.held += bytes_held(values, home->capacity); });
-        for (const column& values : home->table()) {
-            row.used += std::size_t{home->size} * values.stride;
-        }
-    }
-    return row;
-}
-
-} // namespace detail
-
-/// Measures a world. It takes time in proportion to its chunks.
+/// Measures the memory that a world holds for its entities. It takes time in proportion to its chunks.
 [[nodiscard]] inline memory_report report_memory(const world& measured) {
-    const detail::store& data = detail::state_of(measured);
+    const detail::world_state& state = detail::state_of(measured);
     memory_report report;
-    report.entity_table = data.entities.records.capacity() * sizeof(detail::entity_record);
-    for (const detail::archetype* each : data.archetypes.all()) {
-        if (!each->chunks.empty()) { report.archetypes.push_back(detail::measure(data, *each)); }
-    }
-    for (const detail::component_record* each : data.components.all()) {
-        if (each->pool.bytes() == 0) { continue; }
-        report.pools.push_back({.components = std::string{each->type->name},
-                                .entities = each->pool.taken(),
-                                .used = each->pool.taken() * each->type->size,
-                                .held = each->pool.bytes()});
-    }
+    report.entity_table = detail::entity_table_bytes(state);
+    detail::for_each_footprint(state, [&](const detail::footprint& each) {
+        std::vector<memory_report::row>& rows = each.is_pool ? report.pools : report.archetypes;
+        rows.push_back({detail::component_names(state, each.components), each.entities, each.chunks,
+                        each.used, each.held});
+    });
     for (auto* rows : {&report.archetypes, &report.pools}) {
         std::sort(rows->begin(), rows->end(), [](const auto& a, const auto& b) {
             return a.held != b.held ? a.held > b.held : a.components < b.components;
@@ -92,7 +53,7 @@ namespace detail {
 
 } // namespace tessera
 
-/// A table, one line a row.
+/// Prints a memory report as a table, with a line for each archetype and pool.
 template <>
 struct fmt::formatter<tessera::memory_report> {
     static constexpr auto parse(fmt::format_parse_context& context) { return context.begin(); }

@@ -129,6 +129,11 @@ struct view_access {
     }
 };
 
+/// The world that a view is of.
+[[nodiscard]] inline const world_state& state_of(archetype_view of) noexcept {
+    return view_access::state(of);
+}
+
 } // namespace detail
 
 inline archetype_view chunk_view::archetype() const noexcept {

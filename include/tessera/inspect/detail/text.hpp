@@ -3,6 +3,7 @@
 
 #if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/query/query.hpp>
+#include <tessera/world/detail/columns.hpp>
 #endif
 
 #include <fmt/format.h>
@@ -18,13 +19,13 @@ inline void append_item(std::string& list, std::string_view item,
     list += item;
 }
 
-[[nodiscard]] inline std::string_view component_name(const store& data, component_id id) {
-    return data.components.knows(id) ? data.components[id].type->name : "(unknown component)";
+[[nodiscard]] inline std::string_view component_name(const world_state& state, component_id id) {
+    return state.components.knows(id) ? state.components[id].type->name : "(unknown component)";
 }
 
-[[nodiscard]] inline std::string component_names(const store& data, id_span ids) {
+[[nodiscard]] inline std::string component_names(const world_state& state, id_span ids) {
     std::string names;
-    for (const component_id id : ids) { append_item(names, component_name(data, id)); }
+    for (const component_id id : ids) { append_item(names, component_name(state, id)); }
     return names;
 }
 

@@ -200,4 +200,25 @@ inline void for_each_chunk_having(const store& data, component_id id,
                        });
 }
 
+/// The memory of one archetype, or of the pool of one sparse component.
+struct footprint {
+    id_span components;
+    bool is_pool = false;
+    std::size_t entities = 0;
+    std::size_t chunks = 0; ///< spare ones too
+    std::size_t used = 0;   ///< bytes of living values and handles
+    std::size_t held = 0;   ///< bytes allocated
+};
+
+/// Visits the archetypes and the pools that hold any memory.
+void for_each_footprint(const store& data, function_ref<void(const footprint&)> visit);
+
+[[nodiscard]] inline std::size_t entity_table_bytes(const store& data) noexcept {
+    return data.entities.records.capacity() * sizeof(entity_record);
+}
+
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/world/detail/footprint.ipp>
+#endif

@@ -17,6 +17,10 @@
 #include <tessera/computed/detail/inputs.ipp>
 #include <tessera/computed/detail/node.ipp>
 #include <tessera/computed/detail/node_notify.ipp>
+#include <tessera/mirror/detail/host_device.ipp>
+#include <tessera/mirror/detail/mirror_core.ipp>
+#include <tessera/mirror/detail/property_table.ipp>
+#include <tessera/query/detail/changed_rows.ipp>
 #include <tessera/query/detail/mismatch.ipp>
 #include <tessera/scene/detail/hierarchy.ipp>
 #include <tessera/scene/detail/link_changes.ipp>

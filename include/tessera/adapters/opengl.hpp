@@ -5,7 +5,7 @@
 #if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/mirror/render_batch.hpp>
 #endif
-#include <tessera/adapters/detail/gl_api.hpp>
+#include <tessera/adapters/detail/gl_program.hpp>
 #include <tessera/adapters/detail/glsl_text.hpp>
 
 #include <string>
@@ -20,8 +20,8 @@ public:
         if (name_ != 0 && context_ == api_.context) { api_.delete_buffers(1, &name_); }
     }
 
-    /// False if the driver has no memory for it, if it is more than a storage block can show, or
-    /// if the device is false.
+    /// Gives the buffer a size, and discards what it held. False if the driver has no memory for
+    /// it, if it is more than a storage block can show, or if the device is false.
     [[nodiscard]] bool allocate(std::size_t size) {
         if (!api_.loaded || size > api_.most_block_bytes) { return false; }
         if (lost()) {
@@ -38,7 +38,8 @@ public:
         return whole;
     }
 
-    /// False if the context has been replaced since `allocate`, or the bytes pass the end.
+    /// Copies bytes in at an offset. False if they pass the end, or the context has been replaced
+    /// since `allocate`.
     [[nodiscard]] bool write(std::size_t offset, std::span<const std::byte> bytes) {
         if (context_ != api_.context || offset > size_ || bytes.size() > size_ - offset) {
             return false;
@@ -97,7 +98,7 @@ public:
     /// Every batch then fails to sync.
     explicit operator bool() const noexcept { return api_.loaded; }
 
-    /// An empty buffer.
+    /// Makes a buffer of no bytes, for `allocate` to size.
     [[nodiscard]] gl_buffer make_buffer() const noexcept { return gl_buffer{api_}; }
 
     /// Gives a linked program's storage blocks the binding points that `bind` uses: the pointer
@@ -105,89 +106,22 @@ public:
     /// and may be missing. Refuses a program that would misread a buffer.
     void attach(std::uint32_t program, std::span<const shader_property> properties,
                 std::uint32_t first_binding = 0) const {
-        require_bindings(first_binding, properties.size());
-        if (!api_.is_linked(program)) {
-            detail::fail({"attach was given ", program, ", which is not a linked program"},
-                         "Check GL_LINK_STATUS first, and read the program's info log.");
-        }
-        bool reads_slots = false;
-        bool has_pointers = false;
-        for (const shader_property& each : properties) {
-            const bool by_slot = each.mode != update_mode::each_update;
-            reads_slots = (checked_block(program, each.name, each.stride) != absent && by_slot) ||
-                          reads_slots;
-            has_pointers = has_pointers || by_slot;
-        }
-        const std::uint32_t pointers =
-            checked_block(program, pointer_buffer_name, sizeof(std::uint32_t));
-        if (pointers == absent ? reads_slots : !has_pointers) {
-            detail::fail(
-                {reads_slots ? "the shader reads a reactive or static property without the pointers"
-                             : "the shader reads the pointers, and this mirror has none"},
-                "Start the shader with tessera::glsl_prelude, and use its index functions.");
-        }
-        if (pointers != absent) { api_.storage_block_binding(program, pointers, first_binding); }
-        for (const shader_property& each : properties) {
-            const std::uint32_t block = find_block(program, each.name);
-            ++first_binding;
-            if (block != absent) { api_.storage_block_binding(program, block, first_binding); }
-        }
+        detail::attach_program(api_, program, properties, first_binding);
     }
 
-    /// Binds a batch's buffers for its draw.
+    /// Binds a batch's buffers for its draw: the pointers at `first_binding`, then the properties.
     void bind(const render_batch<gl_buffer>& batch, std::uint32_t first_binding = 0) const {
-        require_bindings(first_binding, batch.properties().size());
+        detail::require_bindings(api_, first_binding, batch.properties().size());
         constexpr std::uint32_t target = detail::gl_api::shader_storage_buffer;
         if (const gl_buffer* pointers = batch.pointers()) {
             api_.bind_buffer_base(target, first_binding, pointers->name());
         }
-        for (const shader_property& each : batch.properties()) {
-            api_.bind_buffer_base(target, ++first_binding, batch.buffer(each.name).name());
+        for (std::size_t at = 0; at < batch.properties().size(); ++at) {
+            api_.bind_buffer_base(target, ++first_binding, batch.buffer_at(at).name());
         }
     }
 
 private:
-    static constexpr std::uint32_t absent = detail::gl_api::invalid_index;
-
-    void require_bindings(std::uint32_t first, std::size_t property_count) const {
-        if (!api_.loaded) {
-            detail::fail(
-                {"a gl_device was used although it found no OpenGL 4.5, or its loader lacked a "
-                 "function"},
-                "Make an OpenGL 4.5 context current first, and test the device as a bool.");
-        }
-        if (const std::uint64_t last = std::uint64_t{first} + property_count;
-            last >= api_.binding_count) {
-            detail::fail({"the mirror needs binding points ", first, " to ", last,
-                          ", and the driver has only ", api_.binding_count},
-                         "Pass a lower first binding point, or join properties into a struct.");
-        }
-    }
-
-    [[nodiscard]] std::uint32_t find_block(std::uint32_t program, std::string_view name) const {
-        return api_.get_resource_index(program, detail::gl_api::shader_storage_block,
-                                       std::string{name}.c_str());
-    }
-
-    [[nodiscard]] std::uint32_t checked_block(std::uint32_t program, std::string_view name,
-                                              std::size_t stride) const {
-        const std::uint32_t block = find_block(program, name);
-        if (block == absent) { return absent; }
-        const detail::gl_api::block_layout layout = api_.layout_of(program, block);
-        if (layout.stride != stride) {
-            detail::fail(
-                {"the shader reads \"", name, "\" with a stride of ", layout.stride,
-                 " bytes, and the mirror writes ", stride},
-                "Declare the block std430, with one array. A vec3 element takes 16 bytes.");
-        }
-        if (layout.offset != 0) {
-            detail::fail({"the shader reads \"", name, "\" from offset ", layout.offset,
-                          ", and the mirror writes from the start of the block"},
-                         "Declare the block with one array, no offset and no other member.");
-        }
-        return block;
-    }
-
     detail::gl_api api_;
 };
 

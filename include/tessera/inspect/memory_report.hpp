@@ -33,7 +33,8 @@ struct memory_report {
     }
 };
 
-/// Measures the memory that a world holds for its entities. It takes time in proportion to its chunks.
+/// Measures the memory that a world holds for its entities. It takes time in proportion to its
+/// chunks.
 [[nodiscard]] inline memory_report report_memory(const world& measured) {
     const detail::world_state& state = detail::state_of(measured);
     memory_report report;

@@ -16,9 +16,10 @@ class host_buffer : detail::pinned {
 public:
     ~host_buffer() { release(); }
 
-    /// False if the device's mapping has no room.
+    /// Gives the buffer a size, and discards what it held. False if the device's mapping has no
+    /// room.
     [[nodiscard]] bool allocate(std::size_t size);
-    /// False if the range is not inside the buffer.
+    /// Copies bytes in at an offset. False if they pass the end, or the buffer is lost.
     [[nodiscard]] bool write(std::size_t offset, std::span<const std::byte> bytes) noexcept {
         if (offset > size_ || bytes.size() > size_ - offset || lost()) { return false; }
         if (!bytes.empty()) { std::memcpy(data_ + offset, bytes.data(), bytes.size()); }
@@ -49,12 +50,12 @@ private:
 /// a time.
 class host_device : detail::pinned {
 public:
-    /// Buffers come from `memory`.
+    /// A device whose buffers are allocated from `memory`.
     explicit host_device(
         std::pmr::memory_resource* memory = std::pmr::get_default_resource()) noexcept
         : memory_{*memory}, ranges_{*memory} {}
 
-    /// Buffers are parts of `mapping`, at offsets that are multiples of `alignment`.
+    /// A device whose buffers are parts of `mapping`, at offsets that are multiples of `alignment`.
     explicit host_device(std::span<std::byte> mapping, std::size_t alignment = 256,
                          std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : memory_{*memory}, ranges_{*memory}, alignment_{alignment} {
@@ -73,7 +74,7 @@ public:
         ++mapping_;
     }
 
-    /// An empty buffer.
+    /// Makes a buffer of no bytes, for `allocate` to size.
     [[nodiscard]] host_buffer make_buffer() noexcept { return host_buffer{*this}; }
 
 private:
@@ -86,35 +87,10 @@ private:
     std::uint64_t mapping_ = 0; ///< counts mappings; zero is the heap
 };
 
-inline bool host_buffer::allocate(std::size_t size) {
-    release();
-    mapping_ = device_.mapping_;
-    if (size == 0) { return true; }
-    if (mapping_ == 0) {
-        data_ = static_cast<std::byte*>(device_.memory_.allocate(size, device_.alignment_));
-    } else {
-        const std::size_t padded = detail::round_up(size, device_.alignment_);
-        if (padded < size) { return false; }
-        const std::size_t offset = device_.ranges_.take(padded);
-        if (offset == detail::range_allocator::no_room) { return false; }
-        offset_ = offset;
-        data_ = device_.base_ + offset;
-    }
-    size_ = size;
-    return true;
-}
-
 inline bool host_buffer::lost() const noexcept { return mapping_ != device_.mapping_; }
 
-inline void host_buffer::release() noexcept {
-    if (size_ == 0) { return; }
-    if (mapping_ == 0) {
-        device_.memory_.deallocate(data_, size_, device_.alignment_);
-    } else if (!lost()) {
-        device_.ranges_.give_back(offset_, detail::round_up(size_, device_.alignment_));
-    }
-    data_ = nullptr;
-    size_ = offset_ = 0;
-}
-
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/mirror/detail/host_device.ipp>
+#endif

@@ -9,14 +9,6 @@
 
 namespace tessera {
 
-namespace detail {
-
-/// Stands for the devices of one type in access sets, since a device need not be thread-safe.
-template <class Device>
-struct device_use {};
-
-} // namespace detail
-
 /// Holds, for each `render_id` among the entities that match `Terms`, one buffer for each bound
 /// property. It borrows the world and the device.
 template <mirror_device Device, class... Terms>
@@ -31,10 +23,10 @@ class mirror : detail::pinned {
                   "tessera: a mirror takes no maybe, changed or added term");
 
 public:
-    /// What `batches` lists.
+    /// One instanced draw, as `batches` lists them.
     using batch = render_batch<detail::buffer_of<Device>>;
 
-    /// It has no property until `bind`, and no buffer until `sync`.
+    /// Mirrors `source` on `device`. It has no property until `bind`, and no buffer until `sync`.
     mirror(world& source, Device& device)
         : core_{detail::state_of(source), detail::table_of<with<render_id>, Terms...>.view(),
                 detail::erase_device(device)},
@@ -55,7 +47,7 @@ public:
                           "tessera: this value cannot be copied as bytes, so a shader cannot read "
                           "it; bind a projection that returns plain data");
             core_.check_property(property, detail::type_name<value>(), sizeof(value));
-            core_.add_property(property,
+            core_.add_property({property.name, property.stride, effective_mode(property.mode)},
                                detail::make_source<plain>(core_.state(), std::move(projection)));
             batches_.clear();
         }
@@ -73,13 +65,14 @@ public:
                       }});
     }
 
-    /// Uploads what each property's mode calls for.
+    /// Brings the buffers and `batches` up to date with the world, uploading what each property's
+    /// mode calls for. Returns the counts of what it sent.
     sync_report sync() {
         core_.require_idle("sync");
         batches_.clear();
-        core_.sync();
-        batches_.make_room(core_.batches().size());
-        for (const detail::batch_state* each : core_.batches()) {
+        const std::span<detail::batch_state* const> synced = core_.sync();
+        batches_.make_room(synced.size());
+        for (const detail::batch_state* each : synced) {
             if (each->allocated && each->instances != 0) {
                 batches_.push_back({*each, core_.properties()});
             }
@@ -93,17 +86,17 @@ public:
 
     /// What to draw, by ascending id. A batch that is empty or has failed is left out.
     [[nodiscard]] std::span<const batch> batches() const noexcept { return batches_.view(); }
-    /// In the order they were bound, each with the mode that it got.
+    /// The properties in the order they were bound, each with the mode that it got.
     [[nodiscard]] std::span<const shader_property> properties() const noexcept {
         return core_.properties().all();
     }
-    /// What the last sync did.
+    /// What the last sync uploaded and allocated.
     [[nodiscard]] sync_report last_sync() const noexcept { return core_.report(); }
 
     /// Makes the next sync upload every value, static ones too.
     void invalidate() noexcept { core_.start_over(); }
 
-    /// Frees every buffer. The next sync makes those that it needs.
+    /// Frees every buffer and all working memory. The next sync makes what it needs.
     void shrink_to_fit() {
         core_.require_idle("shrink_to_fit");
         batches_.reset();

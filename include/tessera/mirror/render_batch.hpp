@@ -1,13 +1,13 @@
 // One instanced draw, as the last sync left it.
 #pragma once
 
-#include <tessera/mirror/detail/draw_order.hpp>
-#include <tessera/mirror/property.hpp>
+#include <tessera/mirror/detail/property_table.hpp>
 
 namespace tessera {
 
 template <mirror_device Device, class... Terms>
 class mirror;
+class gl_device;
 
 /// The entities of one render id, and the buffers that hold their properties. It is valid until its
 /// mirror next syncs, binds or shrinks.
@@ -25,7 +25,7 @@ public:
     }
     /// The buffer of the property with this name.
     [[nodiscard]] const Buffer& buffer(std::string_view name) const {
-        return held::in(state_->buffers[properties_->position_of(name)]);
+        return buffer_at(properties_->position_of(name));
     }
     /// The buffer that maps an instance to its slot. Null if every property is each-update.
     [[nodiscard]] const Buffer* pointers() const noexcept {
@@ -38,17 +38,22 @@ public:
             detail::fail({"instance ", instance, " was asked of a batch of ", size()},
                          "Pass a number below the batch's size.");
         }
-        return detail::instance_entity(*state_, instance);
+        return state_->entity_of(instance);
     }
 
 private:
     template <mirror_device, class...>
     friend class mirror;
+    friend gl_device;
     using held = detail::held_buffer<Buffer>;
 
     render_batch(const detail::batch_state& state,
                  const detail::property_table& properties) noexcept
         : state_{&state}, properties_{&properties} {}
+
+    [[nodiscard]] const Buffer& buffer_at(std::size_t property) const noexcept {
+        return held::in(state_->buffers[property]);
+    }
 
     const detail::batch_state* state_;
     const detail::property_table* properties_;

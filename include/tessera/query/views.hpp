@@ -53,6 +53,9 @@ public:
     [[nodiscard]] std::span<const entity> entities() const noexcept {
         return {home_->entities(), home_->size};
     }
+    /// A small number that no other chunk of its world has now, to index data of your own by. The
+    /// chunk keeps it for life, and a later chunk may get it.
+    [[nodiscard]] std::size_t index() const noexcept { return home_->index; }
     /// The archetype that it belongs to.
     [[nodiscard]] archetype_view archetype() const noexcept;
 
@@ -120,6 +123,7 @@ struct view_access {
     static const world_state& state(chunk_view of) noexcept { return *of.state_; }
     static archetype& raw(archetype_view of) noexcept { return *of.type_; }
     static chunk& raw(chunk_view of) noexcept { return *of.home_; }
+    static matched_rows& selection(masked_chunk& of) noexcept { return of.selection_; }
     static const matched_rows& selection(const masked_chunk& of) noexcept { return of.selection_; }
 
     /// Points `out` at the matches in a chunk, and returns whether there are any.

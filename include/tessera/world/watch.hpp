@@ -6,6 +6,9 @@
 
 namespace tessera {
 
+class chunk_view;
+class masked_chunk;
+
 /// Has a world stamp the writes to one component, which it does not otherwise do. What exists when
 /// the first watch begins counts as written then.
 class watch {
@@ -22,10 +25,17 @@ public:
 
     /// This moment. Every later write has a greater stamp.
     [[nodiscard]] stamp now() const { return watcher_.state().clock.tick(); }
-    /// Whether anything was written after a moment. It takes constant time.
+    /// Whether anything that it watches changed after a moment. It takes constant time.
     [[nodiscard]] bool changed_since(stamp moment) const { return watcher_.latest() > moment; }
+    /// Whether the world was restored or loaded after a moment. Either stamps only what differs,
+    /// but a handle may then name another entity.
+    [[nodiscard]] bool restored_since(stamp moment) const {
+        return watcher_.state().replaced_at > moment;
+    }
 
 private:
+    friend masked_chunk changed_rows(const watch& watched, chunk_view rows, stamp moment);
+
     detail::watcher watcher_;
 };
 

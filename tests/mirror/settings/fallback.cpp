@@ -51,8 +51,8 @@ void check_fallback(ts::update_mode asked, ts::update_mode mode) {
     mirror.sync();
     check(read() == (mode == static_data ? 2 : 3), "a write follows the fallback");
     const auto& record = ts::detail::state_of(world).components[world.id_of<int>()];
-    check((record.watchers[ts::detail::stamp_written] != 0) == (mode == reactive),
-          "only reactive stamps writes");
+    check((record.watchers[ts::detail::stamp_written] != 0) == (mode != each_update),
+          "each-update stamps no writes");
 }
 
 } // namespace

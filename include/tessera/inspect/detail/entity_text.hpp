@@ -27,7 +27,8 @@ entity_text(const world_state& state, entity handle,
         append_item(components, fmt::format("{}{}{}", values.type().name, value_text(values.type()),
                                             disabled_note(values)));
     });
-    return fmt::format("{} {{{}}}{}", text_of(handle), components, disabled_note(at.home.handles()));
+    return fmt::format("{} {{{}}}{}", text_of(handle), components,
+                       disabled_note(at.home.handles()));
 }
 
 [[nodiscard]] inline std::string mismatch_text(const world_state& state, const filter& wanted,

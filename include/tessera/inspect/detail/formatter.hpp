@@ -20,8 +20,7 @@ namespace tessera::detail {
 
 [[nodiscard]] inline std::string text_of(archetype_view shown) {
     if (shown == archetype_view{}) { return "null"; }
-    return fmt::format("[{}] with {}",
-                       component_names(state_of(shown), shown.components()),
+    return fmt::format("[{}] with {}", component_names(state_of(shown), shown.components()),
                        entities_text(shown.size()));
 }
 

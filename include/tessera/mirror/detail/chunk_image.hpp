@@ -2,7 +2,6 @@
 #pragma once
 
 #include <tessera/mirror/detail/batch_table.hpp>
-#include <tessera/storage/detail/chunk.hpp>
 
 namespace tessera::detail {
 
@@ -26,25 +25,24 @@ struct segment {
 
 /// A row keeps its slot while its render id stays the same, whoever occupies it. So a spawn or a
 /// death costs the rows that it touched, however the batches are mixed.
-struct chunk_image : pinned {
-    struct seat {
+struct chunk_image : seen_chunk, pinned {
+    /// Where the values of one row go.
+    struct row_slot {
         short_index segment = no_index;
         short_index slot = no_index;
     };
 
     explicit chunk_image(memory_resource& memory) noexcept
-        : segments{memory}, seats{memory}, occupants{memory} {}
+        : seen_chunk{{}, buffer<entity>{memory}}, segments{memory}, row_slots{memory} {}
 
-    const chunk* source = nullptr;
     segment* sole = nullptr; ///< set if one segment has every row, and its slots are the rows
     std::uint64_t walk = 0;  ///< the last that met the chunk
     row_index size = 0;
     bool has_fresh = false;
     bool redraw = false; ///< which rows are drawn, or from which slots, has changed
-    std::uint64_t unseated_blocks = 0;
+    std::uint64_t blocks_without_slots = 0;
     buffer<segment> segments;
-    buffer<seat> seats;
-    buffer<entity> occupants;
+    buffer<row_slot> row_slots;
     row_mask shown{};
     row_mask fresh{}; ///< shown rows whose slots do not hold their values yet
 
@@ -52,15 +50,14 @@ struct chunk_image : pinned {
     void clear() noexcept {
         size = 0;
         sole = nullptr;
-        walk = unseated_blocks = 0;
+        walk = blocks_without_slots = 0;
         has_fresh = false;
         segments.clear();
-        seats.clear();
+        row_slots.clear();
         shown = fresh = {};
     }
 
-    /// The fresh rows have been uploaded.
-    void settle() noexcept {
+    void mark_uploaded() noexcept {
         if (std::exchange(has_fresh, false)) { fresh = {}; }
     }
 
@@ -70,13 +67,14 @@ struct chunk_image : pinned {
               const row_mask* matching, std::uint64_t blocks) {
         const row_range rows{0, static_cast<row_index>(now.size())};
         const row_range affected{0, larger(size, rows.last)};
-        seats.pad_to(rows.last, {});
+        row_slots.pad_to(rows.last, {});
         occupants.pad_to(rows.last, {});
         for (std::size_t at = 0; at < segments.size(); ++at) {
             if (batch_state* batch = segments[at].batch) {
                 batch->open_segment = static_cast<short_index>(at);
             }
         }
+        first_unused_ = 0;
         const block_index first_resized =
             size == rows.last ? most_blocks : smaller(size, rows.last) / block_rows;
         for (block_index block = 0; block < affected.last_block(); ++block) {
@@ -91,18 +89,18 @@ struct chunk_image : pinned {
     }
 
     /// Gives a slot to each row that lacks one. Every segment has been placed.
-    void seat_rows() noexcept {
+    void assign_slots() noexcept {
         for (segment& each : segments) {
             each.cursor = 0;
             if (!each.moved) { continue; }
             std::memset(each.slot_rows(), 0xFF, each.capacity * sizeof(short_index));
             each.in_row_order = true;
-            unseated_blocks = whole_block;
+            blocks_without_slots = whole_block;
         }
-        for (; unseated_blocks != 0; unseated_blocks &= unseated_blocks - 1) {
-            const row_index first = lowest(unseated_blocks) * block_rows;
+        for (; blocks_without_slots != 0; blocks_without_slots &= blocks_without_slots - 1) {
+            const row_index first = lowest(blocks_without_slots) * block_rows;
             for (row_index row = first; row < smaller(first + block_rows, size); ++row) {
-                seat_row(row);
+                assign_slot(row);
             }
         }
         for (segment& each : segments) { each.moved = false; }
@@ -114,17 +112,19 @@ struct chunk_image : pinned {
     }
 
 private:
+    std::size_t first_unused_ = 0; ///< in a scan, every segment before this one is in use
+
     void scan_block(batch_table& batches, std::span<const entity> now, const render_id* ids,
                     block_index block, std::uint64_t drawn) {
         const row_index first = block * block_rows;
         const auto end =
-            static_cast<row_index>(smaller<std::size_t>(first + block_rows, seats.size()));
+            static_cast<row_index>(smaller<std::size_t>(first + block_rows, row_slots.size()));
         const std::uint64_t was_drawn = std::exchange(shown.words[block], drawn);
         std::uint64_t regrouped = was_drawn ^ drawn;
         std::uint64_t replaced = 0;
         for (row_index row = first; row < end; ++row) {
             const bool exists = row < now.size();
-            const short_index held_by = seats[row].segment;
+            const short_index held_by = row_slots[row].segment;
             if (exists && occupants[row] != now[row]) {
                 occupants[row] = now[row];
                 replaced |= bit_of(row);
@@ -136,7 +136,7 @@ private:
         for (std::uint64_t bits = regrouped; bits != 0; bits &= bits - 1) {
             const row_index row = first + lowest(bits);
             const bool exists = row < now.size();
-            seat& place = seats[row];
+            row_slot& place = row_slots[row];
             if (place.segment != no_index) {
                 segment& home = segments[place.segment];
                 home.shown -= (was_drawn & bit_of(row)) != 0 ? 1U : 0U;
@@ -149,28 +149,25 @@ private:
         fresh.words[block] = (regrouped | replaced) & drawn;
         has_fresh = has_fresh || fresh.words[block] != 0;
         if (regrouped != 0) {
-            unseated_blocks |= bit_of(block);
+            blocks_without_slots |= bit_of(block);
             redraw = true;
         }
     }
 
-    static void leave(segment& home, seat& place) noexcept {
+    static void leave(segment& home, row_slot& place) noexcept {
         if (place.slot != no_index) { home.slot_rows()[place.slot] = no_index; }
         --home.held;
         --home.batch->held;
         place = {};
     }
 
-    void join(batch_state& batch, seat& place) {
+    void join(batch_state& batch, row_slot& place) {
         if (batch.open_segment == no_index) {
-            std::size_t at = segments.size();
-            while (at != 0 && segments[at - 1].batch != nullptr) { --at; }
-            if (at == 0) {
-                segments.push_back({});
-                at = segments.size();
-            }
-            segments[at - 1].batch = &batch;
-            batch.open_segment = static_cast<short_index>(at - 1);
+            std::size_t& at = first_unused_;
+            while (at < segments.size() && segments[at].batch != nullptr) { ++at; }
+            segments.pad_to(at + 1, {});
+            segments[at].batch = &batch;
+            batch.open_segment = static_cast<short_index>(at);
         }
         place.segment = batch.open_segment;
         ++segments[place.segment].held;
@@ -191,12 +188,12 @@ private:
     }
 
     void find_sole() noexcept {
-        segment* const first = size != 0 ? &segments[seats[0].segment] : nullptr;
+        segment* const first = size != 0 ? &segments[row_slots[0].segment] : nullptr;
         sole = first != nullptr && first->held == size && first->in_row_order ? first : nullptr;
     }
 
-    void seat_row(row_index row) noexcept {
-        seat& place = seats[row];
+    void assign_slot(row_index row) noexcept {
+        row_slot& place = row_slots[row];
         segment& home = segments[place.segment];
         short_index* const rows = home.slot_rows();
         if (place.slot == no_index || home.moved) {

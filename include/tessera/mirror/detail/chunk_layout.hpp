@@ -3,17 +3,20 @@
 
 #include <tessera/mirror/detail/chunk_image.hpp>
 #include <tessera/mirror/update_mode.hpp>
+#include <tessera/world/detail/staleness.hpp>
 
 namespace tessera::detail {
 
 /// Images are kept by chunk index, which stays with the rows when a bulk change hands them to
-/// another archetype. A walk is `begin_walk`, `meet` for each chunk, and `end_walk`. If one throws,
-/// call `forget`.
+/// another archetype. A walk is `begin_walk`, `meet` for each chunk, and `end_walk`, then `arrange`
+/// if anything changed. If one throws, call `forget`.
 class chunk_layout : pinned {
 public:
     chunk_layout(memory_resource& memory, batch_table& batches) noexcept
         : batches_{batches}, by_index_{memory}, order_{memory}, previous_order_{memory} {}
-    ~chunk_layout() { release(); }
+    ~chunk_layout() {
+        for (chunk_image*& image : by_index_) { unmake(by_index_.memory(), image); }
+    }
 
     /// In the query's order. Their chunks are valid until the world's membership changes.
     [[nodiscard]] std::span<chunk_image* const> images() const noexcept { return order_.view(); }
@@ -37,42 +40,44 @@ public:
         }
     }
 
-    void release() noexcept {
-        for (chunk_image*& image : by_index_) { unmake(by_index_.memory(), image); }
-        by_index_.reset();
-        order_.reset();
-        previous_order_.reset();
-    }
-
     void begin_walk() noexcept {
         ++walk_;
+        has_changed_ = false;
         previous_order_.swap(order_);
         order_.clear();
     }
 
     /// `matching` is the chunk's rows to draw, or null for all.
-    void meet(const chunk& met, component_id render_ids, stamp since, const row_mask* matching) {
-        by_index_.pad_to(std::size_t{met.index} + 1, nullptr);
-        chunk_image*& image = by_index_[met.index];
+    void meet(chunk_ref met, component_id render_ids, stamp since, const row_mask* matching) {
+        by_index_.pad_to(std::size_t{met.index()} + 1, nullptr);
+        chunk_image*& image = by_index_[met.index()];
         if (image == nullptr) { image = make<chunk_image>(by_index_.memory(), by_index_.memory()); }
+        const std::size_t position = order_.size();
         order_.push_back(image);
-        image->source = &met;
+        image->source = met;
         image->walk = walk_;
 
-        const column& ids = *met.find(render_ids);
-        const std::uint64_t blocks =
-            met.columns()->stamps(stamp_written)->newer_blocks(met.size, since) |
-            ids.stamps(stamp_written)->newer_blocks(met.size, since);
-        if (blocks == 0 && image->size == met.size) { return; }
-        image->scan(batches_, {met.entities(), met.size}, value_at<const render_id>(ids.data, 0),
-                    matching, blocks);
+        const column_ref ids = met.find(render_ids);
+        const std::uint64_t blocks = stale_rows{met.handles(), since}.blocks(met.size()) |
+                                     stale_rows{ids, since}.blocks(met.size());
+        if (blocks != 0 || image->size != met.size()) {
+            image->scan(batches_, met.entities(), &ids.get<const render_id>(0), matching, blocks);
+        }
+        has_changed_ = has_changed_ || image->redraw || image->has_fresh ||
+                       position >= previous_order_.size() || previous_order_[position] != image;
     }
 
-    /// Settles each batch's capacity and, if `with_slots`, each row's slot.
-    void end_walk([[maybe_unused]] bool with_slots) {
+    /// Returns whether any row that is drawn has come, gone or moved, or any row changed batch.
+    [[nodiscard]] bool end_walk() {
         for (chunk_image* image : previous_order_) {
             if (image->walk != walk_) { image->scan(batches_, {}, nullptr, nullptr, whole_block); }
         }
+        batches_.list_activated();
+        return has_changed_ || order_.size() != previous_order_.size();
+    }
+
+    /// Settles each batch's capacity and, if `with_slots`, each row's slot.
+    void arrange([[maybe_unused]] bool with_slots) {
         for (batch_state* batch : batches_.active()) { fit(*batch); }
         if constexpr (has_chunk_layout) {
             if (with_slots) { place_segments(); }
@@ -123,7 +128,7 @@ private:
             for (segment& each : image->segments) {
                 if (each.batch != nullptr && each.batch->repacking) { image->redraw = place(each); }
             }
-            if (image->redraw) { image->seat_rows(); }
+            if (image->redraw) { image->assign_slots(); }
         }
         for (batch_state* batch : batches_.active()) { batch->repacking = false; }
     }
@@ -133,6 +138,7 @@ private:
     buffer<chunk_image*> order_;
     buffer<chunk_image*> previous_order_;
     std::uint64_t walk_ = 1;
+    bool has_changed_ = false;
 };
 
 } // namespace tessera::detail

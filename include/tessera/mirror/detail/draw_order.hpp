@@ -2,13 +2,12 @@
 #pragma once
 
 #include <tessera/mirror/detail/chunk_layout.hpp>
-#include <tessera/storage/detail/store.hpp>
 
 namespace tessera::detail {
 
 inline void restart_instances(batch_state& batch, bool with_slots) {
     batch.instances = 0;
-    batch.stretches.clear();
+    batch.runs.clear();
     batch.instance_rows.pad_to(batch.capacity, 0);
     if (!batch.allocated) { batch.pointers.clear(); }
     if (has_chunk_layout && with_slots) {
@@ -50,7 +49,7 @@ inline void append_instances(chunk_image& image, bool with_slots) {
         }
         for (std::uint64_t bits = image.shown.words[block]; bits != 0; bits &= bits - 1) {
             const row_index row = block * block_rows + chunk_image::lowest(bits);
-            const chunk_image::seat place = image.seats[row];
+            const chunk_image::row_slot place = image.row_slots[row];
             segment& home = image.segments[place.segment];
             set_instance(home, home.cursor++, row, place.slot, with_slots);
         }
@@ -59,7 +58,7 @@ inline void append_instances(chunk_image& image, bool with_slots) {
         if (each.shown == 0) { continue; }
         const short_index* const rows = each.batch->instance_rows.data() + each.first_instance;
         const bool consecutive = rows[each.shown - 1] == rows[0] + each.shown - 1;
-        each.batch->stretches.push_back({&image, each.first_instance, each.shown, consecutive});
+        each.batch->runs.push_back({&image, each.first_instance, each.shown, consecutive});
     }
 }
 
@@ -72,34 +71,22 @@ inline void order_by_query(const batch_table& batches, const chunk_layout& layou
 
 /// Instances are those of `order`, a range of distinct entities, that the query draws.
 inline void order_by_list(const batch_table& batches, const chunk_layout& layout, bool with_slots,
-                          const store& data, std::span<const entity> order) {
+                          const world_state& state, std::span<const entity> order) {
     for (batch_state* batch : batches.active()) { restart_instances(*batch, with_slots); }
     for (chunk_image* image : layout.images()) { image->redraw = false; }
     for (const entity handle : order) {
-        const entity_record* const record = data.entities.find(handle);
-        const chunk_image* const image = record != nullptr ? layout.find(record->home()) : nullptr;
-        if (image == nullptr || !image->shown.test(record->row())) { continue; }
-        const chunk_image::seat place = image->seats[record->row()];
+        const row_place at = place_of(state, handle);
+        const chunk_image* const image = at ? layout.find(at.home) : nullptr;
+        if (image == nullptr || !image->shown.test(at.row)) { continue; }
+        const chunk_image::row_slot place = image->row_slots[at.row];
         const segment& home = image->segments[place.segment];
         batch_state& batch = *home.batch;
-        if (batch.stretches.empty() || batch.stretches.back().image != image) {
-            batch.stretches.push_back({image, batch.instances, 0, false});
+        if (batch.runs.empty() || batch.runs.back().from != image) {
+            batch.runs.push_back({image, batch.instances, 0, false});
         }
-        ++batch.stretches.back().count;
-        set_instance(home, batch.instances++, record->row(), place.slot, with_slots);
+        ++batch.runs.back().count;
+        set_instance(home, batch.instances++, at.row, place.slot, with_slots);
     }
-}
-
-/// The entity of one of a batch's instances.
-[[nodiscard]] inline entity instance_entity(const batch_state& batch,
-                                            std::uint32_t instance) noexcept {
-    const stretch* found = batch.stretches.data();
-    for (std::size_t width = batch.stretches.size(); width > 1;) {
-        const std::size_t half = width / 2;
-        found += found[half].first <= instance ? half : 0;
-        width -= half;
-    }
-    return found->image->occupants[batch.instance_rows[instance]];
 }
 
 } // namespace tessera::detail

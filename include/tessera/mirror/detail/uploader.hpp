@@ -1,25 +1,66 @@
-// Sends a property's values, in either layout, and the pointers.
+// Allocates a mirror's buffers, and sends them the pointers and the values that are due.
 #pragma once
 
 #include <tessera/mirror/detail/chunk_layout.hpp>
-#include <tessera/mirror/property.hpp>
-#include <tessera/mirror/upload_stream.hpp>
+#include <tessera/mirror/detail/property_table.hpp>
+#include <tessera/mirror/detail/upload_stream.hpp>
 
 namespace tessera::detail {
 
+/// What makes a value due in one sync.
+struct sync_scope {
+    const world_state& state;
+    stamp since;        ///< the last sync
+    stamp static_since; ///< the last sync that left every static value up to date
+    bool restored;      ///< the world has been replaced since the last sync
+    bool rearranged;    ///< some rows may be fresh
+};
+
 class uploader {
 public:
-    uploader(memory_resource& memory, const property_table& properties) noexcept
-        : stream{memory}, properties_{properties}, slot_masks_{memory} {}
+    uploader(memory_resource& memory, const property_table& properties,
+             sync_report& report) noexcept
+        : stream_{memory, report}, report_{report}, properties_{properties}, slot_masks_{memory} {}
 
-    upload_stream stream;
+    void upload(const batch_table& batches, const chunk_layout& layout, const sync_scope& scope) {
+        stream_.restart();
+        for (batch_state* batch : batches.active()) {
+            if (batch->needs_buffers()) { allocate(*batch); }
+            if (properties_.need_slots()) { send_pointers(*batch); }
+        }
+        report_.pointer_bytes = report_.bytes;
+
+        for (std::size_t at = 0; at < properties_.all().size(); ++at) {
+            const std::size_t before = report_.bytes;
+            const update_mode mode = properties_.all()[at].mode;
+            if constexpr (has_dense_layout) {
+                if (mode == update_mode::each_update) {
+                    for (batch_state* batch : batches.active()) { send_dense(at, *batch); }
+                }
+            }
+            if constexpr (has_chunk_layout) {
+                if (mode != update_mode::each_update) { send_by_chunk(at, layout, scope); }
+            }
+            stream_.flush();
+            share_of(mode) += report_.bytes - before;
+        }
+    }
+
+private:
+    /// A gap this small costs less to send than another call does.
+    static constexpr std::size_t most_bridged_bytes = 256;
+
+    [[nodiscard]] std::size_t& share_of(update_mode mode) const noexcept {
+        if (mode == update_mode::reactive) { return report_.reactive_bytes; }
+        return mode == update_mode::static_data ? report_.static_bytes : report_.each_update_bytes;
+    }
 
     /// Gives a batch buffers of its capacity. `allocated` then says whether that worked.
     void allocate(batch_state& batch) {
         memory_resource& memory = batch.buffers.memory();
         const any_device& device = batch.device;
         const auto fit = [&](void* target, std::size_t stride) {
-            ++stream.report.allocations;
+            ++report_.allocations;
             return device.allocate(target, batch.capacity * stride);
         };
         for (std::size_t at = 0; at < properties_.all().size(); ++at) {
@@ -42,15 +83,15 @@ public:
         const std::uint32_t first = std::exchange(batch.first_changed, batch_state::unsent);
         const std::uint32_t last = std::exchange(batch.last_changed, 0);
         if (first > last) { return; }
-        stream.send({&batch, batch.pointer_buffer, first * sizeof(std::uint32_t)},
-                    std::as_bytes(batch.pointers.view().subspan(first, last - first + 1)), false);
+        stream_.send({&batch, batch.pointer_buffer, first * sizeof(std::uint32_t)},
+                     std::as_bytes(batch.pointers.view().subspan(first, last - first + 1)), false);
     }
 
     /// Every instance of a batch, in order.
     void send_dense(std::size_t property, batch_state& batch) {
         const property_source& source = properties_.source(property);
-        for (const stretch& each : batch.stretches) {
-            const column& values = *each.image->source->find(source.id);
+        for (const instance_run& each : batch.runs) {
+            const column_ref values = each.from->source.find(source.id);
             const short_index* const rows = batch.instance_rows.data() + each.first;
             if (each.consecutive_rows && source.is_column) {
                 send_column(property, batch, each.first, values, {*rows, *rows + each.count}, true);
@@ -60,10 +101,28 @@ public:
         }
     }
 
-    /// The fresh rows of a chunk, and the shown ones that `track` stamped after `since`.
-    void send_slots(std::size_t property, const chunk_image& image, const column& values,
-                    const stamp_track& track, stamp since) {
-        const std::uint64_t stamped = track.newer_blocks(image.size, since);
+    /// A static value is due when its component is added, since one that is removed and added again
+    /// may be back in its old row. After a restore it is due if it was written, by that or before.
+    void send_by_chunk(std::size_t property, const chunk_layout& layout, const sync_scope& scope) {
+        const component_id id = properties_.source(property).id;
+        const bool is_static = properties_.all()[property].mode == update_mode::static_data;
+        const stamp_kind which = is_static && !scope.restored ? stamp_added : stamp_written;
+        const stamp since = is_static && scope.restored ? scope.static_since : scope.since;
+        const bool any_stale = is_stale(scope.state, id, since, which);
+        if (!any_stale && !scope.rearranged) { return; }
+        for (const chunk_image* image : layout.images()) {
+            if (!any_stale && !image->has_fresh) { continue; }
+            const column_ref values = image->source.find(id);
+            if (!values) { continue; } // sparse, and no row here has it
+            const stale_rows stale{values, since, which};
+            if (image->has_fresh || stale.any()) { send_slots(property, *image, values, stale); }
+        }
+    }
+
+    /// The fresh rows of a chunk, and the stale ones that are shown.
+    void send_slots(std::size_t property, const chunk_image& image, column_ref values,
+                    const stale_rows& stale) {
+        const std::uint64_t stamped = stale.blocks(image.size);
         row_range among{0, image.size};
         if (!image.has_fresh) {
             if (stamped == 0) { return; }
@@ -75,7 +134,7 @@ public:
         for (block_index block = among.first_block(); block < among.last_block(); ++block) {
             due.words[block] = image.has_fresh ? image.fresh.words[block] : 0;
             if ((stamped & bit_of(block)) != 0) {
-                due.words[block] |= track.newer(block, image.shown.words[block], since);
+                due.words[block] |= stale.among(block, image.shown.words[block]);
             }
         }
         if (image.sole != nullptr) {
@@ -87,7 +146,7 @@ public:
         for (segment& each : image.segments) { each.cursor = 0; }
         for (block_index block = among.first_block(); block < among.last_block(); ++block) {
             for (std::uint64_t bits = due.words[block]; bits != 0; bits &= bits - 1) {
-                mark_slot(image, image.seats[block * block_rows + chunk_image::lowest(bits)]);
+                mark_slot(image, image.row_slots[block * block_rows + chunk_image::lowest(bits)]);
             }
         }
         for (std::size_t at = 0; at < image.segments.size(); ++at) {
@@ -98,12 +157,8 @@ public:
         }
     }
 
-private:
-    /// A gap this small costs less to send than another call does.
-    static constexpr std::size_t most_bridged_bytes = 256;
-
     /// A segment's cursor says whether its mask is in use.
-    void mark_slot(const chunk_image& image, chunk_image::seat place) noexcept {
+    void mark_slot(const chunk_image& image, chunk_image::row_slot place) noexcept {
         segment& home = image.segments[place.segment];
         row_mask& slot_mask = slot_masks_[place.segment];
         if (std::exchange(home.cursor, 1) == 0) {
@@ -114,7 +169,7 @@ private:
     }
 
     /// `rows` is the shown rows if the slots are simply the rows, or else null.
-    void send_runs(std::size_t property, const segment& home, const column& values,
+    void send_runs(std::size_t property, const segment& home, column_ref values,
                    const row_mask& slot_mask, row_range among, const row_mask* rows) {
         const std::size_t bridged = most_bridged_bytes / properties_.all()[property].stride;
         for (row_range next = slot_mask.first_run(among); !next.empty();) {
@@ -137,24 +192,25 @@ private:
         }
     }
 
-    void send_column(std::size_t property, batch_state& batch, std::size_t first,
-                     const column& values, row_range rows, bool may_continue) {
+    void send_column(std::size_t property, batch_state& batch, std::size_t first, column_ref values,
+                     row_range rows, bool may_continue) {
         if (!batch.allocated) { return; }
-        stream.send({&batch, batch.buffers[property], first * values.stride},
-                    {values.cell(rows.first), std::size_t{rows.size()} * values.stride},
-                    may_continue);
+        stream_.send({&batch, batch.buffers[property], first * properties_.all()[property].stride},
+                     values.bytes(rows), may_continue);
     }
 
     void send_gathered(std::size_t property, batch_state& batch, std::size_t first,
-                       const column& values, std::span<const short_index> rows) {
+                       column_ref values, std::span<const short_index> rows) {
         if (!batch.allocated) { return; }
         const property_source& source = properties_.source(property);
         const std::size_t stride = properties_.all()[property].stride;
         source.gather(
             source.projection, values, rows,
-            stream.stage({&batch, batch.buffers[property], first * stride}, rows.size() * stride));
+            stream_.stage({&batch, batch.buffers[property], first * stride}, rows.size() * stride));
     }
 
+    upload_stream stream_;
+    sync_report& report_;
     const property_table& properties_;
     buffer<row_mask> slot_masks_; ///< by segment
 };

@@ -43,8 +43,7 @@ TESSERA_DETAIL_COLD_BODY void for_each_mismatch(const store& data, const filter&
     const auto check_stamps = [&](id_span ids, stamp_kind which, std::string_view complaint) {
         for (const component_id& id : ids) {
             const stale_rows stamped{at.find(id), wanted.since[which], which};
-            if (counts(id) && 
-                stamped.among(at.row / block_rows, bit_of(at.row)) == 0) {
+            if (counts(id) && stamped.among(at.row / block_rows, bit_of(at.row)) == 0) {
                 visit({"its ", {&id, 1}, complaint});
             }
         }
@@ -65,9 +64,8 @@ TESSERA_DETAIL_COLD_BODY void refuse_mismatch(const store& data, const filter& w
         if (!std::exchange(found, true)) { why = each; }
     });
     if (is_pending(handle)) { why = {"its commands have not applied, so it is not alive"}; }
-    fail({"a query was asked for the ", asked.name, " of ", handle,
-          ", which does not match: ", why.before,
-          why.components.empty() ? "" : data.components[why.components[0]].type->name,
+    fail({"a query was asked for the ", asked.name, " of ", handle, ", which does not match: ",
+          why.before, why.components.empty() ? "" : data.components[why.components[0]].type->name,
           why.components.size() > 1 ? " or the rest of that any_of" : "", why.after},
          "Check with contains first, or use try_get.");
 }

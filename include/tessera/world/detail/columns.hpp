@@ -7,6 +7,16 @@
 
 namespace tessera::detail {
 
+/// A column's values where their type is known. A loop keeps it in a register.
+template <class T>
+struct typed_column {
+    void* data;
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE T& operator[](row_index row) const noexcept {
+        return *value_at<T>(data, row);
+    }
+};
+
 /// One component's values in one chunk. It is false if the chunk has no such column.
 class column_ref {
 public:
@@ -29,6 +39,10 @@ public:
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE T& get(row_index row) const noexcept {
         return *value_at<T>(values_->data, row);
+    }
+    template <class T>
+    [[nodiscard]] TESSERA_DETAIL_INLINE typed_column<T> as() const noexcept {
+        return {values_->data};
     }
     /// Some values of a table component, which lie side by side.
     [[nodiscard]] TESSERA_DETAIL_INLINE std::span<std::byte> bytes(row_range rows) const noexcept {
@@ -155,6 +169,19 @@ struct row_ref {
 [[nodiscard]] TESSERA_DETAIL_INLINE row_ref row_of(const store& data, entity handle) noexcept {
     const location at = data.locate(handle);
     return {at.home, at.row};
+}
+/// Where an entity lives, by the index of its chunk. It is false for one that is dead.
+struct row_place {
+    chunk_index home = 0;
+    row_index row = 0;
+    bool alive = false;
+
+    TESSERA_DETAIL_INLINE explicit operator bool() const noexcept { return alive; }
+};
+/// As `row_of`, without touching the chunk.
+[[nodiscard]] TESSERA_DETAIL_INLINE row_place place_of(const store& data, entity handle) noexcept {
+    const entity_record* const record = data.entities.find(handle);
+    return record != nullptr ? row_place{record->home(), record->row(), true} : row_place{};
 }
 [[nodiscard]] inline bool is_alive(const store& data, entity handle) noexcept {
     return data.entities.find(handle) != nullptr;

@@ -24,7 +24,8 @@ namespace tessera::detail {
                     .entities = type.size(),
                     .chunks = type.chunks.size()};
     for (const chunk* home : type.chunks) {
-        found.held += sizeof(chunk) + (home->column_count + home->guests.capacity()) * sizeof(column);
+        found.held +=
+            sizeof(chunk) + (home->column_count + home->guests.capacity()) * sizeof(column);
         found.held += home->special != nullptr ? sizeof(special_rows) : 0;
         home->for_each_column(
             [&](const column& values) { found.held += bytes_held(values, home->capacity); });

@@ -90,6 +90,7 @@ public:
     }
 
     [[nodiscard]] world_state& state() const { return link_.state("a watch"); }
+    [[nodiscard]] component_id id() const noexcept { return watched_.id; }
     [[nodiscard]] stamp latest() const {
         return state().components[watched_.id].latest[watched_.which].get();
     }

@@ -7,6 +7,9 @@ target_link_libraries(bench_settings INTERFACE tessera_warnings benchmark::bench
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(bench_harness STATIC ${harness_sources})
+set_target_properties(bench_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Its operator new must not be inlined into the code that reports.
+set_source_files_properties(harness/heap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(bench_harness PUBLIC bench_settings PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(bench_contenders INTERFACE)
@@ -90,15 +93,32 @@ if(NOT gnu_like_compiler)
     list(FILTER workloads EXCLUDE REGEX "/compile\\.cpp$")
 endif()
 
+tessera_add_precompiled_header(bench <random> <benchmark/benchmark.h>
+    "$<$<TARGET_EXISTS:EnTT::EnTT>:<entt/entity/registry.hpp$<ANGLE-R>>")
+target_link_libraries(precompiled_bench PRIVATE bench_contenders)
+
+# To measure, each workload is compiled alone. Builds that only check them join the files, which is
+# why each has a namespace of its own.
+option(TESSERA_DEV_JOIN_WORKLOADS "Compile the workloads in a few translation units" OFF)
+mark_as_advanced(TESSERA_DEV_JOIN_WORKLOADS)
+
 set(all_objects "")
 foreach(source IN LISTS workloads)
     cmake_path(GET source STEM name)
-    add_library(bench_rows_${name} OBJECT ${source})
+    add_library(bench_rows_${name} OBJECT EXCLUDE_FROM_ALL ${source})
     target_link_libraries(bench_rows_${name} PRIVATE bench_contenders tessera_dev)
+    target_precompile_headers(bench_rows_${name} REUSE_FROM precompiled_bench)
     tessera_add_bench_executable(tessera_bench_${name} SOURCES $<TARGET_OBJECTS:bench_rows_${name}>)
     set_target_properties(tessera_bench_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
     list(APPEND all_objects $<TARGET_OBJECTS:bench_rows_${name}>)
 endforeach()
+
+if(TESSERA_DEV_JOIN_WORKLOADS)
+    add_library(bench_rows OBJECT ${workloads})
+    target_link_libraries(bench_rows PRIVATE bench_contenders tessera_dev)
+    set_target_properties(bench_rows PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
+    set(all_objects $<TARGET_OBJECTS:bench_rows>)
+endif()
 
 add_subdirectory(self_test)
 
@@ -108,11 +128,15 @@ if(gnu_like_compiler)
     add_subdirectory(vectorisation)
     add_subdirectory(debug)
     # The rows and tests above compile these themselves. A target gives them compile commands.
-    add_library(bench_samples OBJECT EXCLUDE_FROM_ALL programs/with_tessera.cpp vectorisation/loop.cpp
+    add_library(bench_samples OBJECT EXCLUDE_FROM_ALL vectorisation/loop.cpp
         $<$<TARGET_EXISTS:EnTT::EnTT>:programs/with_entt.cpp>)
     target_link_libraries(bench_samples PRIVATE bench_contenders tessera_dev)
     get_property(companions DIRECTORY debug PROPERTY BUILDSYSTEM_TARGETS)
 endif()
 
 tessera_add_bench_executable(tessera_bench SOURCES ${all_objects} COMPANIONS ${companions})
-add_test(NAME bench.check COMMAND tessera_bench --check)
+add_test(NAME bench.check COMMAND tessera_bench --check --filter -compile/)
+if(gnu_like_compiler)
+    add_test(NAME bench.check_compile COMMAND tessera_bench --check --filter compile/)
+    set_tests_properties(bench.check_compile PROPERTIES TIMEOUT 900)
+endif()

@@ -58,6 +58,23 @@ struct tessera_add_remove : tessera_population<Shape> {
     }
 };
 
+template <class Shape, class Order = in_order>
+struct tessera_commands : tessera_add_remove<Shape, health, Order> {
+    using tessera_add_remove<Shape, health, Order>::tessera_add_remove;
+
+    ts::commands later{this->world};
+
+    void apply() {
+        for (const ts::entity entity : this->order) { later.add(entity, health{full_health}); }
+        later.apply();
+    }
+
+    void undo() {
+        for (const ts::entity entity : this->order) { later.remove<health>(entity); }
+        later.apply();
+    }
+};
+
 #ifdef TESSERA_BENCH_HAS_ENTT
 
 template <class Handle, class Shape, class Idiom = by_pool, class Order = in_order>

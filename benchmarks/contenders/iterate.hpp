@@ -17,8 +17,10 @@ struct advance {
         place.z += speed.z * time_step;
     }
 
+    /// Reads both cache lines of the payload. Reading one would use only every other set of the
+    /// cache for a single long array, but all sets for chunks that start at different offsets.
     void operator()(position& place, const wide_payload& wide) const {
-        place.x += static_cast<float>(wide.key()) * time_step;
+        place.x += static_cast<float>(wide.values[15] + wide.values[31]) * (time_step / 2);
     }
 };
 
@@ -73,7 +75,7 @@ struct tessera_iterate : tessera_population<Shape> {
     void check(result_check& result) { expect_advanced(result, *this); }
 };
 
-template <class Shape>
+template <class Shape, class Body = advance>
 struct array_iterate : array_population<Shape> {
     using array_population<Shape>::array_population;
 
@@ -81,7 +83,8 @@ struct array_iterate : array_population<Shape> {
         position* const places = this->positions.data();
         const auto* const values = this->payloads.data();
         const std::size_t size = this->positions.size();
-        for (std::size_t i = 0; i < size; ++i) { advance{}(places[i], values[i]); }
+        const Body body{};
+        for (std::size_t i = 0; i < size; ++i) { body(places[i], values[i]); }
     }
 
     void check(result_check& result) {

@@ -4,11 +4,13 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <random>
+#include <thread>
 
 namespace bench {
 namespace {
@@ -44,6 +46,8 @@ std::string describe_cpu() {
     return text;
 }
 
+std::size_t hardware_threads() { return std::max(1U, std::thread::hardware_concurrency()); }
+
 std::string today() {
     const std::chrono::year_month_day date{
         std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now())};
@@ -51,9 +55,10 @@ std::string today() {
                        static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
 }
 
-bool run_program(const std::vector<std::string>& words) {
+bool run_program(const std::vector<std::string>& words, const std::string& output) {
     std::string command;
     for (const std::string& word : words) { command += quote_for_shell(word) + ' '; }
+    if (!output.empty()) { command += '>' + quote_for_shell(output); }
 #ifdef _WIN32
     command = quote_for_shell(command); // cmd.exe strips the outermost quotes.
 #endif

@@ -24,6 +24,7 @@ Runs each workload for Tessera and its baseline, and prints the ratios of their 
                      per entity grows with how the baseline's does
   --out FILE.json    where the results go; FILE.md and FILE.svg go beside it
   --compare A B      compare two results files and run nothing
+  --redraw FILE.json write FILE.md and FILE.svg anew from a results file and run nothing
   --help             show this
 
 Exits with 1 if a result check fails and 2 on any other error. A missed target is no error.
@@ -121,6 +122,9 @@ options parse_options(std::span<const char* const> arguments) {
             choose(chosen.action, action::run, action::compare);
             chosen.before = value("two results files");
             chosen.after = value("two results files");
+        } else if (flag == "--redraw") {
+            choose(chosen.action, action::run, action::redraw);
+            chosen.out = value("a results file");
         } else if (flag == "--companion") {
             chosen.companion = true;
         } else if (flag.starts_with('-')) {

@@ -10,7 +10,7 @@
 
 namespace bench {
 
-enum class action { run, growth, compare, list, help };
+enum class action { run, growth, compare, redraw, list, help };
 
 struct options {
     bench::action action = action::run;

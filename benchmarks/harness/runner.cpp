@@ -148,12 +148,12 @@ void run_round(std::vector<lane>& lanes, std::size_t size, const pace& plan) {
     for (lane& entry : lanes) { entry.built.reset(); }
 }
 
-void run_rounds(std::vector<lane>& lanes, std::size_t size, const pace& plan) {
+void run_rounds(std::vector<lane>& lanes, std::size_t size, const pace& plan, int least_rounds) {
     const stopwatch watch;
     for (int rounds = 1;; ++rounds) {
         run_round(lanes, size, plan);
         const double allowed = plan.row_seconds * (rounds < plan.wanted_rounds ? overtime : 1);
-        if (watch.seconds() >= allowed) { return; }
+        if (rounds >= least_rounds && watch.seconds() >= allowed) { return; }
     }
 }
 
@@ -190,7 +190,8 @@ row_result run_row(const row& entry, std::size_t size, effort level) {
     for (const contender& peer : entry.peers) { enter(peer); }
 
     try {
-        run_rounds(lanes, size, pace_for(entry, level));
+        run_rounds(lanes, size, pace_for(entry, level),
+                   level == effort::full ? entry.least_rounds : 1);
     } catch (const std::exception& error) {
         result.failure = error.what();
         return result;

@@ -122,6 +122,18 @@ int compare(const options& chosen) {
     return 0;
 }
 
+void write_beside(const std::filesystem::path& results_file, const char* extension,
+                  const std::string& text) {
+    write_text(std::filesystem::path{results_file}.replace_extension(extension), text);
+}
+
+int redraw(const options& chosen) {
+    const run_results results = load_results(chosen.out);
+    write_beside(chosen.out, ".md", ratio_report(results, table_style::markdown));
+    write_beside(chosen.out, ".svg", ratio_chart(results));
+    return 0;
+}
+
 int check(const options& chosen, const build_description& build) {
     const run_results results = measure(chosen, build);
     std::size_t passed = 0;
@@ -154,12 +166,9 @@ int measure_and_report(const options& chosen, const build_description& build) {
     };
 
     fmt::print("\n{}", report(table_style::terminal));
-    const auto beside = [&](const char* extension) {
-        return std::filesystem::path{out}.replace_extension(extension);
-    };
     save_results(out, results);
-    write_text(beside(".md"), report(table_style::markdown));
-    write_text(beside(".svg"), ratio_chart(results));
+    write_beside(out, ".md", report(table_style::markdown));
+    write_beside(out, ".svg", ratio_chart(results));
     fmt::print("\nWrote {}, with .md and .svg beside it.\n", out.string());
     return std::max(status_of(smaller), status_of(results));
 }
@@ -171,6 +180,7 @@ int perform(const options& chosen, const build_description& build) {
     }
     if (chosen.action == action::list) { return list(chosen, build); }
     if (chosen.action == action::compare) { return compare(chosen); }
+    if (chosen.action == action::redraw) { return redraw(chosen); }
     if (chosen.companion) {
         save_results(chosen.out, measure(chosen, build));
         return 0;

@@ -37,6 +37,10 @@ void validate(const std::vector<row>& rows) {
 
 add_rows::add_rows(std::initializer_list<row> rows) { registry().insert(registry().end(), rows); }
 
+add_rows::add_rows(const std::vector<row>& rows) {
+    registry().insert(registry().end(), rows.begin(), rows.end());
+}
+
 std::vector<row> declared_rows() {
     std::vector<const row*> order;
     for (const row& entry : registry()) { order.push_back(&entry); }

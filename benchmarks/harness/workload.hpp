@@ -8,6 +8,7 @@
 #include <chrono>
 #include <concepts>
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -17,14 +18,14 @@
 
 namespace bench {
 
-/// One side's way to do a row's work. It is built, untimed, from the row's size, and has:
+/// One side's way to do a row's work. It is built, untimed, from the row's size and any
+/// arguments given to `contender_of`, and has:
 ///
 /// - `void run()`, which is timed, or `double measure()`, which returns its own cost;
 /// - optionally `void prepare()`, called untimed before each of those;
 /// - `void check(result_check&)`, called once after the last run.
 template <class T>
-concept workload = std::constructible_from<T, std::size_t> &&
-                   requires(T& work, result_check& result) { work.check(result); } &&
+concept workload = requires(T& work, result_check& result) { work.check(result); } &&
                    (requires(T& work) { work.run(); } || requires(T& work) {
                        { work.measure() } -> std::same_as<double>;
                    });
@@ -41,7 +42,7 @@ public:
 struct contender {
     std::string label{};
     /// Null when the contender's library is not installed.
-    std::unique_ptr<instance> (*build)(std::size_t size) = nullptr;
+    std::function<std::unique_ptr<instance>(std::size_t size)> build{};
     bool measures_itself = false;
 };
 
@@ -61,6 +62,8 @@ struct row {
     std::optional<double> target{};
     /// The most that our cost may be, in `unit` for each `per`.
     std::optional<double> limit{};
+    /// Rounds go on until there are this many, however long they take, except in a quick run.
+    int least_rounds = 1;
     contender ours{};
     contender baseline{};
     /// Shown for comparison; no target depends on them.
@@ -70,6 +73,7 @@ struct row {
 /// Define one at namespace scope to put rows in the suite.
 struct add_rows {
     add_rows(std::initializer_list<row> rows);
+    explicit add_rows(const std::vector<row>& rows);
 };
 
 /// Sorted by group, and within a group in the order of declaration.
@@ -91,7 +95,7 @@ public:
     static constexpr bool prepares = requires(T& work) { work.prepare(); };
     static constexpr bool measures_itself = requires(T& work) { work.measure(); };
 
-    explicit instance_of(std::size_t size) : work_(size) {}
+    explicit instance_of(std::size_t size, const auto&... arguments) : work_(size, arguments...) {}
 
     double cost_of(std::size_t runs) override {
         if constexpr (prepares || measures_itself) {
@@ -125,11 +129,11 @@ private:
     T work_;
 };
 
-template <workload T>
-[[nodiscard]] contender contender_of(const std::string& label = "Tessera") {
+template <workload T, class... Arguments>
+[[nodiscard]] contender contender_of(const std::string& label = "Tessera", Arguments... arguments) {
     return {.label = label,
-            .build = [](std::size_t size) -> std::unique_ptr<instance> {
-                return std::make_unique<instance_of<T>>(size);
+            .build = [=](std::size_t size) -> std::unique_ptr<instance> {
+                return std::make_unique<instance_of<T>>(size, arguments...);
             },
             .measures_itself = instance_of<T>::measures_itself};
 }

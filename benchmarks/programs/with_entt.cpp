@@ -1,40 +1,29 @@
-// The small program whose compile time is measured. with_tessera.cpp does the same work.
-#include <entt/entity/registry.hpp>
+// The README's program, written with EnTT. The compile rows measure both.
+#include <entt/entt.hpp>
 
-namespace {
+#include <cstdio>
 
 struct position {
-    float x, y, z;
+    float x, y;
 };
-
 struct velocity {
-    float x, y, z;
+    float x, y;
 };
-
-struct health {
-    int points;
-};
-
-} // namespace
 
 int main() {
     entt::registry registry;
-    const auto runner = registry.create();
-    registry.emplace<position>(runner);
-    registry.emplace<velocity>(runner, velocity{1, 0, 0});
-    const auto victim = registry.create();
-    registry.emplace<position>(victim);
-    registry.emplace<velocity>(victim, velocity{2, 0, 0});
-    registry.emplace<health>(runner, health{100});
-    registry.destroy(victim);
+    const entt::entity ball = registry.create();
+    registry.emplace<position>(ball, position{0, 10});
+    registry.emplace<velocity>(ball, velocity{2, 0});
 
-    const auto moving = registry.view<position, const velocity>();
-    moving.each([](position& place, const velocity& speed) { place.x += speed.x; });
+    for (int i = 0; i < 3; ++i) {
+        registry.view<velocity>().each([](velocity& v) { v.y -= 1; });
+        registry.view<position, const velocity>().each([](position& p, const velocity& v) {
+            p.x += v.x;
+            p.y += v.y;
+        });
+    }
 
-    int total = 0;
-    const auto living = registry.view<const health>();
-    living.each([&](const health& life) { total += life.points; });
-    registry.remove<health>(runner);
-
-    return total == 100 && registry.get<position>(runner).x == 1 ? 0 : 1;
+    auto [x, y] = registry.get<position>(ball);
+    std::printf("%g, %g\n", x, y); // 6, 4
 }

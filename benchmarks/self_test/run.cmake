@@ -30,6 +30,11 @@ expect(0 "--compare out/first.json out/second.json"
     "sound/quarter [^\n]* \\+0% +same"
     "sound/absent_baseline +only before")
 
+file(COPY_FILE out/first.json out/copy.json)
+expect(0 "--redraw out/copy.json")
+execute_process(COMMAND ${CMAKE_COMMAND} -E compare_files out/first.svg out/copy.svg
+    COMMAND_ERROR_IS_FATAL ANY)
+
 file(READ out/first.json results)
 string(JSON ratio GET "${results}" rows 0 ratio)
 file(READ out/first.md markdown)

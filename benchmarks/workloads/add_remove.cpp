@@ -1,7 +1,8 @@
 // Each answer to churn: archetype moves, commands, sparse storage, bulk changes and enable bits.
 #include "contenders/add_remove.hpp"
+#include "contenders/tags.hpp"
 
-namespace bench {
+namespace bench::add_remove_rows {
 namespace {
 
 struct sparse_health {
@@ -9,29 +10,22 @@ struct sparse_health {
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::add_remove_rows
 
 template <>
-struct tessera::component_traits<bench::sparse_health> {
+struct tessera::component_traits<bench::add_remove_rows::sparse_health> {
     static constexpr auto storage = tessera::storage::sparse;
 };
 
-namespace bench {
+namespace bench::add_remove_rows {
 namespace {
 
-struct tessera_commands : tessera_add_remove<plain_shape> {
-    using tessera_add_remove::tessera_add_remove;
+/// Four tags in every combination. They leave EnTT's pools as they are, so that side has none.
+struct over_16_archetypes : plain_shape {
+    using plain_shape::decorate;
 
-    ts::commands later{world};
-
-    void apply() {
-        for (const ts::entity entity : order) { later.add(entity, health{full_health}); }
-        later.apply();
-    }
-
-    void undo() {
-        for (const ts::entity entity : order) { later.remove<health>(entity); }
-        later.apply();
+    static void decorate(ts::world& world, const std::vector<ts::entity>& handles) {
+        for (std::size_t i = 0; i < handles.size(); ++i) { add_tags<4>(world, handles[i], i); }
     }
 };
 
@@ -134,12 +128,26 @@ row immediate_row(const std::string& name) {
 
 using tessera_sparse = tessera_add_remove<plain_shape, sparse_health, in_random_order>;
 
+template <class Shape, class Order>
+row commands_row(const std::string& name) {
+    return add_remove_row<tessera_commands<Shape, Order>, Shape, Order>(name, 2.0);
+}
+
+row sparse_row(const std::string& name, double target, std::size_t size) {
+    row made = add_remove_row<tessera_sparse, plain_shape, in_random_order>(name, target);
+    made.size = size;
+    return made;
+}
+
 const add_rows rows{
     immediate_row<plain_shape>("add_remove/immediate"),
     immediate_row<wide_shape>("add_remove/immediate/wide"),
     immediate_row<string_shape>("add_remove/immediate/string"),
-    add_remove_row<tessera_commands, plain_shape>("add_remove/commands", 2.0),
-    add_remove_row<tessera_sparse, plain_shape, in_random_order>("add_remove/sparse_random", 1.0),
+    commands_row<plain_shape, in_order>("add_remove/commands"),
+    commands_row<plain_shape, in_random_order>("add_remove/commands/shuffled"),
+    commands_row<over_16_archetypes, in_random_order>("add_remove/commands/shuffled_16_archetypes"),
+    sparse_row("add_remove/sparse_random", 1.0, 100'000),
+    sparse_row("add_remove/sparse_random/1M", 1.5, 1'000'000),
     {.name = "add_remove/all_matched",
      .target = 0.15,
      .ours = contender_of<spares_bystander<tessera_all_matched>>(),
@@ -151,4 +159,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::add_remove_rows

@@ -4,7 +4,7 @@
 
 #include <tessera/computed.hpp>
 
-namespace bench {
+namespace bench::computed_rows {
 namespace {
 
 constexpr std::size_t million = 1'000'000;
@@ -191,4 +191,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::computed_rows

@@ -1,7 +1,7 @@
 // Creating entities, one by one and in bulk.
 #include "contenders/create.hpp"
 
-namespace bench {
+namespace bench::create_rows {
 namespace {
 
 const add_rows rows{
@@ -14,4 +14,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::create_rows

@@ -1,7 +1,7 @@
 // Destroying entities, in random order and all that a query matches.
 #include "contenders/destroy.hpp"
 
-namespace bench {
+namespace bench::destroy_rows {
 namespace {
 
 struct tessera_destroy_matched : tessera_destroy<plain_shape> {
@@ -35,4 +35,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::destroy_rows

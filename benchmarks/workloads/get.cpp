@@ -1,7 +1,7 @@
 // Reading components through handles.
 #include "contenders/get.hpp"
 
-namespace bench {
+namespace bench::get_rows {
 namespace {
 
 const add_rows rows{
@@ -11,4 +11,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::get_rows

@@ -2,7 +2,7 @@
 // the hitch of a reallocation, which a mean hides.
 #include "contenders/iterate.hpp"
 
-namespace bench {
+namespace bench::grow_and_shrink_rows {
 namespace {
 
 constexpr std::size_t frames_each_way = 50;
@@ -119,4 +119,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::grow_and_shrink_rows

@@ -3,7 +3,7 @@
 #include "contenders/tags.hpp"
 #include "harness/table.hpp"
 
-namespace bench {
+namespace bench::iterate_rows {
 namespace {
 
 template <class Ours, class Shape = plain_shape>
@@ -80,6 +80,37 @@ struct entt_disabled : with_some_disabled<entt_iterate<Handle, plain_shape>> {
 
 #endif
 
+/// The compiler cannot see what a call through this does.
+void (*volatile opaque_step)(position&, const velocity&) =
+    [](position& place, const velocity& speed) { advance{}(place, speed); };
+
+struct opaque_call {
+    void (*step)(position&, const velocity&) = opaque_step;
+
+    void operator()(position& place, const velocity& speed) const { step(place, speed); }
+};
+
+struct clobbering {
+    void operator()(position& place, const velocity& speed) const {
+        advance{}(place, speed);
+        benchmark::ClobberMemory();
+    }
+};
+
+template <class Body>
+struct with_each_of {
+    static void pass(auto& query) { query.each(Body{}); }
+};
+
+/// A body after which the loop can assume nothing about memory.
+template <class Body>
+row opaque_row(const std::string& name) {
+    return {.name = name,
+            .target = 1.1,
+            .ours = contender_of<tessera_iterate<with_each_of<Body>, plain_shape>>(),
+            .baseline = contender_of<array_iterate<plain_shape, Body>>("arrays")};
+}
+
 const add_rows each = at_each_size<with_each>("iterate/each", 1.05);
 const add_rows each_batch = at_each_size<with_each_batch>("iterate/each_batch", 1.05);
 const add_rows range_for = at_each_size<with_range_for>("iterate/range_for", 1.3);
@@ -87,6 +118,8 @@ const add_rows range_for = at_each_size<with_range_for>("iterate/range_for", 1.3
 const add_rows variants{
     against_arrays<tessera_iterate<with_each, wide_shape>, wide_shape>("iterate/each/wide", 1.05),
     against_arrays<tessera_iterate<with_each, over_256_archetypes>>("iterate/256_archetypes", 1.3),
+    opaque_row<opaque_call>("iterate/each/opaque_call"),
+    opaque_row<clobbering>("iterate/each/clobbers_memory"),
     {.name = "iterate/1_percent_disabled",
      .target = 1.5,
      .ours = contender_of<tessera_disabled>(),
@@ -95,4 +128,4 @@ const add_rows variants{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::iterate_rows

@@ -2,7 +2,7 @@
 #include "contenders/iterate.hpp"
 #include "contenders/tags.hpp"
 
-namespace bench {
+namespace bench::many_archetypes_rows {
 namespace {
 
 constexpr std::size_t entities_each = 4;
@@ -51,4 +51,4 @@ const add_rows rows{per_archetype<whole_life>("build_and_destroy"),
                     per_archetype<fragmented_pass>("iterate")};
 
 } // namespace
-} // namespace bench
+} // namespace bench::many_archetypes_rows

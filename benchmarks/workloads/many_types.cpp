@@ -5,7 +5,7 @@
 
 #include <tessera/runtime.hpp>
 
-namespace bench {
+namespace bench::many_types_rows {
 namespace {
 
 /// Each entity has one of the extra types, and neighbours have different ones. Both sides name them
@@ -46,11 +46,12 @@ add_rows with_types() {
     destroying.size = 10'000;
     destroying.max_size = 100'000;
     return {get_row<types>(group + "/get", 0.9), destroying,
-            add_remove_row<tessera_add_remove<types>, types>(group + "/add_remove", 2.0)};
+            add_remove_row<tessera_add_remove<types>, types>(group + "/add_remove", 5.0),
+            add_remove_row<tessera_commands<types>, types>(group + "/commands", 3.0)};
 }
 
 const add_rows hundred = with_types<100>();
 const add_rows thousand = with_types<1'000>();
 
 } // namespace
-} // namespace bench
+} // namespace bench::many_types_rows

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-namespace bench {
+namespace bench::memory_rows {
 namespace {
 
 /// What a population holds after one-by-one creation, without the caller's list of handles.
@@ -136,4 +136,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::memory_rows

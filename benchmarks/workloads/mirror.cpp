@@ -6,6 +6,7 @@
 #include <cstring>
 #include <random>
 
+namespace bench::mirror_rows {
 namespace {
 
 namespace ts = tessera;
@@ -42,7 +43,7 @@ public:
 
     void run() { mirror_.sync(); }
 
-    void check(bench::result_check& result) {
+    void check(result_check& result) {
         std::size_t right = 0;
         for (const auto& batch : mirror_.batches()) {
             const std::byte* const values = batch.buffer("positions").bytes().data();
@@ -81,7 +82,7 @@ public:
         work_.run();
         return static_cast<double>(work_.bytes_sent());
     }
-    void check(bench::result_check& result) { work_.check(result); }
+    void check(result_check& result) { work_.check(result); }
 
 private:
     sync_time<Mode, Run, Batches> work_;
@@ -89,22 +90,22 @@ private:
 
 template <template <update_mode, std::size_t, std::uint32_t> class Work, std::size_t Run,
           std::uint32_t Batches>
-bench::row sync_row(const std::string& name, bench::unit unit) {
+row sync_row(const std::string& name, unit unit) {
     return {.name = "mirror/" + name,
             .size = 1'000'000,
             .unit = unit,
             .target = 0.05,
-            .ours = bench::contender_of<Work<update_mode::reactive, Run, Batches>>(),
-            .baseline =
-                bench::contender_of<Work<update_mode::each_update, Run, Batches>>("each-update")};
+            .ours = contender_of<Work<update_mode::reactive, Run, Batches>>(),
+            .baseline = contender_of<Work<update_mode::each_update, Run, Batches>>("each-update")};
 }
 
-const bench::add_rows rows{
-    sync_row<sync_time, 100, 1>("sync_time/runs_of_100", bench::unit::seconds),
-    sync_row<sync_time, 1000, 1>("sync_time/runs_of_1000", bench::unit::seconds),
-    sync_row<sync_time, 1000, 4>("sync_time/runs_of_1000_in_4_mixed_batches", bench::unit::seconds),
-    sync_row<sync_bytes, 100, 1>("sync_bytes/runs_of_100", bench::unit::bytes),
-    sync_row<sync_bytes, 1000, 4>("sync_bytes/runs_of_1000_in_4_mixed_batches", bench::unit::bytes),
+const add_rows rows{
+    sync_row<sync_time, 100, 1>("sync_time/runs_of_100", unit::seconds),
+    sync_row<sync_time, 1000, 1>("sync_time/runs_of_1000", unit::seconds),
+    sync_row<sync_time, 1000, 4>("sync_time/runs_of_1000_in_4_mixed_batches", unit::seconds),
+    sync_row<sync_bytes, 100, 1>("sync_bytes/runs_of_100", unit::bytes),
+    sync_row<sync_bytes, 1000, 4>("sync_bytes/runs_of_1000_in_4_mixed_batches", unit::bytes),
 };
 
 } // namespace
+} // namespace bench::mirror_rows

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace bench {
+namespace bench::multiplex_rows {
 namespace {
 
 constexpr auto gravity = [](velocity& speed) { speed.y -= 0.1F; };
@@ -109,4 +109,4 @@ row six_jobs(std::size_t size, double target) {
 const add_rows rows{six_jobs(10'000, 1.05), six_jobs(4'000'000, 0.5)};
 
 } // namespace
-} // namespace bench
+} // namespace bench::multiplex_rows

@@ -9,9 +9,10 @@
 #include <random>
 #include <vector>
 
-namespace ts = tessera;
-
+namespace bench::scene_rows {
 namespace {
+
+namespace ts = tessera;
 
 /// The lightest transform, where any cost of walking the tree shows most.
 struct offset {
@@ -79,8 +80,7 @@ std::vector<std::uint32_t> parents_of(shape kind, std::size_t size) {
 
 /// Checks every node against its parent, which proves them all.
 template <class Transform, class Result>
-void check_tree(bench::result_check& result, const std::vector<std::uint32_t>& parents,
-                Result result_of) {
+void check_tree(result_check& result, const std::vector<std::uint32_t>& parents, Result result_of) {
     std::size_t right = 0;
     for (std::size_t i = 0; i < parents.size(); ++i) {
         const Transform own = Transform::of(i);
@@ -104,7 +104,7 @@ public:
             globals[i] = parents[i] != no_parent ? globals[parents[i]] * locals[i] : locals[i];
         }
     }
-    void check(bench::result_check& result) {
+    void check(result_check& result) {
         check_tree<Transform>(result, parents_, [&](std::size_t i) { return globals_[i]; });
     }
 
@@ -137,7 +137,7 @@ public:
             own.value = parent != nullptr ? parent->value * step.value : step.value;
         });
     }
-    void check(bench::result_check& result) {
+    void check(result_check& result) {
         check_tree<Transform>(result, parents_, [&](std::size_t i) {
             return world_.get<const global<Transform>>(nodes_[i]).value;
         });
@@ -151,16 +151,16 @@ private:
 };
 
 template <class Transform, shape Shape>
-bench::row tree_row(const char* variant) {
+row tree_row(const char* variant) {
     return {.name = std::string{"scene/world transforms/"} + variant,
             .max_size = 2'000'000,
             .per = "node",
             .target = 1.5,
-            .ours = bench::contender_of<tessera_tree<Transform, Shape>>(),
-            .baseline = bench::contender_of<plain_tree<Transform, Shape>>("plain arrays")};
+            .ours = contender_of<tessera_tree<Transform, Shape>>(),
+            .baseline = contender_of<plain_tree<Transform, Shape>>("plain arrays")};
 }
 
-const bench::add_rows rows{
+const add_rows rows{
     tree_row<matrix, shape::bushy>("matrices, four children a node"),
     tree_row<matrix, shape::random>("matrices, random tree"),
     tree_row<matrix, shape::shuffled>("matrices, created in random order"),
@@ -170,3 +170,4 @@ const bench::add_rows rows{
 };
 
 } // namespace
+} // namespace bench::scene_rows

@@ -8,7 +8,7 @@
 
 #include <cstring>
 
-namespace bench {
+namespace bench::snapshot_rows {
 namespace {
 
 namespace ts = tessera;
@@ -177,11 +177,11 @@ row against_memcpy(const char* name, std::size_t size = 1'000'000) {
 }
 
 template <std::size_t RunLength>
-row next_frame(const char* name) {
+row next_frame(const char* name, double target) {
     return {.name = name,
             .size = 1'000'000,
             .max_size = 10'000'000,
-            .target = 0.1,
+            .target = target,
             .ours = contender_of<ring_capture<RunLength>>(),
             .baseline = contender_of<fresh_capture<velocity>>("full snapshot")};
 }
@@ -194,9 +194,10 @@ const add_rows rows{
     against_memcpy<full_restore<wide_payload, false>, wide_payload>("snapshot/restore/wide",
                                                                     250'000),
     against_memcpy<full_restore<velocity, true>>("snapshot/restore/cleared_and_shuffled"),
-    next_frame<1000>("snapshot/next/runs_of_1000"),
-    next_frame<100>("snapshot/next/runs_of_100"),
+    next_frame<1000>("snapshot/next/runs_of_1000", 0.1),
+    next_frame<100>("snapshot/next/runs_of_100", 0.1),
+    next_frame<1>("snapshot/next/scattered", 0.6),
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::snapshot_rows

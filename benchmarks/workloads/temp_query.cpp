@@ -1,7 +1,7 @@
 // Building a query and walking its entities, where 64 archetypes of many match.
 #include "contenders/populations.hpp"
 
-namespace bench {
+namespace bench::temp_query_rows {
 namespace {
 
 constexpr std::size_t matching_archetypes = 64;
@@ -165,4 +165,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::temp_query_rows

@@ -1,11 +1,12 @@
-// What a second thread gains, and what a schedule costs when there is nothing to gain.
+// What more threads gain, and what a schedule costs when there is nothing to gain.
 #include "contenders/populations.hpp"
+#include "harness/host.hpp"
 
 #include <tessera/schedule.hpp>
 
 #include <tuple>
 
-namespace bench {
+namespace bench::threads_rows {
 namespace {
 
 template <std::size_t Index>
@@ -30,14 +31,14 @@ constexpr std::uint64_t churn(std::uint64_t value) {
 }
 
 /// The entities are dealt out among `Systems` independent systems.
-template <std::size_t Systems, int Threads>
+template <std::size_t Systems>
 struct compute_bound {
     ts::world world;
-    ts::thread_pool pool{Threads};
+    ts::thread_pool pool;
     ts::schedule frame{world};
     std::size_t each;
 
-    explicit compute_bound(std::size_t size) : each{size / Systems} {
+    compute_bound(std::size_t size, std::size_t threads) : pool{threads}, each{size / Systems} {
         for_each_cell<Systems>([&]<class Cell>(Cell first) {
             world.create_many(each, first);
             frame
@@ -129,12 +130,19 @@ struct queries_by_hand : one_entity {
     }
 };
 
+/// A row for each number of threads from two up to the machine's. Only two has a target.
 template <std::size_t Systems>
-row second_thread(const std::string& name) {
-    return {.name = name,
-            .target = 0.55,
-            .ours = contender_of<compute_bound<Systems, 2>>("two threads"),
-            .baseline = contender_of<compute_bound<Systems, 1>>("one thread")};
+add_rows on_each_count(const std::string& name) {
+    std::vector<row> rows;
+    for (std::size_t threads = 2; threads <= std::max<std::size_t>(hardware_threads(), 2);
+         ++threads) {
+        rows.push_back(
+            {.name = name + "/" + std::to_string(threads),
+             .target = threads == 2 ? std::optional{0.55} : std::nullopt,
+             .ours = contender_of<compute_bound<Systems>>("Tessera", threads),
+             .baseline = contender_of<compute_bound<Systems>>("one thread", std::size_t{1})});
+    }
+    return add_rows{rows};
 }
 
 template <class Ours, class Baseline>
@@ -149,9 +157,10 @@ row overhead(const std::string& name, std::size_t systems, double target,
             .baseline = contender_of<Baseline>(baseline)};
 }
 
+const add_rows wide = on_each_count<1>("threads/one_wide_system");
+const add_rows narrow = on_each_count<20>("threads/20_narrow_systems");
+
 const add_rows rows{
-    second_thread<1>("threads/one_wide_system"),
-    second_thread<20>("threads/20_narrow_systems"),
     overhead<tiny_systems<2>, tiny_systems<1>>("threads/100_systems/two_threads", 100, 1.2,
                                                "one thread"),
     overhead<tiny_systems<1>, queries_by_hand>("threads/100_systems/one_thread", 100, 2, "by hand"),
@@ -167,4 +176,4 @@ const add_rows rows{
 };
 
 } // namespace
-} // namespace bench
+} // namespace bench::threads_rows

@@ -3,11 +3,15 @@
 # Emulated platforms are slow, so they run only these folders.
 set(tessera_core_folders base storage world query command schedule plugin)
 
+# No try block around each assertion. An exception from one still fails its test case, and ends it.
+set(tessera_catch_settings CATCH_CONFIG_FAST_COMPILE)
+
 function(_tessera_add_catch_program target)
     tessera_add_program(${target} ${ARGN})
     if(TARGET ${target})
         target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
         target_link_libraries(${target} PRIVATE Catch2::Catch2WithMain)
+        target_compile_definitions(${target} PRIVATE ${tessera_catch_settings})
     endif()
 endfunction()
 
@@ -19,6 +23,7 @@ function(tessera_add_precompiled_suite_header)
         <catch2/catch_test_macros.hpp> <catch2/generators/catch_generators.hpp>
         <catch2/matchers/catch_matchers_string.hpp>)
     target_link_libraries(precompiled_suite PRIVATE Catch2::Catch2)
+    target_compile_definitions(precompiled_suite PRIVATE ${tessera_catch_settings})
 endfunction()
 
 # Whether any of the sources mentions threads, which makes it worth a ThreadSanitizer build.

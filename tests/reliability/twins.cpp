@@ -50,7 +50,8 @@ const ts::schema& types() {
             .add<armour>("armour")
             .add<loot>("loot")
             .add<burning>("burning")
-            .add<frozen>("frozen").add<likes>("liking");
+            .add<frozen>("frozen")
+            .add<likes>("liking");
         made.add_relation<likes>("likes").add_relation<owns>("owns").add_relation<aims_at>(
             "aims_at");
         return made;
@@ -116,6 +117,9 @@ public:
         std::mt19937 dice{input};
         for (int i = 0; i < 8; ++i) { act(dice); }
         frame_.run(threads);
+        for (const ts::entity e : strong_.entities()) { note('g', e); }
+        for (const ts::entity e : ranking_.entities()) { note('r', e); }
+        for (const ts::entity e : by_class_.find(1)) { note('i', e); }
         return heard_;
     }
 
@@ -168,6 +172,9 @@ private:
     std::string heard_;
     std::vector<ts::subscription> observers_;
     ts::query<const health> units_{world};
+    ts::entity_group strong_{world, [](const health& life) { return life.value > 50; }};
+    ts::sorted_group<int> ranking_{world, [](const health& life) { return life.value / 30; }};
+    ts::value_index<int> by_class_{world, [](const health& life) { return life.value % 3; }};
     ts::schedule frame_{world, {.wake_threshold = {}}};
 };
 

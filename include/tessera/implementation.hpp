@@ -35,9 +35,17 @@
 #include <tessera/schedule/detail/system_table.ipp>
 #include <tessera/schedule/detail/task_queue.ipp>
 #include <tessera/schedule/detail/thread_pool.ipp>
+#include <tessera/snapshot/detail/checksum.ipp>
+#include <tessera/snapshot/detail/diff.ipp>
 #include <tessera/snapshot/detail/disk_files.ipp>
+#include <tessera/snapshot/detail/files.ipp>
+#include <tessera/snapshot/detail/load.ipp>
+#include <tessera/snapshot/detail/save.ipp>
+#include <tessera/snapshot/detail/saved_types.ipp>
+#include <tessera/snapshot/detail/schema.ipp>
 #include <tessera/snapshot/detail/snapshot.ipp>
 #include <tessera/snapshot/detail/snapshot_ring.ipp>
+#include <tessera/snapshot/detail/transfer.ipp>
 #include <tessera/storage/detail/archetype_graph.ipp>
 #include <tessera/storage/detail/archetype_list.ipp>
 #include <tessera/storage/detail/bulk_rows.ipp>

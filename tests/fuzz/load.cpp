@@ -4,6 +4,7 @@
 
 #include "support/consistency.hpp"
 #include <tessera/scene.hpp>
+#include <tessera/snapshot/detail/hash.hpp>
 
 #include <cstdio>
 #include <cstdlib>

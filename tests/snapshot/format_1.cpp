@@ -5,6 +5,8 @@
 
 #include <tessera/scene.hpp>
 
+#include <filesystem>
+
 namespace format_1 {
 
 using test::entities;

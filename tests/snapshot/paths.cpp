@@ -8,6 +8,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <atomic>
+#include <filesystem>
 #include <thread>
 
 #if !defined(_WIN32)
@@ -171,5 +172,20 @@ TEST_CASE_METHOD(path_fixture, "the longest path is saved, however short its fil
     CHECK(holds_the_world(deep / name));
 }
 #endif
+
+TEST_CASE_METHOD(path_fixture, "a path can be given as any kind of string") {
+    const fs::path file = folder / "spelled.save";
+    REQUIRE(ts::save_file(world, types, file.string()));
+    CHECK(ts::load_file(world, types, file.string().c_str()));
+    CHECK(ts::load_file(world, types, std::string_view{file.string()}));
+    CHECK(ts::load_file(world, types, file.wstring()));
+    CHECK(ts::load_file(world, types, file.u8string()));
+    CHECK(ts::load_file(world, types, file.u16string()));
+    CHECK(ts::load_file(world, types, file.u32string()));
+    CHECK(ts::load_file(world, types, fs::directory_entry{file}));
+    CHECK(ts::load_file(world, types, {file}));
+    CHECK(ts::load_file(world, types, "no such file").error == file_error::io);
+    CHECK(ts::load_file(world, types, {}).error == file_error::io);
+}
 
 } // namespace test::snapshots::paths

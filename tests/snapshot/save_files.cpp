@@ -4,7 +4,9 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <filesystem>
 #include <fstream>
+#include <functional>
 
 namespace test::snapshots::save_files {
 
@@ -240,6 +242,11 @@ TEST_CASE("a schema refuses names and versions that would be ambiguous") {
     CHECK_REFUSED(types.migrate<health>(2, load), "version 2");
     CHECK_REFUSED(ts::schema{}.migrate<health>(1, load), "Add the type first");
     CHECK_REFUSED((types.add({.name = "odd", .size = 3, .alignment = 2})), "odd", "multiple");
+    const std::function<void(ts::byte_reader&, void*)> no_load;
+    CHECK_REFUSED((types.add(
+                      {.name = "deaf", .size = 4, .alignment = 4}, 1,
+                      [](const void*, ts::byte_writer&) {}, no_load)),
+                  "deaf");
     CHECK_REFUSED((types.add({.name = "mute", .size = 4, .alignment = 4}, 1, {}, {})), "mute",
                   "empty function");
 }

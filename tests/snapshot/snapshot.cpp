@@ -1,5 +1,7 @@
 #include "snapshot/worlds.hpp"
 
+#include <tessera/world/detail/image/page_copier.hpp>
+
 #include <catch2/generators/catch_generators.hpp>
 
 #include <algorithm>

@@ -5,6 +5,7 @@
 #include "support/world_fixture.hpp"
 
 #include <tessera/snapshot.hpp>
+#include <tessera/snapshot/detail/hash.hpp>
 
 #include <random>
 #include <string>

@@ -4,7 +4,7 @@
 #include <tessera/base/detail/buffer.hpp>
 #include <tessera/base/entity.hpp>
 #include <tessera/base/failure.hpp>
-#include <tessera/snapshot/detail/padding.hpp>
+#include <tessera/snapshot/detail/plain_bytes.hpp>
 
 #include <bit>
 
@@ -13,36 +13,13 @@ namespace tessera {
 class byte_writer;
 
 namespace detail {
-
-static_assert(std::bit_cast<std::uint64_t>(entity{1, 2}) == 0x2'00000001U,
-              "save files have handles as their bytes, inside users' components too");
-
 [[nodiscard]] inline std::span<std::byte> patchable_bytes(byte_writer& of) noexcept;
-
-[[nodiscard]] inline std::string_view as_text(std::span<const std::byte> bytes) noexcept {
-    return {static_cast<const char*>(static_cast<const void*>(bytes.data())), bytes.size()};
-}
-
-template <class T>
-constexpr void require_plain_bytes() noexcept {
-    static_assert(std::is_trivially_copyable_v<T>,
-                  "tessera: only a trivially copyable type is saved as its bytes; give this one a "
-                  "save and a load function, or write it field by field");
-    if constexpr (std::is_trivially_copyable_v<T>) {
-        static_assert(!has_inside<is_address, T>(),
-                      "tessera: this type holds an address, which means nothing to another "
-                      "process; give it a save and a load function, or exclude it");
-    }
-    static_assert(std::endian::native == std::endian::little || sizeof(T) == 0,
-                  "tessera: save files and checksums need a little-endian machine");
-}
-
 } // namespace detail
 
 /// Collects the bytes of saved values.
 class byte_writer {
 public:
-    /// The bytes are kept in `memory`.
+    /// An empty writer, which keeps its bytes in `memory`.
     explicit byte_writer(std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : bytes_{*memory} {}
 
@@ -92,7 +69,7 @@ inline std::span<std::byte> detail::patchable_bytes(byte_writer& of) noexcept {
 /// reader as failed, so a load function need not check each one.
 class byte_reader {
 public:
-    /// The bytes are borrowed.
+    /// A reader at the start of `bytes`, which it borrows.
     explicit byte_reader(std::span<const std::byte> bytes) noexcept : rest_{bytes} {}
 
     /// Reads a trivially copyable value.
@@ -119,11 +96,11 @@ public:
         if (least_bytes != 0 && count > rest_.size() / least_bytes) { fail(); }
         return failed_ ? 0 : count;
     }
-    /// The text is a view of the reader's bytes.
+    /// Reads what `write_string` wrote. The text is a view of the reader's bytes.
     [[nodiscard]] std::string_view read_string() noexcept {
         return detail::as_text(read_bytes(read_count()));
     }
-    /// A view of the next `count` bytes.
+    /// Reads the next `count` bytes, as a view of the reader's own.
     std::span<const std::byte> read_bytes(std::uint64_t count) noexcept {
         if (count > rest_.size()) { fail(); }
         const auto taken = failed_ ? 0 : static_cast<std::size_t>(count);

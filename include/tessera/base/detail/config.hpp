@@ -43,11 +43,14 @@
 #endif
 
 // A function that is declared in a header and defined in an `.ipp` file has one of these on its
-// definition. The second is for code that runs rarely, which is then compiled for size.
+// definition. The second is for code that runs rarely, which is then compiled for size. The
+// third is for one that is `= default`, which takes no attribute.
 #if defined(TESSERA_COMPILED)
 #define TESSERA_DETAIL_BODY
 #define TESSERA_DETAIL_COLD_BODY TESSERA_DETAIL_RARE
+#define TESSERA_DETAIL_DEFAULT_BODY
 #else
 #define TESSERA_DETAIL_BODY TESSERA_DETAIL_NOINLINE
 #define TESSERA_DETAIL_COLD_BODY TESSERA_DETAIL_COLD
+#define TESSERA_DETAIL_DEFAULT_BODY inline
 #endif

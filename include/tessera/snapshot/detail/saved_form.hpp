@@ -7,6 +7,19 @@
 
 namespace tessera::detail {
 
+/// Refuses a type whose equal values could hash differently.
+inline void require_comparable(const saved_type& saved) {
+    if (saved.has_unused_bytes) {
+        fail({saved.type->name, " holds an optional or a variant, whose unused bytes would make "
+                                "equal values differ"},
+             "Give it a save and a load function in the schema.");
+    }
+    if (!sees_padding && !saved.save && saved.type->size != 0) {
+        fail({"this compiler cannot find the padding in ", saved.type->name},
+             "Give it a save and a load function in the schema, or use g++ 11 or clang 15.");
+    }
+}
+
 /// Holds a world still, and refuses one that has values of a type that the schema does not mention.
 class schema_pass : pinned {
 public:

@@ -1,20 +1,21 @@
 // What a schema knows, with the types erased.
 #pragma once
 
+#include <tessera/scene/link.hpp>
 #include <tessera/snapshot/bytes.hpp>
+#include <tessera/snapshot/detail/stored_function.hpp>
 #include <tessera/snapshot/exclude.hpp>
 #include <tessera/snapshot/file_format.hpp>
 #include <tessera/storage/runtime_type.hpp>
 
-#include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
 namespace tessera::detail {
 
-/// Builds a value at `place`.
-using value_loader = std::function<void(byte_reader&, void* place)>;
+/// Builds a value at the address.
+using value_loader = stored_function<byte_reader&, void*>;
+using value_saver = stored_function<const void*, byte_writer&>;
 
 struct saved_type {
     struct versioned_loader {
@@ -28,7 +29,7 @@ struct saved_type {
     std::uint32_t size = save_format::counted_size; ///< of a value in a file
     std::span<const std::byte> value_bits{};        ///< empty if there is no padding
     bool has_unused_bytes = false; ///< equal values may differ in bytes that are saved
-    std::function<void(const void*, byte_writer&)> save{}; ///< empty if the bytes will do
+    value_saver save{};            ///< empty if the bytes will do
     std::vector<versioned_loader> loaders{};
 
     /// Null if there is none.
@@ -40,15 +41,7 @@ struct saved_type {
     }
 };
 
-/// A run-time description with its own copy of the name.
-struct owned_definition : pinned {
-    explicit owned_definition(component_definition given)
-        : name{given.name}, type{(given.name = name, given)} {}
-
-    std::string name;
-    runtime_type type;
-};
-
+struct shared_definition;
 struct relation_type;
 
 struct saved_relation {
@@ -57,60 +50,64 @@ struct saved_relation {
 };
 
 struct schema_contents {
+    /// Has the library's own types.
+    schema_contents();
+    schema_contents(const schema_contents& other);
+    schema_contents(schema_contents&& other) noexcept;
+    schema_contents& operator=(const schema_contents& other);
+    schema_contents& operator=(schema_contents&& other) noexcept;
+    ~schema_contents();
+
     std::vector<saved_type> types;         ///< in ascending order of name
     std::vector<saved_relation> relations; ///< whose parts are among `types`
     std::vector<excluded_type> excluded;
-    std::vector<std::shared_ptr<const owned_definition>> definitions;
+    std::vector<shared_definition> definitions;
 
     [[nodiscard]] exclusions left_out() const noexcept { return {excluded}; }
+    [[nodiscard]] const saved_type* find(const component_type& type) const noexcept;
+    [[nodiscard]] const saved_type* find(std::string_view name) const noexcept;
 
-    [[nodiscard]] const saved_type* find(const component_type& type) const noexcept {
-        for (const saved_type& each : types) {
-            if (is_counterpart(*each.type, type)) { return &each; }
-        }
-        return nullptr;
-    }
-    [[nodiscard]] const saved_type* find(std::string_view name) const noexcept {
-        const std::size_t at = place_of(name);
-        return at != types.size() && types[at].name == name ? &types[at] : nullptr;
-    }
+    void insert(saved_type added);
+    void exclude(const component_type& type);
+    void add_relation(const std::string& stable_name, const relation_type& relation);
+    void add_migration(const component_type& type, saved_type::versioned_loader loader);
+    /// A description that lasts as long as any copy of the schema.
+    const component_type& keep(const component_definition& definition);
+
+private:
     /// Where a type of this name is, or would go.
-    [[nodiscard]] std::size_t place_of(std::string_view name) const noexcept {
-        std::size_t first = 0;
-        for (std::size_t last = types.size(); first < last;) {
-            const std::size_t middle = (first + last) / 2;
-            if (types[middle].name < name) {
-                first = middle + 1;
-            } else {
-                last = middle;
-            }
-        }
-        return first;
-    }
-
-    void require_new(const component_type& type) const {
-        if (find(type) != nullptr || left_out().find(type) != nullptr) {
-            fail({"a schema was given ", type.name, " twice"},
-                 "Add or exclude each type once. Every schema has prefab, name and child_of "
-                 "already.");
-        }
-    }
-
-    void exclude(const component_type& type) {
-        require_new(type);
-        excluded.push_back({&type, nullptr});
-    }
-
-    void insert(saved_type added) {
-        require_new(*added.type);
-        if (const saved_type* const other = find(added.name)) {
-            fail({"a schema was given the name \"", std::string_view{added.name}, "\" for both ",
-                  other->type->name, " and ", added.type->name},
-                 "Give each type a name of its own.");
-        }
-        const auto position = types.begin() + static_cast<std::ptrdiff_t>(place_of(added.name));
-        types.insert(position, std::move(added));
-    }
+    [[nodiscard]] std::size_t place_of(std::string_view name) const noexcept;
+    void require_new(const component_type& type) const;
 };
 
+/// Refuses a name that users may not give.
+[[nodiscard]] std::string checked_name(std::string_view stable_name);
+
+/// A type that is saved as its bytes.
+template <class T>
+[[nodiscard]] saved_type plain_type(std::string stable_name, std::uint32_t version) {
+    require_plain_bytes<T>();
+    require_no_link<T>();
+    saved_type made{.name = std::move(stable_name),
+                    .type = &type_of<T>,
+                    .version = version,
+                    .size = type_of<T>.size};
+    if constexpr (std::is_trivially_copyable_v<T> && !is_tag<T>) {
+        made.value_bits = value_bits<T>();
+        made.has_unused_bytes = has_inside<is_choice, T>();
+    }
+    return made;
+}
+
+template <class T, class Load>
+[[nodiscard]] value_loader erase_loader(Load load) {
+    static_assert(std::is_invocable_r_v<T, const Load&, byte_reader&>,
+                  "tessera: a load function takes (tessera::byte_reader&) and returns a T");
+    return [call = std::move(load)](byte_reader& in, void* place) { ::new (place) T(call(in)); };
+}
+
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/snapshot/detail/saved_types.ipp>
+#endif

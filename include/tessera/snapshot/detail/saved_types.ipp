@@ -1,0 +1,143 @@
+// Keeps the types of a schema, and refuses those that clash.
+#pragma once
+
+#include <tessera/snapshot/detail/saved_types.hpp>
+#include <tessera/snapshot/detail/scene_forms.hpp>
+#include <tessera/world/runtime_components.hpp>
+
+#include <memory>
+
+namespace tessera::detail {
+
+/// A run-time description with its own copy of the name.
+struct owned_definition : pinned {
+    explicit owned_definition(component_definition given)
+        : name{given.name}, type{(given.name = name, given)} {}
+
+    std::string name;
+    runtime_type type;
+};
+
+struct shared_definition {
+    std::shared_ptr<const owned_definition> owned;
+};
+
+template <class Form>
+[[nodiscard]] saved_type type_in_form(std::string stable_name, const component_type& type) {
+    return {.name = std::move(stable_name),
+            .type = &type,
+            .size = Form::size,
+            .save = Form::save,
+            .loaders = {{1, Form::load}}};
+}
+
+TESSERA_DETAIL_COLD_BODY schema_contents::schema_contents() {
+    insert(plain_type<prefab>("tessera.prefab", 1));
+    insert(type_in_form<name_form>("tessera.name", type_of<name>));
+    add_relation("tessera.child_of", relation_of<child_of>());
+}
+TESSERA_DETAIL_DEFAULT_BODY
+schema_contents::schema_contents(const schema_contents& other) = default;
+TESSERA_DETAIL_DEFAULT_BODY
+schema_contents::schema_contents(schema_contents&& other) noexcept = default;
+TESSERA_DETAIL_DEFAULT_BODY schema_contents&
+schema_contents::operator=(const schema_contents& other) = default;
+TESSERA_DETAIL_DEFAULT_BODY schema_contents&
+schema_contents::operator=(schema_contents&& other) noexcept = default;
+TESSERA_DETAIL_DEFAULT_BODY schema_contents::~schema_contents() = default;
+
+TESSERA_DETAIL_BODY const saved_type*
+schema_contents::find(const component_type& type) const noexcept {
+    for (const saved_type& each : types) {
+        if (is_counterpart(*each.type, type)) { return &each; }
+    }
+    return nullptr;
+}
+
+TESSERA_DETAIL_BODY const saved_type* schema_contents::find(std::string_view name) const noexcept {
+    const std::size_t at = place_of(name);
+    return at != types.size() && types[at].name == name ? &types[at] : nullptr;
+}
+
+TESSERA_DETAIL_BODY std::size_t schema_contents::place_of(std::string_view name) const noexcept {
+    std::size_t first = 0;
+    for (std::size_t last = types.size(); first < last;) {
+        const std::size_t middle = (first + last) / 2;
+        if (types[middle].name < name) {
+            first = middle + 1;
+        } else {
+            last = middle;
+        }
+    }
+    return first;
+}
+
+TESSERA_DETAIL_BODY void schema_contents::require_new(const component_type& type) const {
+    if (find(type) != nullptr || left_out().find(type) != nullptr) {
+        fail({"a schema was given ", type.name, " twice"},
+             "Add or exclude each type once. Every schema has prefab, name and child_of "
+             "already.");
+    }
+}
+
+TESSERA_DETAIL_BODY void schema_contents::exclude(const component_type& type) {
+    require_new(type);
+    excluded.push_back({&type, nullptr});
+}
+
+TESSERA_DETAIL_BODY void schema_contents::insert(saved_type added) {
+    require_new(*added.type);
+    if (const saved_type* const other = find(added.name)) {
+        fail({"a schema was given the name \"", std::string_view{added.name}, "\" for both ",
+              other->type->name, " and ", added.type->name},
+             "Give each type a name of its own.");
+    }
+    const auto position = types.begin() + static_cast<std::ptrdiff_t>(place_of(added.name));
+    types.insert(position, std::move(added));
+}
+
+TESSERA_DETAIL_COLD_BODY void schema_contents::add_relation(const std::string& stable_name,
+                                                            const relation_type& relation) {
+    insert(type_in_form<link_form>(stable_name + ".link", *relation.link));
+    insert(type_in_form<list_form>(stable_name + ".incoming", *relation.lists[side_target]));
+    if (relation.has_link_entities()) {
+        insert(type_in_form<list_form>(stable_name + ".outgoing", *relation.lists[side_source]));
+    }
+    relations.push_back({stable_name, &relation});
+}
+
+TESSERA_DETAIL_COLD_BODY void schema_contents::add_migration(const component_type& type,
+                                                             saved_type::versioned_loader loader) {
+    const saved_type* const found = find(type);
+    if (found == nullptr) {
+        fail({"migrate was given ", type.name, ", which the schema does not have"},
+             "Add the type first.");
+    }
+    if (loader.version >= found->version || found->loader_for(loader.version) != nullptr) {
+        fail({"migrate was given version ", loader.version, " of ", type.name,
+              ", whose version is ", found->version},
+             "Give each older version one migration.");
+    }
+    const auto position = static_cast<std::size_t>(found - types.data());
+    types[position].loaders.push_back(std::move(loader));
+}
+
+TESSERA_DETAIL_COLD_BODY const component_type&
+schema_contents::keep(const component_definition& definition) {
+    if (const std::string_view error = definition_error(world{}, definition); !error.empty()) {
+        fail({"a schema cannot take the component \"", definition.name, "\": ", error},
+             "Correct the definition.");
+    }
+    definitions.push_back({std::make_shared<owned_definition>(definition)});
+    return definitions.back().owned->type;
+}
+
+TESSERA_DETAIL_COLD_BODY std::string checked_name(std::string_view stable_name) {
+    if (stable_name.empty() || stable_name.starts_with("tessera.")) {
+        fail({"a schema was given the name \"", stable_name, "\""},
+             "Choose one that is not empty and does not begin with \"tessera.\".");
+    }
+    return std::string{stable_name};
+}
+
+} // namespace tessera::detail

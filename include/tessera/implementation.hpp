@@ -21,12 +21,17 @@
 #include <tessera/mirror/detail/mirror_core.ipp>
 #include <tessera/mirror/detail/property_table.ipp>
 #include <tessera/query/detail/changed_rows.ipp>
+#include <tessera/query/detail/delta.ipp>
 #include <tessera/query/detail/mismatch.ipp>
+#include <tessera/query/detail/query_core.ipp>
+#include <tessera/query/detail/walk.ipp>
 #include <tessera/scene/detail/hierarchy.ipp>
 #include <tessera/scene/detail/link_changes.ipp>
 #include <tessera/scene/detail/link_lists.ipp>
 #include <tessera/scene/detail/linking.ipp>
 #include <tessera/scene/detail/subtrees.ipp>
+#include <tessera/scene/detail/tree_core.ipp>
+#include <tessera/scene/detail/tree_order.ipp>
 #include <tessera/scene/detail/unlinking.ipp>
 #include <tessera/schedule/detail/frame_runner.ipp>
 #include <tessera/schedule/detail/pass.ipp>

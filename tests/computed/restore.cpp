@@ -4,23 +4,106 @@
 
 namespace computed_tests {
 
-TEST_CASE_METHOD(fixture, "a restore makes a computed dirty, and an equal value changes nothing") {
-    create_numbered(4);
+TEST_CASE_METHOD(fixture, "a restore makes a computed dirty only if its inputs differ") {
+    const entities all = create_numbered(4);
+    const ts::entity stranger = world.create(position{});
     ts::computed total = make_total();
-    int doublings = 0;
-    const ts::computed twice = derive(total, doublings, [](int x) { return 2 * x; });
-    CHECK(twice.value() == 12);
+    CHECK(total.value() == 6);
     int dirtied = 0;
-    int changed = 0;
-    const ts::subscription listening[] = {total.on_dirty(tally{&dirtied}),
-                                          total.on_changed(tally{&changed})};
-    ts::restore(world, ts::capture(world));
-    CHECK(dirtied == 1);
+    const ts::subscription listening = total.on_dirty(tally{&dirtied});
+    const ts::snapshot saved = ts::capture(world);
+
+    world.destroy(stranger);
+    ts::restore(world, saved);
+    CHECK(total.value() == 6);
+    CHECK(dirtied == 0);
     CHECK(calls == 1);
-    CHECK(twice.value() == 12);
-    CHECK(calls == 2);
-    CHECK(doublings == 1);
-    CHECK(changed == 0);
+
+    set(all[0], 10);
+    CHECK(total.value() == 16);
+    ts::restore(world, saved);
+    CHECK(dirtied == 2);
+    CHECK(total.value() == 6);
+    CHECK(calls == 3);
+}
+
+TEST_CASE_METHOD(fixture, "after a rollback, groups look again only at the blocks that differ") {
+    const entities all = create_numbered(several_chunks);
+    const ts::entity_group low{world, below(5)};
+    const ts::sorted_group order{world, key()};
+    const ts::value_index index{world, key()};
+    const ts::computed total = ts::aggregate(world, key(), ts::folds::sum);
+    const int sum = total.value();
+    ts::snapshot_ring history{world, 8};
+    history.capture(0);
+
+    set(all[700], -1);
+    history.capture(1);
+    CHECK(low.size() == 6);
+    CHECK(order.top(1)[0] == all[700]);
+    CHECK(index.find(700).empty());
+    CHECK(total.value() == sum - 701);
+
+    calls = 0;
+    REQUIRE(history.restore(0));
+    CHECK(low.size() == 5);
+    CHECK(order.top(1)[0] == all[0]);
+    CHECK(listed(index.find(700)) == entities{all[700]});
+    CHECK(total.value() == sum);
+    CHECK(calls == 4 * 64);
+}
+
+TEST_CASE_METHOD(fixture, "a restore that only reorders archetypes reaches what sees the order") {
+    const ts::entity first = world.create(health{1});
+    world.create(health{2}, position{});
+    const ts::computed digits =
+        ts::aggregate(world, key(), ts::fold{0, [](int a, int b) { return 10 * a + b; }});
+    const ts::computed<int> last{world, [](living& all) {
+                                     int found = 0;
+                                     all.each([&](const health& each) { found = each.value; });
+                                     return found;
+                                 }};
+    const ts::snapshot saved = ts::capture(world);
+    world.add(first, velocity{});
+    world.remove<velocity>(first);
+    REQUIRE(digits.value() == 21);
+    REQUIRE(last.value() == 1);
+
+    ts::restore(world, saved);
+    CHECK(digits.value() == 12);
+    CHECK(last.value() == 2);
+}
+
+TEST_CASE_METHOD(fixture, "groups follow a handle that a restore gives to another entity") {
+    const ts::snapshot empty = ts::capture(world);
+    const ts::entity shared = world.create(health{1});
+    const ts::snapshot weak = ts::capture(world);
+    ts::restore(world, empty);
+    REQUIRE(world.create(health{9}, position{}) == shared);
+    const ts::snapshot strong = ts::capture(world);
+
+    const ts::entity_group low{world, below(5)};
+    const ts::value_index index{world, key()};
+    for (int round = 0; round < 2; ++round) {
+        CHECK(low.empty());
+        CHECK(listed(index.find(9)) == entities{shared});
+        ts::restore(world, weak);
+        CHECK(low.contains(shared));
+        CHECK(index.find(9).empty());
+        CHECK(listed(index.find(1)) == entities{shared});
+        ts::restore(world, strong);
+    }
+}
+
+TEST_CASE_METHOD(fixture, "a computed hears that a restore took the last row away") {
+    create_numbered(64);
+    const ts::snapshot saved = ts::capture(world);
+    world.create(health{1000});
+    const ts::computed total = make_total();
+    REQUIRE(total.value() == 3016);
+
+    ts::restore(world, saved);
+    CHECK(total.value() == 2016);
 }
 
 TEST_CASE_METHOD(fixture, "a computed follows a resource through a restore") {

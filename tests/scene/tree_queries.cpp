@@ -1,5 +1,7 @@
 #include "scene/fixture.hpp"
 
+#include <tessera/schedule.hpp>
+
 #include <algorithm>
 
 namespace test::tree_query_tests {
@@ -94,6 +96,36 @@ TEST_CASE_METHOD(sums_fixture, "only the subtrees in which something changed are
         world.shrink_to_fit();
         world.get<exact>(leaf).value = 0;
         changes({leaf}, 11);
+    }
+}
+
+TEST_CASE_METHOD(scene_fixture, "writing a child in the root's block visits only that child") {
+    const entities all = create_numbered(200);
+    for (std::size_t at = 1; at < all.size(); ++at) { ts::set_parent(world, all[at], all[0]); }
+    int visits = 0;
+    const auto count_visits = [&visits](ts::tree_query<const health>& nodes) {
+        visits = 0;
+        nodes.each_changed([&](const health*, const health&) { ++visits; });
+    };
+    const auto check = [&](const auto& update) {
+        update();
+        CHECK(visits == 200);
+        world.get<health>(all[1]).value = 5;
+        update();
+        CHECK(visits == 1);
+        static_cast<void>(world.get<health>(all[0])); // a write that leaves the bytes as they were
+        update();
+        CHECK(visits == 200);
+    };
+
+    SECTION("called directly") {
+        ts::tree_query<const health> nodes{world};
+        check([&] { count_visits(nodes); });
+    }
+    SECTION("in a system") {
+        ts::schedule frame{world};
+        frame.add("count", count_visits);
+        check([&] { frame.run(); });
     }
 }
 

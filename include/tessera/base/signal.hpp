@@ -11,7 +11,6 @@ class subscription;
 namespace detail {
 
 class listener_list;
-struct signal_access;
 
 struct listener {
     listener* previous = nullptr;
@@ -104,20 +103,11 @@ public:
     /// Visits the listeners that were there when the walk began and have not ended since.
     void walk(function_ref<void(listener&)> visit) {
         pin();
-        const scope_guard done{[this, outer = current_] {
-            current_ = outer;
-            unpin();
-        }};
+        const scope_guard done{[this] { unpin(); }};
         const listener* const last = last_;
         for (listener* each = first_; each != nullptr; each = each == last ? nullptr : each->next) {
-            current_ = each;
             if (each->handle != nullptr) { visit(*each); }
         }
-    }
-
-    /// Whether the listener that is being visited has not ended.
-    [[nodiscard]] bool is_current_subscribed() const noexcept {
-        return current_->handle != nullptr;
     }
 
 private:
@@ -139,7 +129,6 @@ private:
 
     listener* first_ = nullptr;
     listener* last_ = nullptr;
-    const listener* current_ = nullptr;
     memory_resource& memory_;
     std::uint32_t walks_ = 0;
     bool has_ended_ = false;
@@ -181,8 +170,6 @@ public:
     void clear() noexcept { listeners_.clear(); }
 
 private:
-    friend struct detail::signal_access;
-
     struct callable : detail::listener {
         void (*call)(detail::listener&, Args...) = nullptr;
     };
@@ -203,14 +190,6 @@ private:
     };
 
     detail::listener_list listeners_;
-};
-
-struct detail::signal_access {
-    /// For a callback that loops, and so has to notice when it ends its own subscription.
-    template <class... Args>
-    [[nodiscard]] static bool is_current_subscribed(const signal<Args...>& of) noexcept {
-        return of.listeners_.is_current_subscribed();
-    }
 };
 
 } // namespace tessera

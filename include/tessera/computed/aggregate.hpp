@@ -89,7 +89,7 @@ protected:
         this->sweep(request, [&](const stale_blocks& stale) {
             chunk_parts& parts = open(stale.index);
             parts.present &= ~stale.blocks;
-            if (stale.home != nullptr) { refold_blocks(parts, stale, rows_of(stale)); }
+            if (stale.home) { refold_blocks(parts, stale, rows_of(stale)); }
             parts.total.reset();
             if (parts.present == 0) { return; }
             parts.total.emplace(

@@ -26,7 +26,7 @@ public:
     void each(Function&& function) const {
         detail::binding bound[loops::width + 1];
         node<detail::member_node>().pass(
-            reader(), bound, [&](const detail::chunk& home, const detail::matched_rows& chosen) {
+            reader(), bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
                 loops::each(home, chosen, bound, function);
             });
     }
@@ -36,7 +36,7 @@ public:
     void each_batch(Function&& function) const {
         detail::binding bound[loops::width + 1];
         node<detail::member_node>().pass(
-            reader(), bound, [&](const detail::chunk& home, const detail::matched_rows& chosen) {
+            reader(), bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
                 loops::each_batch(home, chosen, bound, function);
             });
     }

@@ -15,7 +15,9 @@ public:
     std::optional<T> value;
 
 protected:
-    using computed_node::computed_node;
+    explicit value_node(world_state& source) : computed_node{source} {
+        if constexpr (has_views<T>) { refresh_after_restores(); }
+    }
     ~value_node() = default;
 
     /// Returns whether that changed it.

@@ -84,13 +84,13 @@ private:
     }
 
     block_entries<entity> entries_;
-    member_rows rows_;
-    entity_roll members_;
+    stamped_rows rows_;
+    entity_set members_;
     buffer<entity> flat_;
     bool is_flat_ = false;
     std::optional<group_events> events_;
     std::optional<query_core> handed_out_;
-    std::optional<query_input> values_;
+    std::optional<query_delta> values_;
     stamp values_seen_ = 0;
 };
 

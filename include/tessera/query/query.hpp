@@ -39,7 +39,7 @@ public:
     template <class Function>
     void each(Function&& function) const {
         detail::binding bound[loops::width + 1];
-        core_.pass(bound, [&](const detail::chunk& home, const detail::matched_rows& chosen) {
+        core_.pass(bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
             loops::each(home, chosen, bound, function);
         });
     }
@@ -50,7 +50,7 @@ public:
     template <class Function>
     void each_batch(Function&& function) const {
         detail::binding bound[loops::width + 1];
-        core_.pass(bound, [&](const detail::chunk& home, const detail::matched_rows& chosen) {
+        core_.pass(bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
             loops::each_batch(home, chosen, bound, function);
         });
     }
@@ -63,9 +63,9 @@ public:
     [[nodiscard]] detail::range_end end() const noexcept { return {}; }
 
     /// How many entities match.
-    [[nodiscard]] std::size_t count() const { return core_.count(); }
+    [[nodiscard]] std::size_t count() const { return core_.walk().count(); }
     /// Whether none does.
-    [[nodiscard]] bool empty() const { return core_.first().home == nullptr; }
+    [[nodiscard]] bool empty() const { return core_.walk().empty(); }
 
     /// The one match. It is refused if there are more, or none.
     [[nodiscard]] value_type single() const {
@@ -148,7 +148,8 @@ private:
     std::size_t
     change_all(detail::function_ref<void(detail::world_state&, detail::selection&)> change) const {
         detail::selection chosen{core_.state()};
-        core_.select_all(chosen, "changed all the matches of a query");
+        detail::require_unlocked(core_.state(), "changed all the matches of a query");
+        core_.walk().select_all(chosen);
         const std::size_t found = chosen.size();
         change(core_.state(), chosen);
         return found;

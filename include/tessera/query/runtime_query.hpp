@@ -20,13 +20,16 @@ public:
     class iterator : public layer_iterator<iterator, archetype_view> {
     public:
         explicit iterator(const query_core& core)
-            : lock_{core.state()}, use_{core.use()}, at_{core.archetypes().begin()} {
+            : lock_{core.state()}, use_{core.use()}, at_{core.walk().start()},
+              state_{&core.state()} {
             unlock_if_done();
         }
 
-        archetype_view operator*() const noexcept { return *at_; }
+        archetype_view operator*() const noexcept {
+            return view_access::view(*state_, *at_.match().type);
+        }
         void advance() noexcept {
-            ++at_;
+            at_.next_archetype();
             unlock_if_done();
         }
         [[nodiscard]] bool done() const noexcept { return at_.done(); }
@@ -40,7 +43,8 @@ public:
 
         pass_lock lock_;
         counted_use use_;
-        cached_archetypes::iterator at_;
+        walk_position at_;
+        const world_state* state_;
     };
 
     [[nodiscard]] iterator begin() const { return iterator{*core_}; }

@@ -37,6 +37,9 @@ struct query_options {
 
 namespace detail {
 
+/// Leaves out no entity for being disabled or a prefab.
+inline constexpr query_options every_row{true, true, true};
+
 enum class role : std::uint8_t { data, optional, with, without, any, changed, added };
 
 /// One component of one term.
@@ -45,6 +48,11 @@ struct term_entry {
     role kind = role::with;
     bool writes = false;
     bool opens_group = false; ///< it is the first of an `any_of`
+
+    /// Whether the query looks at the component's values or at their stamps.
+    [[nodiscard]] constexpr bool reads_value() const noexcept {
+        return kind == role::data || kind == role::optional || kind == role::changed;
+    }
 };
 
 template <class... Ts>

@@ -93,15 +93,7 @@ public:
     /// Drops the rows for which `wanted(row)` is false.
     template <class Predicate>
     void keep_if(Predicate wanted) {
-        selection_.keep([&](detail::block_index block, std::uint64_t bits) {
-            for (std::uint64_t rest = bits; rest != 0; rest &= rest - 1) {
-                const auto bit = static_cast<detail::row_index>(std::countr_zero(rest));
-                if (!wanted(std::size_t{block * detail::block_rows + bit})) {
-                    bits &= ~detail::bit_of(bit);
-                }
-            }
-            return bits;
-        });
+        selection_.keep_if([&](detail::row_index row) { return wanted(std::size_t{row}); });
     }
 
 private:
@@ -129,7 +121,7 @@ struct view_access {
     /// Points `out` at the matches in a chunk, and returns whether there are any.
     static bool select(const filter& wanted, chunk_view from, masked_chunk& out) noexcept {
         out.chunk_ = from;
-        return wanted.select(*from.home_, from.home_->rows(), out.selection_);
+        return wanted.select(*from.home_, out.selection_);
     }
 };
 

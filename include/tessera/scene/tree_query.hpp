@@ -52,7 +52,8 @@ struct tree_loop<type_list<Data...>, std::index_sequence<Is...>> {
         std::size_t at = 0;
         for (const visit_order::run each : pass.route.runs) {
             const binding bound[] = {pass.bindings[each.home * sizeof...(Data) + Is]...};
-            [[maybe_unused]] const entity* const entities = pass.chunks[each.home]->entities();
+            [[maybe_unused]] const entity* const entities =
+                chunk_at(pass.state, each.home).entities().data();
             for (; at < each.last; ++at) {
                 if (prefetches && at + lookahead < each.last) {
                     (prefetch_row<Data>(bound[Is].data, rows[at + lookahead]), ...);
@@ -121,9 +122,10 @@ public:
         pass(false, function);
     }
 
-    /// As `each`, but only for the subtrees at whose top something has changed since the last
-    /// complete pass: the entity began to match, has another parent, or had a term's value written,
-    /// added or removed by other code. As with `changed`, neighbours may be visited too.
+    /// Calls `function` as `each` does, but only for the subtrees at whose top something has
+    /// changed since the last complete pass: the entity began to match, has another parent, or had
+    /// a term's value written, added or removed by other code. From the first call on, writes to
+    /// the terms are stamped row by row, for 8 bytes a row. After a restore it visits everything.
     template <class Function>
     void each_changed(Function&& function) const {
         pass(true, function);

@@ -441,21 +441,7 @@ private:
     template <class Observer>
     subscription observe(component_id id, detail::event which, Observer& observer) {
         detail::require_unfrozen(state(), "added an observer");
-        constexpr bool takes_one = std::is_invocable_v<Observer&, entity>;
-        static_assert(takes_one || std::is_invocable_v<Observer&, detail::entity_span>,
-                      "tessera: this callback does not take the arguments that its event has");
-        return state().observers.subscribe(
-            id, which,
-            [call = std::move(observer)]([[maybe_unused]] const detail::observer& self,
-                                         detail::entity_span batch) mutable {
-                if constexpr (takes_one) {
-                    for (std::size_t i = 0; i < batch.size() && self.handle != nullptr; ++i) {
-                        call(batch[i]);
-                    }
-                } else {
-                    call(batch);
-                }
-            });
+        return state().observers.subscribe(id, which, detail::taking_batches(std::move(observer)));
     }
 
     detail::world_state* state_ = nullptr;

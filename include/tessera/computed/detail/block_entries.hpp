@@ -3,6 +3,8 @@
 
 #include <tessera/computed/detail/group_node.hpp>
 
+#include <vector>
+
 namespace tessera::detail {
 
 /// One `Entry` for some of the rows of each block. An entity that has only moved to another row is

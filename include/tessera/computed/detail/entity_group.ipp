@@ -9,8 +9,7 @@ TESSERA_DETAIL_BODY entity_span member_node::entities() {
     const scoped_lock lock{guard()};
     if (!is_flat_) {
         flat_.clear();
-        flat_.make_room(size());
-        members_.for_each([this](entity each) { flat_.push_back(each); });
+        members_.append_sorted(flat_);
         is_flat_ = true;
     }
     return flat_.view();
@@ -27,7 +26,8 @@ TESSERA_DETAIL_BODY void member_node::pass(node_reader by, binding* bindings, ch
         const stamp when = handed_out_->begin_pass();
         const scope_guard stamp_again{[&] { // a consumer has looked in the middle of the pass
             if (state().clock.now() == when || state().is(lock_frozen)) { return; }
-            bind_members(by_handle, state().clock.now(), nullptr, [](auto&, auto&) {});
+            bind_members(by_handle, state().clock.now(), nullptr,
+                         [](chunk_ref, const matched_rows&) {});
         }};
         bind_members(by_handle, when, bindings, visit);
     }
@@ -40,12 +40,12 @@ member_node::revise_members(refresh_request request,
     entries_.begin(request.failed);
     sweep(request, [&](const stale_blocks& stale) {
         row_mask passed{};
-        if (stale.home != nullptr) { test(stale, passed); }
+        if (stale.home) { test(stale, passed); }
         for_each_bit(stale.blocks, [&](block_index block) {
             rows_.set(stale.index, block, passed.words[block], state().clock.now());
             entries_.replace(
                 stale.index, block, passed.words[block],
-                [&](row_index row) { return stale.home->entities()[row]; },
+                [&](row_index row) { return stale.home.entities()[row]; },
                 [](entity a, entity b) { return a == b; });
         });
     });
@@ -74,10 +74,10 @@ TESSERA_DETAIL_BODY bool member_node::members_were_written(refresh_request reque
     const stamp since = std::exchange(values_seen_, request.now);
     bool written = request.everything;
     for (const chunk_index index : order()) {
-        const member_rows::of_chunk* const found = rows_.find(index);
+        const row_mask* const found = rows_.mask_of(index);
         if (written || found == nullptr) { continue; }
-        for_each_bit(values_->newer_blocks(*state().chunks[index], since),
-                     [&](block_index at) { written = written || found->mask.words[at] != 0; });
+        for_each_bit(values_->stale_blocks_in(chunk_at(state(), index), since),
+                     [&](block_index at) { written = written || found->words[at] != 0; });
     }
     return written;
 }
@@ -85,15 +85,8 @@ TESSERA_DETAIL_BODY bool member_node::members_were_written(refresh_request reque
 TESSERA_DETAIL_BODY void member_node::bind_members(bool by_handle, stamp when, binding* bindings,
                                                    chunk_visitor visit) const {
     if (by_handle) {
-        return handed_out_->peek([&](const chunk& home, matched_rows chosen) {
-            chosen.keep([&](block_index block, std::uint64_t bits) {
-                for_each_bit(bits, [&](row_index bit) {
-                    if (!contains(home.entities()[block * block_rows + bit])) {
-                        bits &= ~bit_of(bit);
-                    }
-                });
-                return bits;
-            });
+        return handed_out_->peek([&](chunk_ref home, matched_rows chosen) {
+            chosen.keep_if([&](row_index row) { return contains(home.entities()[row]); });
             if (chosen.empty()) { return; }
             handed_out_->bind(home, chosen, when, bindings);
             visit(home, chosen);
@@ -101,14 +94,13 @@ TESSERA_DETAIL_BODY void member_node::bind_members(bool by_handle, stamp when, b
     }
     for (const chunk_index index : order()) {
         // A chunk that has no members can go, or change hands, while the group stays clean.
-        const chunk* const home = state().chunks[index];
+        const chunk_ref home = chunk_at(state(), index);
         matched_rows chosen;
-        if (home == nullptr || !handed_out_->wanted().select(*home, home->rows(), chosen) ||
-            !rows_.keep(*home, chosen)) {
+        if (!home || !handed_out_->wanted().select(home, chosen) || !rows_.keep(home, chosen)) {
             continue;
         }
-        handed_out_->bind(*home, chosen, when, bindings);
-        visit(*home, chosen);
+        handed_out_->bind(home, chosen, when, bindings);
+        visit(home, chosen);
     }
 }
 

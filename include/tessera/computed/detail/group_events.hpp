@@ -1,7 +1,7 @@
 // Tells subscribers who has joined and left a group.
 #pragma once
 
-#include <tessera/computed/detail/entity_roll.hpp>
+#include <tessera/base/detail/entity_set.hpp>
 #include <tessera/computed/detail/node.hpp>
 
 namespace tessera::detail {
@@ -12,35 +12,19 @@ class group_events : pinned {
 public:
     enum kind : std::uint8_t { added, removing, removed };
 
-    group_events(computed_node& owner, const query_core& matches, const entity_roll& members)
-        : owner_{owner}, state_{matches.state()}, matches_{matches}, members_{members},
-          told_{state_.memory}, suspects_{state_.memory}, gone_{state_.memory},
-          batch_{state_.memory}, hooks_{&state_.memory},
-          signals_{batch_signal{&state_.memory}, batch_signal{&state_.memory},
-                   batch_signal{&state_.memory}} {
-        members.for_each([this](entity each) { told_.insert(each); });
-    }
+    group_events(computed_node& owner, const query_core& matches, const entity_set& members);
 
     template <class Observer>
-    subscription subscribe(kind which, Observer observer) {
+    subscription subscribe(kind which, Observer callback) {
         if (which == removing && hooks_.empty()) { hook_removals(); }
-        batch_signal& listeners = signals_[which];
-        if constexpr (std::is_invocable_v<Observer&, entity>) {
-            return listeners.subscribe([&listeners,
-                                        call = std::move(observer)](entity_span batch) mutable {
-                for (auto at = batch.begin();
-                     at != batch.end() && signal_access::is_current_subscribed(listeners); ++at) {
-                    call(*at);
-                }
-            });
-        } else {
-            return listeners.subscribe(std::move(observer));
-        }
+        auto call = taking_batches(std::move(callback));
+        return observers_[which].append(
+            *make<observer_of<decltype(call)>>(state_.memory, std::move(call)));
     }
 
     [[nodiscard]] bool has_subscribers() const noexcept {
-        return !signals_[added].empty() || !signals_[removing].empty() ||
-               !signals_[removed].empty();
+        return !observers_[added].empty() || !observers_[removing].empty() ||
+               !observers_[removed].empty();
     }
     /// Whether subscribers are hearing right now that the entity is about to leave.
     [[nodiscard]] bool is_leaving(entity handle) const noexcept;
@@ -54,19 +38,11 @@ public:
     void suspect_all();
 
     [[nodiscard]] bool is_owed() const noexcept { return owed_; }
-    /// The world has no barrier up.
+    /// Call it only while the world has no lock on.
     void deliver();
 
 private:
-    using batch_signal = signal<entity_span>;
-
-    static bool by_index(entity a, entity b) noexcept {
-        return a.index() != b.index() ? a.index() < b.index() : a.generation() < b.generation();
-    }
-
-    void publish(kind which, entity_span entities) {
-        if (!entities.empty()) { signals_[which].publish(entities); }
-    }
+    void publish(kind which, entity_span entities);
 
     /// A lazy group may not refresh until long after a member has lost its components.
     void hook_removals();
@@ -85,14 +61,14 @@ private:
     computed_node& owner_;
     world_state& state_;
     const query_core& matches_;
-    const entity_roll& members_;
-    entity_roll told_;
+    const entity_set& members_;
+    entity_set told_;
     buffer<entity> suspects_;
     buffer<entity> gone_; ///< have had `removing`, and are owed `removed`
     buffer<entity> batch_;
     entity_span leaving_;
     std::pmr::vector<subscription> hooks_;
-    batch_signal signals_[3];
+    listener_list observers_[3];
     bool owed_ = false;
 };
 

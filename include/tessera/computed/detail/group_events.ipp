@@ -7,12 +7,27 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_BODY bool group_events::is_leaving(entity handle) const noexcept {
-    return std::binary_search(leaving_.begin(), leaving_.end(), handle, by_index);
+TESSERA_DETAIL_COLD_BODY group_events::group_events(computed_node& owner, const query_core& matches,
+                                                    const entity_set& members)
+    : owner_{owner}, state_{matches.state()}, matches_{matches}, members_{members},
+      told_{state_.memory}, suspects_{state_.memory}, gone_{state_.memory}, batch_{state_.memory},
+      hooks_{&state_.memory}, observers_{listener_list{state_.memory}, listener_list{state_.memory},
+                                         listener_list{state_.memory}} {
+    for (const entity each : members.members()) { told_.insert(each); }
 }
 
-TESSERA_DETAIL_COLD_BODY void group_events::suspect_all() {
-    told_.for_each([this](entity each) { suspects_.push_back(each); });
+TESSERA_DETAIL_BODY bool group_events::is_leaving(entity handle) const noexcept {
+    return std::binary_search(leaving_.begin(), leaving_.end(), handle, has_lower_index);
+}
+
+TESSERA_DETAIL_COLD_BODY void group_events::suspect_all() { suspects_.append(told_.members()); }
+
+TESSERA_DETAIL_BODY void group_events::publish(kind which, entity_span entities) {
+    if (entities.empty()) { return; }
+    observers_[which].walk([&](listener& each) {
+        auto& told = static_cast<observer&>(each);
+        told.call(told, entities);
+    });
 }
 
 TESSERA_DETAIL_BODY void group_events::deliver() {
@@ -21,7 +36,7 @@ TESSERA_DETAIL_BODY void group_events::deliver() {
         // As for the world's observers, removals wait, so that all subscribers see the same.
         const scoped_world_lock observing{state_, lock_observing};
         scope_guard on_throw{[this] { owed_ = true; }};
-        std::sort(suspects_.begin(), suspects_.end(), by_index);
+        suspects_.sort(has_lower_index);
         deliver_leavers();
         deliver_joiners();
         on_throw.dismiss();
@@ -48,7 +63,7 @@ TESSERA_DETAIL_BODY void group_events::announce_early(entity_span doomed) {
     for (const entity each : doomed) {
         if (told_.contains(each)) { batch.push_back(each); }
     }
-    std::sort(batch.begin(), batch.end(), by_index);
+    batch.sort(has_lower_index);
     suspects_.make_room(batch.size());
     gone_.append(batch.view());
     suspects_.append(batch.view()); // one may be back by the next refresh
@@ -63,10 +78,10 @@ TESSERA_DETAIL_BODY void group_events::announce_leaving(entity_span batch) {
 }
 
 TESSERA_DETAIL_BODY bool group_events::is_readable(entity member) const noexcept {
-    const location at = state_.locate(member);
-    return at.home != nullptr && std::ranges::all_of(matches_.wanted().all, [&](component_id id) {
-               return at.find(id) != nullptr;
-           });
+    const row_ref at = row_of(state_, member);
+    bool has_all = static_cast<bool>(at);
+    for (const component_id id : matches_.wanted().all) { has_all = has_all && at.find(id); }
+    return has_all;
 }
 
 TESSERA_DETAIL_BODY void group_events::deliver_leavers() {
@@ -82,24 +97,27 @@ TESSERA_DETAIL_BODY void group_events::deliver_leavers() {
     batch.clear();
     batch.append(gone_.view());
     gone_.clear();
-    std::sort(batch.begin(), batch.end(), by_index);
+    batch.sort(has_lower_index);
     publish(removed, batch.view());
 }
 
 TESSERA_DETAIL_BODY void group_events::deliver_joiners() {
     lease<entity> batch{batch_};
     batch.make_room(suspects_.size());
-    for (const entity each : suspects_) { told_.make_room(each); }
-    suspects_.erase_if([&](entity each) {
-        const bool is_member = members_.contains(each);
-        if (is_member == told_.contains(each)) { return true; }
-        // The world, or a subscriber's read, has moved on: the next refresh will decide.
-        if (!is_member || matches_.find(each).home == nullptr) { return false; }
-        told_.insert(each);
-        batch.push_back(each);
-        return true;
-    });
-    std::sort(batch.begin(), batch.end(), by_index);
+    // If memory runs out, nobody counts as told.
+    scope_guard undo{[&] {
+        for (const entity each : batch) { told_.erase(each); }
+    }};
+    for (const entity each : suspects_) {
+        // If the world, or a subscriber's read, has moved on, the next refresh will decide.
+        if (members_.contains(each) && matches_.find(each).home != nullptr && told_.insert(each)) {
+            batch.push_back(each);
+        }
+    }
+    undo.dismiss();
+    suspects_.erase_if(
+        [&](entity each) { return members_.contains(each) == told_.contains(each); });
+    batch.sort(has_lower_index);
     publish(added, batch.view());
 }
 

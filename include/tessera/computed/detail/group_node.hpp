@@ -6,49 +6,6 @@
 
 namespace tessera::detail {
 
-/// The rows of each chunk that a group has let in.
-class member_rows {
-public:
-    struct of_chunk {
-        row_mask mask{};
-        stamp_track changes; ///< when each block's mask last changed
-    };
-
-    explicit member_rows(memory_resource& memory) noexcept : chunks_{memory} {}
-    member_rows(member_rows&&) = delete;
-    ~member_rows() {
-        for (of_chunk*& each : chunks_) { unmake(chunks_.memory(), each); }
-    }
-
-    /// Null if the chunk has never had a member.
-    [[nodiscard]] const of_chunk* find(chunk_index index) const noexcept {
-        return index < chunks_.size() ? chunks_[index] : nullptr;
-    }
-
-    void set(chunk_index index, block_index block, std::uint64_t bits, stamp when) {
-        if (find(index) == nullptr) {
-            if (bits == 0) { return; }
-            chunks_.pad_to(index + 1, nullptr);
-            chunks_[index] = make<of_chunk>(chunks_.memory());
-        }
-        if (std::exchange(chunks_[index]->mask.words[block], bits) != bits) {
-            chunks_[index]->changes.put(block * block_rows, when);
-        }
-    }
-
-    /// Narrows a selection to the members. Returns whether any is left.
-    bool keep(const chunk& home, matched_rows& chosen) const noexcept {
-        const of_chunk* const found = find(home.index);
-        if (found == nullptr) { return false; }
-        chosen.keep(
-            [&](block_index block, std::uint64_t bits) { return bits & found->mask.words[block]; });
-        return !chosen.empty();
-    }
-
-private:
-    buffer<of_chunk*> chunks_;
-};
-
 /// Where a group draws its entities from: a world, a query, or an entity or component group.
 class group_source {
 public:
@@ -60,7 +17,7 @@ public:
     group_source(const Group& members) : group_source{handle_access::source(members)} {}
 
     explicit group_source(const query_core& core, computed_node* group = nullptr,
-                          const member_rows* rows = nullptr)
+                          const stamped_rows* rows = nullptr)
         : state{core.state()}, terms{core.terms()}, options{core.wanted().options}, parent{group},
           parent_rows{rows} {}
 
@@ -84,21 +41,7 @@ public:
     std::span<const term_entry> terms;
     query_options options;
     computed_node* parent = nullptr;
-    const member_rows* parent_rows = nullptr;
-};
-
-/// Some blocks of one chunk, whose rows may differ from what they were.
-struct stale_blocks {
-    chunk_index index;
-    std::uint64_t blocks;
-    /// The rows that the source offers now. Null if there are none, or the chunk has gone.
-    const matched_rows* offered = nullptr;
-    const chunk* home = nullptr; ///< set with `offered`
-
-    [[nodiscard]] std::uint64_t rows_in(block_index block) const noexcept {
-        return offered != nullptr && block < offered->rows.last_block() ? bits_of(*offered, block)
-                                                                        : 0;
-    }
+    const stamped_rows* parent_rows = nullptr;
 };
 
 /// `Base` is a `computed_node`. The classes above this keep what they know by chunk index and
@@ -108,104 +51,27 @@ class sweeping_node : public Base {
 protected:
     /// `terms` are those of the function that is called for each row.
     sweeping_node(world_state& state, const group_source& source, std::span<const term_entry> terms)
-        : Base{state}, rows_{state, source.joined_with(terms).view(), source.options},
-          parent_rows_{source.parent_rows}, known_{state.memory}, order_{state.memory},
-          earlier_{state.memory}, to_visit_{state.memory} {
+        : Base{state},
+          blocks_{state, source.joined_with(terms).view(), source.options, source.parent_rows} {
         this->set_incremental();
         this->add_reads(terms);
         if (source.parent != nullptr) { this->depend_on(*source.parent, dependency::parent); }
     }
     ~sweeping_node() = default;
 
-    [[nodiscard]] const query_core& core() const noexcept { return rows_.core(); }
+    [[nodiscard]] const query_core& core() const noexcept { return blocks_.matches.core(); }
     /// The chunks that may hold a match, in the order in which a query visits them.
-    [[nodiscard]] std::span<const chunk_index> order() const noexcept { return order_.view(); }
+    [[nodiscard]] std::span<const chunk_index> order() const noexcept { return blocks_.order(); }
 
-    [[nodiscard]] bool rows_changed() override { return rows_.has_changed(); }
+    [[nodiscard]] bool rows_changed() override { return blocks_.matches.has_changed(); }
 
     /// Shows `visit` every block that may have changed since the last sweep.
     void sweep(refresh_request request, function_ref<void(const stale_blocks&)> visit) {
-        const pass_lock lock{this->state()};
-        rows_.mark_seen(request.now, request.everything);
-        ++sweeps_;
-        earlier_.swap(order_);
-        order_.clear();
-        to_visit_.clear();
-        if (request.failed) { // the list was left half made
-            earlier_.clear();
-            for (chunk_index at = 0; at < known_.size(); ++at) { earlier_.push_back(at); }
-        }
-        known_.pad_to(this->state().chunks.all().size(), {});
-        for (const cached_match& each : core().refresh()) {
-            if (!filter::admits(each.found, *each.type)) { continue; }
-            for (const chunk* home : each.type->used_chunks()) {
-                find_stale(*home, request.everything);
-            }
-        }
-        for (const stale_chunk& each : to_visit_) { revisit(*each.home, each.blocks, visit); }
-        for (const chunk_index index : earlier_) {
-            known_chunk& gone = known_[index];
-            if (gone.sweep == sweeps_ || gone.size == 0) { continue; }
-            visit({index, blocks_of({0, gone.size})});
-            gone.size = 0;
-        }
-        swept_ = request.now;
+        blocks_.sweep(request.now, request.everything, visit);
     }
 
 private:
-    struct known_chunk {
-        std::uint64_t sweep = 0;
-        row_index size = 0;
-    };
-    struct stale_chunk {
-        const chunk* home;
-        std::uint64_t blocks;
-    };
-
-    [[nodiscard]] static std::uint64_t blocks_of(row_range rows) noexcept {
-        return rows.empty() ? 0 : row_range{rows.first_block(), rows.last_block()}.bits_in(0);
-    }
-
-    /// All are found before any is visited, so that their cache misses overlap.
-    void find_stale(const chunk& home, bool everything) {
-        order_.push_back(home.index);
-        known_chunk& known = known_[home.index];
-        known.sweep = sweeps_;
-        const row_range resized{everything ? 0 : smaller(known.size, home.size),
-                                larger(known.size, home.size)};
-        std::uint64_t blocks = rows_.newer_blocks(home, swept_);
-        if (const auto* above =
-                parent_rows_ != nullptr ? parent_rows_->find(home.index) : nullptr) {
-            blocks |= above->changes.newer_blocks(home.size, swept_);
-        }
-        if (blocks != 0) { rows_.prefetch(home, blocks); }
-        blocks |= blocks_of(resized);
-        if (blocks != 0) { to_visit_.push_back({&home, blocks}); }
-    }
-
-    void revisit(const chunk& home, std::uint64_t blocks,
-                 function_ref<void(const stale_blocks&)> visit) {
-        stale_blocks stale{home.index, blocks};
-        known_chunk& known = known_[home.index];
-        matched_rows chosen;
-        if (core().wanted().select(home, home.rows(), chosen) &&
-            (parent_rows_ == nullptr || parent_rows_->keep(home, chosen))) {
-            stale.offered = &chosen;
-            stale.home = &home;
-        }
-        known.size = larger(known.size, home.size); // in case `visit` throws
-        visit(stale);
-        known.size = home.size;
-    }
-
-    query_input rows_;
-    const member_rows* parent_rows_;
-    buffer<known_chunk> known_;
-    buffer<chunk_index> order_;
-    buffer<chunk_index> earlier_;
-    buffer<stale_chunk> to_visit_;
-    std::uint64_t sweeps_ = 0;
-    stamp swept_ = 0;
+    block_sweep blocks_;
 };
 
 /// Gives a sweeping node its function. `Base::revise(request, rows_of)` does the work, where
@@ -234,7 +100,7 @@ private:
     bool recompute(refresh_request request) override {
         return this->call([&](auto&&... given) {
             return this->revise(request, [&](const stale_blocks& stale) {
-                return rows::over_rows(function_, this->core(), *stale.home, *stale.offered,
+                return rows::over_rows(function_, this->core(), stale.home, *stale.offered,
                                        given...);
             });
         });

@@ -4,7 +4,7 @@
 #include <tessera/computed/detail/comparable.hpp>
 #include <tessera/computed/detail/recycler.hpp>
 #include <tessera/computed/detail/view_copy.hpp>
-#include <tessera/storage/detail/store.hpp>
+#include <tessera/world/detail/columns.hpp>
 
 #include <optional>
 
@@ -14,7 +14,7 @@ namespace tessera::detail {
 template <class T>
 class kept_views {
 public:
-    explicit kept_views(store& /*data*/) noexcept {}
+    explicit kept_views(world_state& /*data*/) noexcept {}
 };
 
 /// A view into a row is pointed at a copy, since rows move without making the computed dirty. Any
@@ -23,7 +23,7 @@ template <class T>
     requires has_views<T>
 class kept_views<T> {
 public:
-    explicit kept_views(store& data) noexcept : data_{data}, memory_{data.memory} {}
+    explicit kept_views(world_state& data) noexcept : data_{data}, memory_{data.memory} {}
 
     /// Takes the value that a refresh has made. Returns whether it may differ from the last.
     bool keep(T& value) {
@@ -46,18 +46,17 @@ public:
 
 private:
     [[nodiscard]] bool is_in_a_row(const void* address) const noexcept {
-        for (const chunk* home : data_.chunks.all()) {
-            if (home == nullptr) { continue; }
-            for (const column& values : home->table()) {
-                if (is_within(address, values.data, std::size_t{home->size} * values.stride)) {
-                    return true;
-                }
-            }
-        }
-        return false;
+        bool found = false;
+        for_each_chunk_having(data_, entity_column_id, [&](chunk_ref home, column_ref /*handles*/) {
+            home.for_each_column([&](column_ref values) {
+                const std::span bytes = values.bytes(home.rows());
+                found = found || is_within(address, bytes.data(), bytes.size());
+            });
+        });
+        return found;
     }
 
-    const store& data_;
+    const world_state& data_;
     recycler memory_;
     view_copy rows_;
     view_copy last_views_;

@@ -34,10 +34,10 @@ protected:
                                  const SameKey& same_key) {
         entries_.begin(request.failed);
         sweep(request, [&](const stale_blocks& stale) {
-            if (stale.home == nullptr) { return entries_.clear(stale); }
+            if (!stale.home) { return entries_.clear(stale); }
             const auto key_of = rows_of(stale);
             const auto entry_of = [&](row_index row) {
-                entry made{key_of(row), stale.home->entities()[row]};
+                entry made{key_of(row), stale.home.entities()[row]};
                 if constexpr (is_comparable<Key>()) {
                     if (!known_equal(made.key, made.key)) [[unlikely]] { refuse_key(made.handle); }
                 }

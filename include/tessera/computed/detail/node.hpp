@@ -7,6 +7,8 @@
 #include <tessera/computed/detail/inputs.hpp>
 #include <tessera/query/access_runtime.hpp>
 
+#include <vector>
+
 namespace tessera::detail {
 
 class computed_node;
@@ -121,7 +123,7 @@ public:
     }
 
     /// Ends a subscription when the node goes.
-    void keep(subscription made) { kept_.push_back(std::move(made)); }
+    void keep(subscription made);
 
 protected:
     explicit computed_node(world_state& state);
@@ -140,6 +142,8 @@ protected:
     [[nodiscard]] mutex& guard() const noexcept { return guard_; }
     /// For a node that revisits only some rows. It cannot tell that a capture is no longer read.
     void set_incremental() noexcept { incremental_ = true; }
+    /// For a value with views: a restore may copy what they show elsewhere, and leave no stamp.
+    void refresh_after_restores();
     /// Shows where the user's function is kept, and so what it has captured.
     template <class Function>
     void set_function(const Function& function) noexcept {

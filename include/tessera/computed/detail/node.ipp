@@ -45,7 +45,14 @@ TESSERA_DETAIL_COLD_BODY computed_node::computed_node(world_state& state)
       commons_{state.attachments.get<node_commons>()},
       board_{state.attachments.get<refresh_board>()}, place_{board_.take_place()} {
     refresh_bits(reads_) = std::uint64_t{1} << place_;
-    keep(state.restored.subscribe(
+}
+
+TESSERA_DETAIL_COLD_BODY void computed_node::keep(subscription made) {
+    kept_.push_back(std::move(made));
+}
+
+TESSERA_DETAIL_COLD_BODY void computed_node::refresh_after_restores() {
+    keep(state().restored.subscribe(
         [this] { outdated_ = outdated_ || incremental_ || !inputs_.empty(); }));
 }
 

@@ -24,12 +24,12 @@ struct row_function<Function, type_list<Parameters...>> {
 
     /// Calls `function` for the rows of one chunk, each given by its number.
     template <class... Shared>
-    [[nodiscard]] static auto over_rows(Function& function, const query_core& core,
-                                        const chunk& home, const matched_rows& chosen,
-                                        Shared&... given) {
+    [[nodiscard]] static auto over_rows(Function& function, const query_core& core, chunk_ref home,
+                                        const matched_rows& chosen, Shared&... given) {
         bindings bound;
         core.bind(home, chosen, 0, bound.each);
-        return [&function, &given..., bound, handles = home.entities()](std::size_t row) -> result {
+        return [&function, &given..., bound,
+                handles = home.entities().data()](std::size_t row) -> result {
             return call(function, {handles, bound.each, row},
                         std::index_sequence_for<Parameters...>{}, given...);
         };

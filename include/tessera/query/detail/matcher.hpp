@@ -2,9 +2,17 @@
 #pragma once
 
 #include <tessera/query/terms.hpp>
-#include <tessera/storage/detail/store.hpp>
+#include <tessera/world/detail/staleness.hpp>
 
 namespace tessera::detail {
+
+/// Visits the position of each set bit, from the lowest.
+template <class Visitor>
+TESSERA_DETAIL_INLINE void for_each_bit(std::uint64_t bits, Visitor visit) {
+    for (; bits != 0; bits &= bits - 1) {
+        visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
+    }
+}
 
 /// Some rows of one chunk: all of `rows`, or those of them that `mask` has.
 struct matched_rows {
@@ -38,11 +46,38 @@ struct matched_rows {
         return masked ? mask.first_run({row, rows.last}) : row_range{row, rows.last};
     }
 
+    [[nodiscard]] std::uint64_t bits_in(block_index block) const noexcept {
+        return masked ? mask.words[block] : rows.bits_in(block);
+    }
+
+    template <class Visitor>
+    void for_each_run(Visitor visit) const {
+        for (row_range run = run_from(rows.first); !run.empty(); run = run_from(run.last)) {
+            visit(run);
+        }
+    }
+    template <class Visitor>
+    void for_each_row(Visitor visit) const {
+        for_each_run([&](row_range run) {
+            for (row_index row = run.first; row < run.last; ++row) { visit(row); }
+        });
+    }
+
+    /// Drops the rows for which `wanted(row)` is false.
+    template <class Predicate>
+    void keep_if(Predicate wanted) {
+        keep([&](block_index block, std::uint64_t bits) {
+            for_each_bit(bits, [&](row_index bit) {
+                if (!wanted(block * block_rows + bit)) { bits &= ~bit_of(bit); }
+            });
+            return bits;
+        });
+    }
     /// Replaces the bits of each block by `narrow(block, bits)`.
     template <class Narrow>
     void keep(Narrow narrow) {
         for (block_index block = rows.first_block(); block < rows.last_block(); ++block) {
-            mask.words[block] = narrow(block, masked ? mask.words[block] : rows.bits_in(block));
+            mask.words[block] = narrow(block, bits_in(block));
         }
         masked = true;
     }
@@ -54,7 +89,7 @@ struct presence {
     const row_mask* disabled = nullptr; ///< null for none
 
     presence() = default;
-    presence(const column& values, bool ignore_enable_bits) noexcept
+    presence(column_ref values, bool ignore_enable_bits) noexcept
         : present{values.present_rows()},
           disabled{ignore_enable_bits ? nullptr : values.disabled_rows()} {}
 
@@ -133,30 +168,37 @@ struct filter {
                (found == verdict::possible || (found == verdict::excluded && type.marked));
     }
 
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool tracks_changes() const noexcept {
+        return !changed.empty() || !added.empty();
+    }
+
     /// Whether every row of an admitted archetype matches, with no need to look.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool takes_whole(const archetype& type) const noexcept {
-        return !type.marked && !has_sparse && changed.empty() && added.empty();
+        return !type.marked && !has_sparse && !tracks_changes();
     }
 
     /// Whether a `changed` or `added` term rules out every row of the world.
     [[nodiscard]] bool is_quiet(const store& data) const noexcept {
         bool quiet = false;
         for (const component_id id : changed) {
-            quiet =
-                quiet || data.components[id].latest[stamp_written].get() <= since[stamp_written];
+            quiet = quiet || !is_stale(data, id, since[stamp_written]);
         }
         for (const component_id id : added) {
-            quiet = quiet || data.components[id].latest[stamp_added].get() <= since[stamp_added];
+            quiet = quiet || !is_stale(data, id, since[stamp_added], stamp_added);
         }
         return quiet;
     }
 
     /// Finds the matches among some rows of an admitted archetype. Returns whether there are any.
-    TESSERA_DETAIL_INLINE bool select(const chunk& home, row_range rows,
+    TESSERA_DETAIL_INLINE bool select(chunk_ref home, row_range rows,
                                       matched_rows& out) const noexcept {
         out.rows = rows;
         out.masked = false;
-        return (takes_whole(*home.owner) || narrow(home, out)) && !out.empty();
+        return (takes_whole(*home.raw().owner) || narrow(home.raw(), out)) && !out.empty();
+    }
+    /// The same among all the rows of a chunk.
+    TESSERA_DETAIL_INLINE bool select(chunk_ref home, matched_rows& out) const noexcept {
+        return select(home, home.rows(), out);
     }
 
     /// Whether the living entity at `at` matches.
@@ -205,7 +247,7 @@ private:
         for (const component_id id : none) {
             const column* const values = home.find(id);
             if (values == nullptr) { continue; }
-            const presence rows{*values, options.ignore_enable_bits};
+            const presence rows{values, options.ignore_enable_bits};
             if (rows.is_total()) { return false; }
             if (rows.present != nullptr && values->marks->present->count == 0) { continue; }
             out.keep(
@@ -226,7 +268,7 @@ private:
         for (const component_id id : group) {
             const column* const values = home.find(id);
             if (values == nullptr) { continue; }
-            const presence rows{*values, options.ignore_enable_bits};
+            const presence rows{values, options.ignore_enable_bits};
             if (rows.is_total()) { return true; }
             for (block_index block = out.rows.first_block(); block < out.rows.last_block();
                  ++block) {
@@ -244,12 +286,10 @@ private:
     bool keep_newer(const chunk& home, id_span ids, stamp_kind which,
                     matched_rows& out) const noexcept {
         for (const component_id id : ids) {
-            const column* const values = home.find(id);
-            const stamp_track* const track = values != nullptr ? values->stamps(which) : nullptr;
-            if (track == nullptr || track->latest.get() <= since[which]) { return false; }
-            out.keep([&](block_index block, std::uint64_t bits) {
-                return track->newer(block, bits, since[which]);
-            });
+            const stale_rows stale{home.find(id), since[which], which};
+            if (!stale.any()) { return false; }
+            out.keep(
+                [&](block_index block, std::uint64_t bits) { return stale.among(block, bits); });
         }
         return true;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/query/detail/query_core.hpp>
+#include <tessera/query/enumerators.hpp>
 
 namespace tessera::detail {
 
@@ -83,7 +84,7 @@ struct row_loops<type_list<Data...>, std::index_sequence<Is...>> {
     }
 
     template <class Function>
-    static void each(const chunk& home, const matched_rows& chosen,
+    static void each(chunk_ref home, const matched_rows& chosen,
                      [[maybe_unused]] const binding* bound, Function& function) {
         constexpr bool plain = std::is_invocable_v<Function&, typename term<Data>::argument...>;
         constexpr bool with_entity = takes_entity<Function, plain>();
@@ -93,7 +94,7 @@ struct row_loops<type_list<Data...>, std::index_sequence<Is...>> {
             "for each component term and T* for each maybe, in the query's order");
         [[maybe_unused]] const binding local[] = {bound[Is]...,
                                                   {}}; // so that writes cannot alias it
-        [[maybe_unused]] const entity* const entities = home.entities();
+        [[maybe_unused]] const entity* const entities = home.raw().entities();
         for (row_range run = chosen.run_from(chosen.rows.first); !run.empty();
              run = chosen.run_from(run.last)) {
             const std::size_t last = run.last;
@@ -108,7 +109,7 @@ struct row_loops<type_list<Data...>, std::index_sequence<Is...>> {
     }
 
     template <class Function>
-    static void each_batch(const chunk& home, const matched_rows& chosen,
+    static void each_batch(chunk_ref home, const matched_rows& chosen,
                            [[maybe_unused]] const binding* bound, Function& function) {
         constexpr bool plain = std::is_invocable_v<Function&, std::span<component_of<Data>>...>;
         constexpr bool with_entities = takes_entities<Function, plain>();
@@ -123,7 +124,7 @@ struct row_loops<type_list<Data...>, std::index_sequence<Is...>> {
                 if constexpr (plain) {
                     function(fetch_span<Data>(bound[Is], part)...);
                 } else if constexpr (with_entities) {
-                    function(entity_span{home.entities() + part.first, part.size()},
+                    function(entity_span{home.raw().entities() + part.first, part.size()},
                              fetch_span<Data>(bound[Is], part)...);
                 }
             }

@@ -22,8 +22,7 @@ public:
                 resources_.push_back(id_of(state, *each.type));
             } else {
                 const term_entry term{each.type, role::data};
-                components_.emplace_back(state, std::span{&term, 1},
-                                         query_options{true, true, true});
+                components_.emplace_back(state, std::span{&term, 1}, every_row);
             }
         }
         on_resolved_ = state.resolved.subscribe([this, &applying](reference_visitor resolve) {
@@ -56,15 +55,13 @@ private:
             }
         }
         for (const query_core& owners : components_) {
-            owners.peek([&](const chunk& home, const matched_rows& chosen) {
-                const column& values = *home.find(owners.data()[0].id);
-                for (row_range run = chosen.run_from(0); !run.empty();
-                     run = chosen.run_from(run.last)) {
-                    for (row_index row = run.first; row < run.last; ++row) {
-                        if (!fix(*values.type, values.value(row), resolve)) { continue; }
-                        values.note(stamp_written, row, state_.clock.now());
+            owners.peek([&](chunk_ref home, const matched_rows& chosen) {
+                const column_ref values = home.find(owners.data()[0].id);
+                chosen.for_each_row([&](row_index row) {
+                    if (fix(values.type(), values.value(row), resolve)) {
+                        mark_written(state_, values, row);
                     }
-                }
+                });
             });
         }
     }

@@ -153,21 +153,15 @@ public:
         for (std::uint32_t at = 0; at < pieces; ++at) { pieces_[at]->template fetch<false>(); }
     }
 
-    void narrow([[maybe_unused]] std::uint32_t piece, [[maybe_unused]] const chunk& home,
+    void narrow([[maybe_unused]] std::uint32_t piece, [[maybe_unused]] chunk_ref home,
                 [[maybe_unused]] matched_rows& chosen) override {
         if constexpr (piece_type::narrows) {
-            chosen.keep([&](block_index block, std::uint64_t bits) {
-                for (std::uint64_t left = bits; left != 0; left &= left - 1) {
-                    const row_index row =
-                        block * block_rows + static_cast<row_index>(std::countr_zero(left));
-                    if (!pieces_[piece]->admits(home.entities()[row])) { bits &= ~bit_of(row); }
-                }
-                return bits;
-            });
+            chosen.keep_if(
+                [&](row_index row) { return pieces_[piece]->admits(home.entities()[row]); });
         }
     }
 
-    void run(std::uint32_t piece, const chunk& home, const matched_rows& chosen,
+    void run(std::uint32_t piece, chunk_ref home, const matched_rows& chosen,
              const binding* bound) override {
         if constexpr (piece_type::has_slices) {
             matched_rows slice = chosen;
@@ -197,8 +191,8 @@ public:
     void declare(runtime_access& out) const override { pieces_[0]->parameters.declare(out); }
 
 private:
-    TESSERA_DETAIL_INLINE void visit(piece_type& piece, const chunk& home,
-                                     const matched_rows& chosen, const binding* bound) {
+    TESSERA_DETAIL_INLINE void visit(piece_type& piece, chunk_ref home, const matched_rows& chosen,
+                                     const binding* bound) {
         const job_call<typename Bound::stored&, piece_type, std::index_sequence_for<Declared...>,
                        Declared...>
             call{bound_.function, piece};

@@ -13,9 +13,9 @@ public:
     virtual void make_pieces(std::uint32_t count) = 0;
     virtual void open(std::uint32_t pieces) = 0;
     /// Drops the rows that a parameter does not admit.
-    virtual void narrow(std::uint32_t piece, const chunk& home, matched_rows& chosen) = 0;
+    virtual void narrow(std::uint32_t piece, chunk_ref home, matched_rows& chosen) = 0;
     /// `bound` has a binding for each data term.
-    virtual void run(std::uint32_t piece, const chunk& home, const matched_rows& chosen,
+    virtual void run(std::uint32_t piece, chunk_ref home, const matched_rows& chosen,
                      const binding* bound) = 0;
     virtual void close(std::uint32_t pieces) = 0;
 
@@ -34,23 +34,10 @@ protected:
 /// Looks each chunk up once, then runs the jobs in order over batches that stay in the cache.
 class pass : pinned {
 public:
-    pass(world& source, std::span<job* const> jobs)
-        : jobs_{jobs}, core_{state_of(source), terms_of(state_of(source).memory, jobs).view(), {}},
-          access_{source}, bindings_{state_of(source).memory}, width_{core_.data().size()},
-          columns_{state_of(source)} {
-        declare_query(access_, core_);
-        bindings_.pad_to(width_, {});
-        for (const job* each : jobs) { narrows_ = narrows_ || each->narrows; }
-        columns_.include(core_);
-    }
+    pass(world& source, std::span<job* const> jobs);
 
     [[nodiscard]] const runtime_access& access() const noexcept { return access_; }
     [[nodiscard]] const query_core& query() const noexcept { return core_; }
-
-    /// Whether an entity of this archetype could ever match.
-    [[nodiscard]] bool matches(const archetype_entry& entry) const {
-        return core_.wanted().judge(core_.state(), entry) != verdict::never;
-    }
 
     void make_pieces(std::uint32_t count);
 
@@ -62,10 +49,10 @@ public:
         when_ = core_.begin_pass();
     }
 
-    /// `rows` starts at a block, in an archetype that `matches`. `next` follows `home`, or is null.
-    void run(std::uint32_t piece, const chunk& home, const chunk* next, row_range rows) {
+    /// `rows` starts at a block, in a chunk that the walk gave. `next` follows `home`, if any does.
+    void run(std::uint32_t piece, chunk_ref home, chunk_ref next, row_range rows) {
         matched_rows chosen;
-        if (!may_match(*home.owner) || !core_.wanted().select(home, rows, chosen)) { return; }
+        if (!core_.wanted().select(home, rows, chosen)) { return; }
         for (std::size_t at = 0; narrows_ && at < jobs_.size(); ++at) {
             jobs_[at]->narrow(piece, home, chosen);
         }
@@ -88,16 +75,8 @@ public:
 private:
     static buffer<term_entry> terms_of(memory_resource& memory, std::span<job* const> jobs);
 
-    void run_by_batches(std::uint32_t piece, const chunk& home, const chunk* next,
-                        matched_rows& chosen, const binding* bound) const;
-
-    /// An archetype with an excluded component matches only where that is disabled.
-    [[nodiscard]] TESSERA_DETAIL_INLINE bool may_match(const archetype& type) const noexcept {
-        for (const component_id id : core_.wanted().none) {
-            if (!type.marked && type.has(id)) { return false; }
-        }
-        return true;
-    }
+    void run_by_batches(std::uint32_t piece, chunk_ref home, chunk_ref next, matched_rows& chosen,
+                        const binding* bound) const;
 
     std::span<job* const> jobs_;
     query_core core_;

@@ -5,6 +5,16 @@
 
 namespace tessera::detail {
 
+TESSERA_DETAIL_COLD_BODY pass::pass(world& source, std::span<job* const> jobs)
+    : jobs_{jobs}, core_{state_of(source), terms_of(state_of(source).memory, jobs).view(), {}},
+      access_{source}, bindings_{state_of(source).memory}, width_{core_.data().size()},
+      columns_{state_of(source)} {
+    declare_query(access_, core_);
+    bindings_.pad_to(width_, {});
+    for (const job* each : jobs) { narrows_ = narrows_ || each->narrows; }
+    columns_.include(core_);
+}
+
 TESSERA_DETAIL_COLD_BODY void pass::make_pieces(std::uint32_t count) {
     for (job* each : jobs_) { each->make_pieces(count); }
     bindings_.pad_to(width_ * count, {});
@@ -15,12 +25,8 @@ TESSERA_DETAIL_BODY void pass::run_whole() {
     {
         // The world is not frozen if a hook or a condition takes the whole of it.
         const pass_lock lock{core_.state()};
-        for (const archetype_view each : core_.archetypes()) {
-            const archetype& type = view_access::raw(each);
-            for (std::size_t at = 0; at < type.used; ++at) {
-                run(0, *type.chunks[at], type.chunk_after(at), type.chunks[at]->rows());
-            }
-        }
+        core_.walk().for_each_chunk(
+            [&](chunk_ref home, chunk_ref next) { run(0, home, next, home.rows()); });
     }
     close(1);
 }
@@ -32,9 +38,8 @@ TESSERA_DETAIL_COLD_BODY buffer<term_entry> pass::terms_of(memory_resource& memo
     return terms;
 }
 
-TESSERA_DETAIL_BODY void pass::run_by_batches(std::uint32_t piece, const chunk& home,
-                                              const chunk* next, matched_rows& chosen,
-                                              const binding* bound) const {
+TESSERA_DETAIL_BODY void pass::run_by_batches(std::uint32_t piece, chunk_ref home, chunk_ref next,
+                                              matched_rows& chosen, const binding* bound) const {
     const row_range rows = chosen.rows;
     const bool reads_ahead = columns_.is_worth_reading_ahead();
     for (row_index first = rows.first; first < rows.last; first = chosen.rows.last) {

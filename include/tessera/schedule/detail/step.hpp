@@ -2,7 +2,6 @@
 #pragma once
 
 #include <tessera/schedule/detail/dispatcher.hpp>
-#include <tessera/schedule/detail/row_division.hpp>
 #include <tessera/schedule/detail/system.hpp>
 #include <tessera/schedule/profiler.hpp>
 
@@ -22,7 +21,7 @@ public:
     /// `listener` is the schedule's, and may change between frames.
     step(world_state& state, system_record& first, std::size_t place, profiler* const& listener)
         : work_node{state.memory}, position{place}, first_{first}, listener_{listener},
-          members_{state.memory}, title_{&state.memory}, division_{state} {
+          members_{state.memory}, title_{&state.memory}, walk_{state}, columns_{state} {
         on_caller = first.is_pinned;
         splits_ = first.obstacle_to_splitting() == nullptr;
         include(first);
@@ -32,7 +31,10 @@ public:
         title_.append(members_.empty() ? "" : " + ").append(member.name);
         members_.push_back(&member);
         refreshes |= refresh_bits(member.access);
-        if (member.rows != nullptr) { division_.include(*member.rows); }
+        if (member.rows != nullptr) {
+            walk_.include(member.rows->query().wanted());
+            columns_.include(member.rows->query());
+        }
         expect(larger(estimate_, member.time != nanoseconds{0} ? member.time : unknown));
     }
 
@@ -60,7 +62,7 @@ public:
             if (fitting >= wanted_ * 4 || fitting * 4 <= wanted_) { wanted_ = fitting; }
             wanted = smaller(wanted, wanted_);
         }
-        const std::uint32_t count = division_.divide(wanted);
+        const std::uint32_t count = walk_.divide(wanted);
         for (system_record* member : members_) { member->rows->make_pieces(count); }
         pieces = count;
     }
@@ -134,7 +136,7 @@ private:
     }
 
     TESSERA_DETAIL_NOINLINE void run_fused() {
-        division_.divide(1);
+        walk_.divide(1);
         if (!open_members(1)) { return; }
         visit_piece(0);
         close_members(1);
@@ -169,15 +171,15 @@ private:
 
     void visit_piece(std::uint32_t piece) const {
         const profiled_scope profiled{listener_, title_};
-        const working_set& columns = division_.columns();
-        const bool reads_ahead = members_.size() > 1 && columns.is_worth_reading_ahead();
-        division_.for_each_batch(
-            piece, [&](chunk& home, const chunk* next, row_range rows, member_set visitors) {
+        const bool reads_ahead = members_.size() > 1 && columns_.is_worth_reading_ahead();
+        const row_index most = members_.size() == 1 ? most_rows : columns_.batch_rows();
+        walk_.for_each_batch(
+            piece, most, [&](chunk_ref home, chunk_ref next, row_range rows, member_set visitors) {
                 const auto shares = static_cast<std::size_t>(std::popcount(visitors & active_));
                 std::size_t share = 0;
                 for (member_set left = visitors & active_; left != 0; left &= left - 1) {
                     if (reads_ahead && shares > 1) {
-                        columns.read_ahead(home, next, rows, share++, shares);
+                        columns_.read_ahead(home, next, rows, share++, shares);
                     }
                     const running_system running{first_of(left)};
                     first_of(left).rows->run(piece, home, next, rows);
@@ -193,7 +195,8 @@ private:
     profiler* const& listener_;
     buffer<system_record*> members_;
     std::pmr::string title_;
-    row_division division_;
+    shared_walk walk_;
+    working_set columns_;
     member_set active_ = 0;
     nanoseconds estimate_{0};
     nanoseconds usual_ = unknown; ///< falls at once and rises slowly, so it ignores a stall

@@ -33,25 +33,23 @@ public:
     }
 
     /// Asks for one share of the batch after `present`. With a share before each job, memory is not
-    /// idle while the later jobs work on what the first has loaded. `next` follows `home`, or is
-    /// null.
-    void read_ahead(const chunk& home, const chunk* next, row_range present, std::size_t share,
+    /// idle while the later jobs work on what the first has loaded. `next` follows `home`, if
+    /// any does.
+    void read_ahead(chunk_ref home, chunk_ref next, row_range present, std::size_t share,
                     std::size_t shares) const noexcept {
-        const bool crosses = present.last == home.size && next != nullptr;
-        const chunk& ahead = crosses ? *next : home;
+        const bool crosses = present.last == home.size() && next;
+        const chunk_ref ahead = crosses ? next : home;
         const row_index start = crosses ? 0 : present.last;
-        const std::size_t rows = smaller(batch_rows_, ahead.size - start);
-        const std::size_t first = start + rows * share / shares;
-        const std::size_t last = start + rows * (share + 1) / shares;
+        const std::size_t rows = smaller(batch_rows_, ahead.size() - start);
+        const row_range own{start + static_cast<row_index>(rows * share / shares),
+                            start + static_cast<row_index>(rows * (share + 1) / shares)};
         for (const component_id id : ids_) {
-            const column* const values = ahead.find(id);
+            const column_ref values = ahead.find(id);
             // A job may use only a small part of a large value.
-            if (values == nullptr || values->type->sparse || values->type->size > cache_line) {
-                continue;
-            }
-            const std::size_t size = values->type->size;
-            for (std::size_t at = first * size; at < last * size; at += cache_line) {
-                TESSERA_DETAIL_PREFETCH(values->data + at);
+            if (!values || values.type().size > cache_line) { continue; }
+            const std::span bytes = values.bytes(own);
+            for (std::size_t at = 0; at < bytes.size(); at += cache_line) {
+                TESSERA_DETAIL_PREFETCH(&bytes[at]);
             }
         }
     }

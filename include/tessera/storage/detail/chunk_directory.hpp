@@ -57,6 +57,9 @@ public:
     /// Gives a column the tracks that its watchers need. What it holds counts as written now.
     void fit_stamps(chunk& host, column& target);
 
+    /// Gives a track a stamp for each row, which starts as that of its block.
+    void add_row_stamps(const chunk& host, stamp_track& track);
+
     /// Frees the guests that hold no value, which moves the others.
     void drop_unused_guests(chunk& host) noexcept;
 

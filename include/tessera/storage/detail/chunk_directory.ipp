@@ -82,6 +82,15 @@ TESSERA_DETAIL_COLD_BODY void chunk_directory::allow_disabling(chunk& host, colu
     if (marks.disabled == nullptr) { marks.disabled = make<row_flags>(memory_); }
 }
 
+TESSERA_DETAIL_COLD_BODY void chunk_directory::add_row_stamps(const chunk& host,
+                                                              stamp_track& track) {
+    if (track.rows != nullptr) { return; }
+    track.rows = static_cast<stamp*>(allocate_rows(row_stamps, host.capacity));
+    for (row_index row = 0; row < host.capacity; ++row) {
+        track.rows[row] = track.of_block(row / block_rows);
+    }
+}
+
 TESSERA_DETAIL_COLD_BODY void chunk_directory::fit_stamps(chunk& host, column& target) {
     for (const stamp_kind which : {stamp_written, stamp_added}) {
         if (components_[target.id].watchers[which] == 0 || target.stamps(which) != nullptr) {
@@ -90,9 +99,8 @@ TESSERA_DETAIL_COLD_BODY void chunk_directory::fit_stamps(chunk& host, column& t
         column_metadata& marks = marks_of(host, target);
         auto* track = make<stamp_track>(memory_);
         scope_guard undo{[&] { unmake(memory_, track); }};
-        if (which == stamp_added || target.type->exact_changes) {
-            track->rows = static_cast<stamp*>(allocate_rows(row_stamps, host.capacity));
-            std::memset(track->rows, 0, host.capacity * sizeof(stamp));
+        if (which == stamp_added || components_[target.id].stamps_each_row()) {
+            add_row_stamps(host, *track);
         }
         undo.dismiss();
         marks.stamps[which] = track;
@@ -193,6 +201,10 @@ TESSERA_DETAIL_BODY void chunk_directory::prune(const chunk& host, column& targe
     for (const stamp_kind which : {stamp_written, stamp_added}) {
         if (marks.component->watchers[which] == 0) { drop_stamps(host, target, which); }
         needed = needed || marks.stamps[which] != nullptr;
+    }
+    if (stamp_track* const track = marks.stamps[stamp_written];
+        track != nullptr && !marks.component->stamps_each_row()) {
+        free_rows(std::exchange(track->rows, nullptr), row_stamps, host.capacity);
     }
     if (!needed) { unmake(memory_, target.marks); }
 }

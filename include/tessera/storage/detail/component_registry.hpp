@@ -54,12 +54,16 @@ struct component_record : pinned {
     std::atomic<std::uint32_t> watchers[stamp_kinds]{};
     /// How many of the watchers need a row to keep its stamp when it moves.
     std::atomic<std::uint32_t> carriers[stamp_kinds]{};
-    stamp_cell latest[stamp_kinds]; ///< over the whole world, while watched
+    std::atomic<std::uint32_t> row_watchers{0}; ///< those that need a write stamp for each row
+    stamp_cell latest[stamp_kinds];             ///< over the whole world, while watched
     sparse_pool pool;
     /// The listed archetypes that have this component. Read it through the `archetype_list`.
     buffer<archetype_entry> archetypes;
     std::size_t archetype_count = 0; ///< listed or not
 
+    [[nodiscard]] bool stamps_each_row() const noexcept {
+        return type->exact_changes || row_watchers != 0;
+    }
     [[nodiscard]] bool is_carried() const noexcept {
         return carriers[stamp_written] != 0 || carriers[stamp_added] != 0;
     }

@@ -13,6 +13,9 @@ void for_each_column_of(const store& data, component_id id,
 /// added now.
 void start_watching(store& data, component_id id, stamp_kind which);
 
+/// Counts one more watcher that needs a write stamp for each row.
+void start_stamping_rows(store& data, component_id id);
+
 /// Counts one more watcher that needs rows to keep their stamps when they move. Until now they have
 /// not, so each gets at least the first stamp, which says that it exists.
 void start_carrying(store& data, component_id id, stamp_kind which) noexcept;

@@ -25,6 +25,15 @@ TESSERA_DETAIL_COLD_BODY void start_watching(store& data, component_id id, stamp
     undo.dismiss();
 }
 
+TESSERA_DETAIL_COLD_BODY void start_stamping_rows(store& data, component_id id) {
+    for_each_column_of(data, id, [&](chunk& host, column& each) {
+        if (stamp_track* const track = each.stamps(stamp_written)) {
+            data.chunks.add_row_stamps(host, *track);
+        }
+    });
+    ++data.components[id].row_watchers;
+}
+
 TESSERA_DETAIL_COLD_BODY void start_carrying(store& data, component_id id,
                                              stamp_kind which) noexcept {
     data.sparse_carriers += data.components.is_sparse(id) ? 1 : 0;

@@ -25,6 +25,38 @@ struct observer : listener {
     bool can_veto = true;
 };
 
+template <class Function>
+struct observer_of : observer {
+    explicit observer_of(Function&& from) : function(std::move(from)) {
+        call = [](observer& self, entity_span batch) {
+            static_cast<observer_of&>(self).function(self, batch);
+        };
+        dispose = [](listener* self, memory_resource& memory) noexcept {
+            auto* typed = static_cast<observer_of*>(self);
+            unmake(memory, typed);
+        };
+    }
+    Function function;
+};
+
+/// Lets a user's callback, which takes an entity or a span of them, be an observer's function.
+template <class Callback>
+[[nodiscard]] auto taking_batches(Callback callback) {
+    constexpr bool takes_one = std::is_invocable_v<Callback&, entity>;
+    static_assert(takes_one || std::is_invocable_v<Callback&, entity_span>,
+                  "tessera: this callback does not take the arguments that its event has");
+    return [call = std::move(callback)]([[maybe_unused]] const observer& self,
+                                        entity_span batch) mutable {
+        if constexpr (takes_one) {
+            for (std::size_t i = 0; i < batch.size() && self.handle != nullptr; ++i) {
+                call(batch[i]);
+            }
+        } else {
+            call(batch);
+        }
+    };
+}
+
 /// The observers of one component, and its removals that have been put off.
 struct channel : pinned {
     channel(memory_resource& memory, component_id of) noexcept
@@ -120,7 +152,7 @@ public:
     template <class Function>
     subscription subscribe(component_id id, event which, Function function, bool can_veto = true) {
         channel& heard = open(id);
-        auto& added = *make<holder<Function>>(data_.memory, std::move(function));
+        auto& added = *make<observer_of<Function>>(data_.memory, std::move(function));
         added.can_veto = can_veto;
         return enrol(heard, which, added);
     }
@@ -139,20 +171,6 @@ public:
     void shrink_to_fit();
 
 private:
-    template <class Function>
-    struct holder : observer {
-        explicit holder(Function&& from) : function(std::move(from)) {
-            call = [](observer& self, entity_span batch) {
-                static_cast<holder&>(self).function(self, batch);
-            };
-            dispose = [](listener* self, memory_resource& memory) noexcept {
-                auto* typed = static_cast<holder*>(self);
-                unmake(memory, typed);
-            };
-        }
-        Function function;
-    };
-
     subscription enrol(channel& heard, event which, observer& added) noexcept;
 
     store& data_;

@@ -15,20 +15,25 @@ struct watched_stamp {
     component_id id{};
     stamp_kind which = stamp_written;
     stamps_follow rows = stamps_follow::yes;
+    bool each_row = false; ///< a write stamps its row alone, as with `exact_changes`
 
     void start(world_state& state) const {
         if (state.components[id].watchers[which] == 0) {
             require_unfrozen(state, "began to watch a component");
         }
+        if (each_row) { start_stamping_rows(state, id); }
+        scope_guard undo{[&] { state.components[id].row_watchers -= each_row ? 1 : 0; }};
         start_watching(state, id, which);
+        undo.dismiss();
         ++state.watchers;
         if (is_carried()) { start_carrying(state, id, which); }
     }
-    /// Returns whether nobody else watches it.
+    /// Returns whether that leaves stamps that nobody needs.
     bool stop(world_state& state) const noexcept {
         if (is_carried()) { stop_carrying(state, id, which); }
         --state.watchers;
-        return --state.components[id].watchers[which] == 0;
+        const bool frees_rows = each_row && --state.components[id].row_watchers == 0;
+        return --state.components[id].watchers[which] == 0 || frees_rows;
     }
     [[nodiscard]] bool is_carried() const noexcept {
         return rows == stamps_follow::yes && id != entity_column_id;

@@ -1,0 +1,60 @@
+// Making, moving and running a cached query.
+#pragma once
+
+#include <tessera/query/detail/query_core.hpp>
+
+namespace tessera::detail {
+
+TESSERA_DETAIL_COLD_BODY
+query_core::query_core(world_state& state, std::span<const term_entry> terms, query_options options)
+    : link_{state}, terms_{state.memory}, walk_{state, terms, options}, watchers_{state},
+      history_{state} {
+    terms_.append(terms);
+    for (const component_id id : wanted().changed) { watchers_.add({id, stamp_written}); }
+    for (const component_id id : wanted().added) { watchers_.add({id, stamp_added}); }
+    if (!wanted().changed.empty()) { history_.start(); }
+}
+
+TESSERA_DETAIL_COLD_BODY query_core::query_core(query_core&& other) noexcept
+    : link_{std::move(other.link_)}, terms_{std::move(other.terms_)}, walk_{std::move(other.walk_)},
+      watchers_{std::move(other.watchers_)}, history_{std::move(other.history_)},
+      in_run_{other.in_run_}, consumed_{other.consumed_} {
+    require_idle(other.uses_.load(std::memory_order_relaxed), "a query", "moved");
+}
+
+TESSERA_DETAIL_COLD_BODY query_core& query_core::operator=(query_core&& other) noexcept {
+    rebuild(*this, other);
+    return *this;
+}
+
+TESSERA_DETAIL_BODY query_core::~query_core() {
+    require_idle(uses_.load(std::memory_order_relaxed), "a query", "destroyed");
+}
+
+TESSERA_DETAIL_BODY void query_core::pass(binding* bindings, chunk_visitor visit) const {
+    {
+        const pass_lock lock{state()};
+        const counted_use in_use = use();
+        const stamp when = begin_pass();
+        bool completed = false;
+        const scope_guard done{[&] { end_pass(when, completed); }};
+        walk_.refresh();
+        walk_.pass(when, bindings, visit);
+        completed = true;
+    }
+    settle_writes();
+}
+
+TESSERA_DETAIL_BODY void query_core::check_terms(const world_state& data) const {
+    for (const term_entry& each : terms_) {
+        if (each.reads_value()) { check_access(data, *each.type, each.writes, route::query); }
+    }
+}
+
+TESSERA_DETAIL_BODY void query_core::see_until(stamp when) const noexcept {
+    stamp* const since = walk_.wanted.since;
+    history_.advance(*link_.unchecked(), since[stamp_written], larger(since[stamp_written], when));
+    since[stamp_added] = larger(since[stamp_added], when);
+}
+
+} // namespace tessera::detail

@@ -103,8 +103,9 @@ private:
             const std::size_t count = foldable(commands_.view().subspan(next_));
             if (count > 1 || first.kind->apply == nullptr) { return apply_group(data, count); }
         }
-        if (may_run && first.kind->run_key != nullptr && next_ + 2 < commands_.size() &&
-            commands_[next_ + 1].kind == first.kind && apply_run(data)) {
+        if (may_run && next_ >= next_run_ && first.kind->run_key != nullptr &&
+            next_ + 2 < commands_.size() && commands_[next_ + 1].kind == first.kind &&
+            apply_run(data)) {
             return 0;
         }
         ++next_;
@@ -123,6 +124,7 @@ private:
     buffer<command> commands_;
     std::size_t next_ = 0;      ///< those before it have been applied
     std::size_t stale_end_ = 0; ///< those before it were recorded before a load
+    std::size_t next_run_ = 0;  ///< after a run fails to start, the next few commands are not tried
     arena payloads_;
     buffer<arena*> taken_; ///< the payloads of commands taken from other streams
     std::size_t taken_in_use_ = 0;

@@ -98,6 +98,7 @@ TESSERA_DETAIL_BODY void command_stream::clear() noexcept {
     commands_.clear();
     next_ = 0;
     stale_end_ = 0;
+    next_run_ = 0;
     payloads_.rewind();
     while (taken_in_use_ != 0) { taken_[--taken_in_use_]->rewind(); }
     pending_.clear();
@@ -140,6 +141,8 @@ TESSERA_DETAIL_BODY bool command_stream::apply_run(world_state& data) {
         }
     }};
     next_ = first + move_together(data, commands_.view().subspan(first));
+    constexpr std::size_t untried = 8;
+    if (next_ == first) { next_run_ = first + untried; }
     return next_ != first;
 }
 

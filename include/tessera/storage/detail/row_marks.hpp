@@ -79,18 +79,23 @@ TESSERA_DETAIL_INLINE void carry_stamps(std::uint64_t carried, location from, lo
 /// The same for both rows of a move.
 void carry_stamps(std::uint64_t carried, const row_move& move, const edge* path) noexcept;
 
-/// Moves the bits and stamps of both rows, which have room where they go, and stamps the three
-/// places. It comes before their values move. `path` is null if the row is destroyed.
-TESSERA_DETAIL_INLINE void move_marks(const store& data, const row_move& move,
-                                      const edge* path) noexcept {
+/// Moves the bits and stamps of both rows, which have room where they go. It comes before their
+/// values move. `path` is null if the row is destroyed.
+TESSERA_DETAIL_INLINE void carry_marks(const store& data, const row_move& move,
+                                       const edge* path) noexcept {
     if (const std::uint64_t carried =
             move.from.home->owner->carried.load(std::memory_order_relaxed)) {
         carry_stamps(carried, move, path);
     }
     if (move.from.is_special()) { move_bits(data, move.from, move.to); }
-    if (move.last.is_special()) {
-        move_bits(data, move.last, move.from);
-    } // no longer, if it was `from`
+    // If the two are one row, it is no longer special.
+    if (move.last.is_special()) { move_bits(data, move.last, move.from); }
+}
+
+/// The same, and stamps the three places.
+TESSERA_DETAIL_INLINE void move_marks(const store& data, const row_move& move,
+                                      const edge* path) noexcept {
+    carry_marks(data, move, path);
     if (data.components[entity_column_id].watchers[stamp_written].load(std::memory_order_relaxed) ==
         0) {
         return;

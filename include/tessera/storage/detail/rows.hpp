@@ -40,17 +40,21 @@ row_range move_run(store& data, const edge& path, chunk& open, std::size_t wante
     const row_index first = open.size;
     const std::size_t most = smaller<std::size_t>(smaller<std::size_t>(wanted, block_rows),
                                                   smaller(last.row + 1, open.capacity - first));
+    [[maybe_unused]] const bool is_watched = data.is_watched();
+    [[maybe_unused]] const bool carries = source->carried.load(std::memory_order_relaxed) != 0;
     gap gaps[block_rows];
     row_index count = 0;
     for (; count < most; ++count) {
         const entity handle = next(count);
         const location from = data.locate(handle);
         if (from.home == nullptr || from.home->owner != source) { break; }
-        if (Marked && has_marks(data, from, {last.home, last.row - count})) {
+        if constexpr (Marked) {
             const row_move move{from, {last.home, last.row - count}, {&open, first + count}};
-            if (!fit_bits(move, nullptr)) { break; }
-            move_marks(data, move, &path);
-            note_added(data, move.to, path);
+            if (carries || move.from.is_special() || move.last.is_special()) {
+                if (!fit_bits(move, nullptr)) { break; }
+                carry_marks(data, move, &path);
+            }
+            if (is_watched) { data.note_membership(from); }
         }
         gaps[count] = {from.home, from.row};
         fill_gap(data, handle, from, {last.home, last.row - count});
@@ -61,6 +65,16 @@ row_range move_run(store& data, const edge& path, chunk& open, std::size_t wante
         data.push_rows(open, count);
         data.pop_rows(*last.home, count);
         take_steps(path.steps, gaps, count, last, {&open, first});
+    }
+    if (Marked && is_watched && count != 0) {
+        data.note_membership(*last.home, {last.row + 1 - count, last.row + 1});
+        data.note_membership(open, {first, first + count});
+        for (std::size_t i = 0; i < path.added.size(); ++i) {
+            for (const stamp_kind which : {stamp_written, stamp_added}) {
+                open.columns()[path.added_columns[i]].note(which, {first, first + count}, nullptr,
+                                                           data.clock.now());
+            }
+        }
     }
     return {first, first + count};
 }

@@ -9,7 +9,7 @@
 namespace bench {
 namespace {
 
-constexpr int width = 900;
+constexpr int chart_width = 900;
 constexpr int margin = 16;
 constexpr int plot_left = 290;
 constexpr int plot_right = 690;
@@ -95,7 +95,7 @@ std::string ratio_chart(const run_results& results) {
         "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
         "font-family='sans-serif' font-size='12' fill='#111'>\n"
         "<rect width='{0}' height='{1}' fill='#fff'/>\n{2}{3}{4}</svg>\n",
-        width, bottom + margin, heading, axis(bottom), bars);
+        chart_width, bottom + margin, heading, axis(bottom), bars);
 }
 
 } // namespace bench

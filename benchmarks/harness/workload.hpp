@@ -130,7 +130,8 @@ private:
 };
 
 template <workload T, class... Arguments>
-[[nodiscard]] contender contender_of(const std::string& label = "Tessera", Arguments... arguments) {
+[[nodiscard]] contender contender_of(const std::string& label = "Tessera",
+                                     const Arguments&... arguments) {
     return {.label = label,
             .build = [=](std::size_t size) -> std::unique_ptr<instance> {
                 return std::make_unique<instance_of<T>>(size, arguments...);

@@ -28,6 +28,20 @@ def compile_case(command: list[str], case: int) -> subprocess.CompletedProcess[s
     )
 
 
+def try_case(source: Path, command: list[str], case: int, expected: list[str]) -> list[str]:
+    """What is wrong with the compiler's answer to one case."""
+    result = compile_case(command, case)
+    if result.returncode == 0:
+        return [f"case {case} compiled"]
+    # The file's name often repeats the words of the message.
+    output = result.stdout.replace(str(source), "<source>")
+    return [
+        f"case {case} does not say /{pattern}/:\n{output}"
+        for pattern in expected
+        if not re.search(pattern, output)
+    ]
+
+
 def problems_in(source: Path, command: list[str]) -> list[str]:
     text = source.read_text(encoding="utf-8")
     patterns: dict[int, list[str]] = {}
@@ -40,17 +54,9 @@ def problems_in(source: Path, command: list[str]) -> list[str]:
     problems = [f"case {case} has no expectation" for case in sorted(cases - {0, *patterns})]
 
     for case, expected in patterns.items():
-        result = compile_case(command, case)
-        # The file's name often repeats the words of the message.
-        output = result.stdout.replace(str(source), "<source>")
-        if result.returncode == 0:
-            problems.append(f"case {case} compiled")
-        else:
-            problems += [
-                f"case {case} does not say /{pattern}/:\n{output}"
-                for pattern in expected
-                if not re.search(pattern, output)
-            ]
+        # The first error is usually the expected one, and stopping there is quicker.
+        if try_case(source, [*command, "-Wfatal-errors"], case, expected):
+            problems += try_case(source, command, case, expected)
     return problems
 
 

@@ -85,13 +85,11 @@ private:
 
 /// A type that is saved as its bytes.
 template <class T>
-[[nodiscard]] saved_type plain_type(std::string stable_name, std::uint32_t version) {
+[[nodiscard]] saved_type plain_type(const std::string& stable_name, std::uint32_t version) {
     require_plain_bytes<T>();
     require_no_link<T>();
-    saved_type made{.name = std::move(stable_name),
-                    .type = &type_of<T>,
-                    .version = version,
-                    .size = type_of<T>.size};
+    saved_type made{
+        .name = stable_name, .type = &type_of<T>, .version = version, .size = type_of<T>.size};
     if constexpr (std::is_trivially_copyable_v<T> && !is_tag<T>) {
         made.value_bits = value_bits<T>();
         made.has_unused_bytes = has_inside<is_choice, T>();

@@ -23,8 +23,8 @@ struct shared_definition {
 };
 
 template <class Form>
-[[nodiscard]] saved_type type_in_form(std::string stable_name, const component_type& type) {
-    return {.name = std::move(stable_name),
+[[nodiscard]] saved_type type_in_form(const std::string& stable_name, const component_type& type) {
+    return {.name = stable_name,
             .type = &type,
             .size = Form::size,
             .save = Form::save,

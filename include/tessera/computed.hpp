@@ -10,3 +10,8 @@
 #include <tessera/computed/sorted_group.hpp>
 #include <tessera/computed/value_index.hpp>
 #include <tessera/schedule.hpp>
+
+#if !defined(TESSERA_COMPILED) // programs written for release 0.1 may count on these
+#include <functional>
+#include <memory>
+#endif

@@ -13,15 +13,17 @@ class component_group : public entity_group {
     using loops = detail::row_loops<detail::data_terms<Terms...>>;
 
 public:
-    /// All the entities of `source` that match. It is as for an `entity_group`.
+    /// All the entities that match, among those of a world, a query, or another group.
     explicit component_group(const detail::group_source& source)
-        : component_group{source, detail::every_entity} {}
-    /// Those of them that pass `predicate`.
+        : component_group{source, detail::every_entity{}} {}
+    /// The matches in `source` that pass `predicate`, which takes what it needs of one entity.
+    /// `inputs` are the computeds among its parameters.
     template <class Predicate, class... Inputs>
     component_group(const detail::group_source& source, Predicate predicate, Inputs&&... inputs)
         : entity_group{build(source, std::move(predicate), inputs...)} {}
 
-    /// As a query's `each`, over those who are members when it begins.
+    /// Calls `function` for each entity that is a member when it begins, with a reference for each
+    /// component term and a pointer for each `maybe`. It may take the entity first.
     template <class Function>
     void each(Function&& function) const {
         detail::binding bound[loops::width + 1];
@@ -31,7 +33,8 @@ public:
             });
     }
 
-    /// As a query's `each_batch`: a batch is a run of members in neighbouring rows.
+    /// Calls `function` for each run of members in neighbouring rows, with a span for each
+    /// component term. It may take a span of the entities first.
     template <class Function>
     void each_batch(Function&& function) const {
         detail::binding bound[loops::width + 1];

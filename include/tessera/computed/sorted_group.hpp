@@ -1,57 +1,9 @@
 // Entities in the order of a key.
 #pragma once
 
-#include <tessera/computed/detail/keyed_node.hpp>
-
-#include <functional>
+#include <tessera/computed/detail/sorted_node.hpp>
 
 namespace tessera {
-namespace detail {
-
-template <class Key, class Compare>
-class sorted_node : public keyed_node<Key> {
-    static_assert(std::is_invocable_v<const Compare&, const Key&, const Key&>,
-                  "tessera: the keys of a sorted group cannot be compared; give them an operator<, "
-                  "or give the group a function that compares two of them");
-
-public:
-    [[nodiscard]] std::size_t size() const noexcept { return sorted_.size(); }
-
-    /// Lays the first `count` out side by side, if no reader has yet.
-    [[nodiscard]] entity_span prefix(std::size_t count) {
-        count = smaller(count, size());
-        const scoped_lock lock{this->guard()};
-        if (std::exchange(flat_version_, this->version()) != this->version()) { flat_.clear(); }
-        if (flat_.size() < count) {
-            flat_.make_room(size() - flat_.size()); // so that a longer prefix moves no shorter one
-            sorted_.extend_prefix(flat_, count);
-        }
-        return flat_.view().first(count);
-    }
-
-protected:
-    sorted_node(world_state& state, const group_source& source, std::span<const term_entry> terms,
-                Compare compare)
-        : keyed_node<Key>{state, source, terms}, sorted_{state.memory, std::move(compare)},
-          flat_{state.memory} {}
-    ~sorted_node() = default;
-
-    template <class RowsOf>
-    bool revise(refresh_request request, const RowsOf& rows_of) {
-        if (request.failed) { sorted_.clear(); }
-        auto& changes = this->gather(request, rows_of, [this](const Key& a, const Key& b) {
-            return sorted_.are_tied(a, b);
-        });
-        return sorted_.replace(changes.leaving, changes.joining);
-    }
-
-private:
-    sorted_list<Key, Compare> sorted_;
-    buffer<entity> flat_;
-    std::uint64_t flat_version_ = 0;
-};
-
-} // namespace detail
 
 /// Entities sorted by a key. Equal keys go by entity index, so ties never trade places. A refresh
 /// looks only at the blocks that changed, and the group has changed only if its order has.
@@ -76,7 +28,8 @@ public:
     [[nodiscard]] std::span<const entity> top(std::size_t count) const {
         return fresh<node_type>().prefix(count);
     }
-    /// All of them, as `top`.
+    /// All its entities, in order. The span lasts until the group has changed and is asked for its
+    /// entities again.
     [[nodiscard]] std::span<const entity> entities() const { return top(~std::size_t{0}); }
 
 private:

@@ -41,7 +41,7 @@ public:
     runtime_access& add(access_set<Items...> /*set*/) {
         return append(detail::entries_of<access_set<Items...>>());
     }
-    /// The same, for a set that was put together at run time for the same world.
+    /// Adds all of another set, which was put together at run time for the same world.
     runtime_access& add(const runtime_access& other) {
         if (&other.state() != &state()) {
             detail::fail({"a runtime_access of another world was given"},

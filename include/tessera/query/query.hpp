@@ -64,7 +64,7 @@ public:
 
     /// How many entities match.
     [[nodiscard]] std::size_t count() const { return core_.walk().count(); }
-    /// Whether none does.
+    /// Whether no entity matches.
     [[nodiscard]] bool empty() const { return core_.walk().empty(); }
 
     /// The one match. It is refused if there are more, or none.
@@ -102,7 +102,8 @@ public:
         return detail::reach<T>(core_.state(), *values, at.row);
     }
 
-    /// As `try_get`, where null would be refused.
+    /// One of the query's components. It is refused if the entity does not match, or lacks a
+    /// `maybe`. Unless `T` is const, this counts as a write.
     template <class T>
     [[nodiscard]] T& get(entity handle) const {
         T* const found = try_get<T>(handle);

@@ -24,7 +24,7 @@ public:
     }
     /// Whether this is one of its table components.
     [[nodiscard]] bool has(component_id id) const noexcept { return type_->has(id); }
-    /// The same, by type.
+    /// Whether `T` is one of its table components.
     template <class T>
     [[nodiscard]] bool has() const noexcept {
         return has(state_->components.find(detail::type_of<std::remove_const_t<T>>));

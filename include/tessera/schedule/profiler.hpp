@@ -19,22 +19,4 @@ public:
     virtual void end(std::string_view name) noexcept = 0;
 };
 
-namespace detail {
-
-class profiled_scope : pinned {
-public:
-    profiled_scope(profiler* listener, std::string_view name) noexcept
-        : listener_{listener}, name_{name} {
-        if (listener_ != nullptr) { listener_->begin(name_); }
-    }
-    ~profiled_scope() {
-        if (listener_ != nullptr) { listener_->end(name_); }
-    }
-
-private:
-    profiler* listener_;
-    std::string_view name_;
-};
-
-} // namespace detail
 } // namespace tessera

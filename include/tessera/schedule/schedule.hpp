@@ -1,23 +1,18 @@
 // The schedule: named systems that run as one frame.
 #pragma once
 
+#include <tessera/schedule/detail/executor_ref.hpp>
 #include <tessera/schedule/frame_runner.hpp>
 #include <tessera/schedule/multiplex.hpp>
+#include <tessera/schedule/plan.hpp>
+#include <tessera/schedule/profiler.hpp>
 
 namespace tessera {
 
 namespace detail {
-
-/// Refuses a negative time, one of centuries, and one that is not a number.
-[[nodiscard]] inline std::chrono::nanoseconds checked_time(std::chrono::duration<double> time,
-                                                           const char* call) {
-    if (!(time.count() >= 0 && time.count() <= 1e9)) {
-        fail({call, " was given a time that is negative, too large or not a number"},
-             "Pass a std::chrono::duration from zero to a thousand million seconds.");
-    }
-    return std::chrono::round<std::chrono::nanoseconds>(time);
-}
-
+class frame_runner;
+struct phase_record;
+struct system_record;
 } // namespace detail
 
 /// What `schedule::add` returns. Each call returns it again. It is valid until the system is
@@ -25,41 +20,25 @@ namespace detail {
 class system_settings {
 public:
     /// Ends before the named system starts, which then sees its commands.
-    system_settings& before(std::string_view name) {
-        changed().runs_before.emplace_back(name);
-        return *this;
-    }
+    system_settings& before(std::string_view name);
     /// Starts after the named system has ended, and sees its commands.
-    system_settings& after(std::string_view name) {
-        changed().runs_after.emplace_back(name);
-        return *this;
-    }
+    system_settings& after(std::string_view name);
     /// Runs in this phase, and not in "main".
-    system_settings& in_phase(std::string_view name) {
-        changed().phase = name;
-        return *this;
-    }
+    system_settings& in_phase(std::string_view name);
     /// Runs on the thread that called `run`.
-    system_settings& pinned() {
-        changed().is_pinned = true;
-        return *this;
-    }
+    system_settings& pinned();
     /// True vouches that threads may share what a per-entity system points to, so that it can split
     /// and fuse. False keeps it in one piece, and in a pass of its own.
-    system_settings& split(bool allowed = true) {
-        changed().split = allowed ? detail::split_choice::allowed : detail::split_choice::forbidden;
-        return *this;
-    }
+    system_settings& split(bool allowed = true);
     /// Runs only when `condition` returns true. It is asked just before, and takes parameters and
     /// arguments as a system does. Several are asked in order, until one is false.
     template <class Condition, class... Arguments>
     system_settings& run_if(Condition&& condition, Arguments&&... arguments) {
-        runner_->add_condition(*system_, [&]() -> detail::routine& {
-            return detail::make_condition(runner_->source(), *system_,
+        return add_condition([&](world& source, detail::system_parts& parts) -> detail::routine& {
+            return detail::make_condition(source, parts,
                                           with_arguments(std::forward<Condition>(condition),
                                                          std::forward<Arguments>(arguments)...));
         });
-        return *this;
     }
 
 private:
@@ -68,10 +47,9 @@ private:
     system_settings(detail::frame_runner& runner, detail::system_record& system) noexcept
         : runner_{&runner}, system_{&system} {}
 
-    detail::system_record& changed() {
-        runner_->begin_change("changed a system");
-        return *system_;
-    }
+    system_settings&
+    add_condition(detail::function_ref<detail::routine&(world&, detail::system_parts&)> build);
+    detail::system_record& changed();
 
     detail::frame_runner* runner_;
     detail::system_record* system_;
@@ -82,17 +60,7 @@ class phase_settings {
 public:
     /// Runs the phase once for each `interval` of the time given to `run`, and at most `most_steps`
     /// times a frame.
-    phase_settings& every(std::chrono::duration<double> interval, std::size_t most_steps = 8) {
-        runner_->require_idle("changed a phase");
-        const std::chrono::nanoseconds exact = detail::checked_time(interval, "every");
-        if (exact.count() == 0 || most_steps == 0) {
-            detail::fail({"every was given an interval or a step limit of zero"},
-                         "Pass at least a nanosecond and at least one step.");
-        }
-        phase_->interval = exact;
-        phase_->most_steps = most_steps;
-        return *this;
-    }
+    phase_settings& every(std::chrono::duration<double> interval, std::size_t most_steps = 8);
 
 private:
     friend class schedule;
@@ -109,10 +77,7 @@ private:
 class schedule {
 public:
     /// A schedule with no systems, and the one phase "main".
-    explicit schedule(world& source, schedule_options options = {})
-        : link_{detail::state_of(source)},
-          runner_{detail::make<detail::frame_runner>(link_.unchecked()->memory, *link_.unchecked(),
-                                                     options)} {}
+    explicit schedule(world& source, schedule_options options = {});
     schedule(schedule&& other) noexcept
         : link_{std::move(other.link_)}, runner_{std::exchange(other.runner_, nullptr)} {}
     schedule& operator=(schedule other) noexcept {
@@ -122,9 +87,7 @@ public:
     }
     /// Calls the stop hooks, last system first, if the world is still there. What one throws is
     /// printed, and the others still run.
-    ~schedule() {
-        if (runner_ != nullptr) { detail::frame_runner::destroy(runner_); }
-    }
+    ~schedule();
 
     /// Adds a function, a lambda, an object or a `multiplex`; `std::ref` borrows an object. The
     /// `arguments` are for parameters that take one: computeds, groups and rvalues are kept, and
@@ -145,105 +108,76 @@ public:
     }
 
     /// Calls a system's stop hooks and destroys it. False if there is none of that name.
-    bool remove(std::string_view name) { return runner().remove(name); }
+    bool remove(std::string_view name);
 
     /// Whether there is a system of this name.
-    [[nodiscard]] bool contains(std::string_view name) const {
-        return runner().members.find(name) != nullptr;
-    }
+    [[nodiscard]] bool contains(std::string_view name) const;
 
     /// Switches a system on or off. It keeps its state and its place.
-    void enable(std::string_view name, bool on = true) {
-        runner().require_idle("switched a system");
-        runner_->members.named(name, "enable was given").enabled = on;
-    }
+    void enable(std::string_view name, bool on = true);
 
     /// Whether a system is switched on.
-    [[nodiscard]] bool enabled(std::string_view name) const {
-        return runner().members.named(name, "enabled was given").enabled;
-    }
+    [[nodiscard]] bool enabled(std::string_view name) const;
 
     /// Adds a phase after those added before. "main" is first unless it is added too.
-    phase_settings add_phase(std::string_view name) {
-        runner().begin_change("added a phase");
-        return {*runner_, runner_->members.add_phase(name)};
-    }
+    phase_settings add_phase(std::string_view name);
 
     /// Runs a frame on this thread. Each phase runs once.
-    void run() { runner().run({}, std::nullopt); }
+    void run() { run_frame({}, nullptr); }
     /// Runs a frame on this thread and the executor's.
     template <executor Executor>
     void run(Executor& threads) {
-        runner().run(detail::executor_ref{threads}, std::nullopt);
+        run_frame(detail::executor_ref{threads}, nullptr);
     }
     /// Runs a frame in which `elapsed` has passed for the phases with a fixed step.
-    void run(std::chrono::duration<double> elapsed) {
-        runner().run({}, detail::checked_time(elapsed, "run"));
-    }
-    /// The same, on this thread and the executor's.
+    void run(std::chrono::duration<double> elapsed) { run_frame({}, &elapsed); }
+    /// Runs a frame on this thread and the executor's, in which `elapsed` has passed for the phases
+    /// with a fixed step.
     template <executor Executor>
     void run(Executor& threads, std::chrono::duration<double> elapsed) {
-        runner().run(detail::executor_ref{threads}, detail::checked_time(elapsed, "run"));
+        run_frame(detail::executor_ref{threads}, &elapsed);
     }
 
     /// How far a phase is towards its next fixed step, from 0 up to 1, for interpolating.
-    [[nodiscard]] double step_fraction(std::string_view phase) const {
-        const auto found = runner().members.require_phase(phase, "step_fraction was given");
-        if (found->interval.count() == 0) { return 0; }
-        return std::chrono::duration<double>{found->owed} / found->interval;
-    }
+    [[nodiscard]] double step_fraction(std::string_view phase) const;
 
     /// What runs together, what waits and why, and when commands apply.
-    [[nodiscard]] tessera::plan plan() const { return runner().describe(); }
+    [[nodiscard]] tessera::plan plan() const;
 
     /// What keeps two systems apart, as in "both write position". Empty if they do not conflict.
-    [[nodiscard]] std::string conflict_between(std::string_view a, std::string_view b) const {
-        return runner().describe_conflict(a, b);
-    }
+    [[nodiscard]] std::string conflict_between(std::string_view a, std::string_view b) const;
 
     /// How long a system's last run took, summed over threads and without applying commands. Fused
     /// ones share a time. Until this is first called, one that takes under two microseconds is
     /// timed only now and then. Call it between frames.
-    [[nodiscard]] std::chrono::nanoseconds time_of(std::string_view name) const {
-        runner().times_every_frame = true;
-        return runner_->members.named(name, "time_of was given").time;
-    }
+    [[nodiscard]] std::chrono::nanoseconds time_of(std::string_view name) const;
 
     /// The names of the systems, in the order they were added.
-    [[nodiscard]] std::vector<std::string_view> systems() const {
-        std::vector<std::string_view> names;
-        for (const detail::system_record* each : runner().members.systems()) {
-            names.push_back(each->system);
-        }
-        return names;
-    }
+    [[nodiscard]] std::vector<std::string_view> systems() const;
 
     /// Borrows a profiler. Null takes it away.
-    void set_profiler(profiler* listener) {
-        runner().require_idle("set the profiler");
-        runner_->listener = listener;
-    }
+    void set_profiler(profiler* listener);
 
 private:
-    [[nodiscard]] detail::frame_runner& runner() const {
-        static_cast<void>(link_.state("a schedule"));
-        if (runner_ == nullptr) {
-            detail::fail({"a schedule was used while it was being destroyed"},
-                         "Do not use it from the destructor of one of its systems.");
-        }
-        return *runner_;
-    }
+    [[nodiscard]] detail::frame_runner& runner() const;
 
     template <class Declared, class Bound>
     system_settings insert(std::string_view name, Bound bound) {
-        detail::frame_runner& target = runner();
-        return {target, target.add(name, [&](detail::system_parts& parts) {
-                    detail::install_system<Declared>(target.source(), parts, std::move(bound));
-                })};
+        return add_system(name, [&](world& source, detail::system_parts& parts) {
+            detail::install_system<Declared>(source, parts, std::move(bound));
+        });
     }
+    system_settings add_system(std::string_view name,
+                               detail::function_ref<void(world&, detail::system_parts&)> build);
+    void run_frame(const detail::executor_ref& threads,
+                   const std::chrono::duration<double>* elapsed);
 
     detail::world_link link_;
     detail::frame_runner* runner_;
 };
 
 } // namespace tessera
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/schedule/detail/schedule.ipp>
+#endif

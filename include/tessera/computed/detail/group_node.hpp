@@ -1,8 +1,8 @@
 // Finds the blocks of rows that a group or an aggregate has to look at again.
 #pragma once
 
+#include <tessera/computed/detail/node_with.hpp>
 #include <tessera/computed/detail/row_function.hpp>
-#include <tessera/computed/handle.hpp>
 
 namespace tessera::detail {
 
@@ -22,20 +22,7 @@ public:
           parent_rows{rows} {}
 
     /// Its terms as filters, and then `more`.
-    [[nodiscard]] buffer<term_entry> joined_with(std::span<const term_entry> more) const {
-        buffer<term_entry> all{state.memory};
-        for (term_entry each : terms) {
-            if (each.kind == role::data) { each = {each.type, role::with}; }
-            if (each.kind != role::optional) { all.push_back(each); }
-        }
-        all.append(more);
-        for (const term_entry& each : all) {
-            if (each.kind != role::changed && each.kind != role::added) { continue; }
-            fail({"a group was given a changed or added term for ", each.type->name},
-                 "Use tessera::with: a group finds its own changes, and on_added tells of them.");
-        }
-        return all;
-    }
+    [[nodiscard]] buffer<term_entry> joined_with(std::span<const term_entry> more) const;
 
     world_state& state;
     std::span<const term_entry> terms;
@@ -119,3 +106,7 @@ template <class Base, class Function, class... Rest>
 }
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/computed/detail/group_node.ipp>
+#endif

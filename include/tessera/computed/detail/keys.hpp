@@ -5,7 +5,7 @@
 #include <tessera/computed/detail/comparable.hpp>
 #include <tessera/computed/detail/view_parts.hpp>
 
-#include <functional>
+#include <string> // declares std::hash and std::less, at a fraction of the cost of <functional>
 
 namespace tessera::detail {
 

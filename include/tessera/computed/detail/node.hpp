@@ -202,7 +202,7 @@ private:
     world_link link_; ///< first, since the rest uses the world's memory
     input_list inputs_;
     runtime_access reads_;
-    std::pmr::vector<upstream_node> upstream_;
+    std::pmr::vector<upstream_node> upstream_; ///< the captures come last
     std::pmr::vector<subscription> kept_;
     signal<> turned_dirty_;
     signal<> changed_;
@@ -218,6 +218,8 @@ private:
     std::atomic<std::uint32_t> holds_{0};
 
     std::uint64_t version_ = 0;
+    stamp evaluated_at_ = 0;
+    stamp captured_at_ = 0; ///< the `evaluated_at_` of the last node whose function read this one
     std::uint64_t polled_ = 0;
     std::uint64_t updated_ = 0;
     std::uint64_t settle_ = 0;    ///< the one of the world's settles that the next two count in

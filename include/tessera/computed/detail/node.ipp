@@ -178,14 +178,18 @@ TESSERA_DETAIL_BODY void computed_node::read_outermost() {
 /// This node's function reads another.
 TESSERA_DETAIL_BODY void computed_node::read_upstream(computed_node& other,
                                                       const refresh_frame& frame) {
-    bool is_known = false;
-    for (const upstream_node& each : upstream_) {
-        if (each.node.get() != &other) { continue; }
-        if (each.how != dependency::capture) { return; }
-        is_known = true;
+    auto each = upstream_.begin();
+    for (; each != upstream_.end() && each->how != dependency::capture; ++each) {
+        if (each->node.get() == &other) { return; }
     }
     other.refuse_if_frozen("reached, through a capture,");
 
+    // The note on `other` saves a search of the captures, of which there may be thousands. Only an
+    // incremental node has any from before this evaluation, and another may list one twice.
+    bool is_known = other.captured_at_ == evaluated_at_;
+    for (; incremental_ && !is_known && each != upstream_.end(); ++each) {
+        is_known = each->node.get() == &other;
+    }
     const node_ref alive{&other};
     const bool had_missed = std::exchange(missed_capture_, true); // the function may catch
     if (frame.room.is_spent()) [[unlikely]] {
@@ -199,6 +203,7 @@ TESSERA_DETAIL_BODY void computed_node::read_upstream(computed_node& other,
         other.refresh(upstream_of(frame.walk));
     }
     if (!is_known) { depend_on(other, dependency::capture); }
+    other.captured_at_ = evaluated_at_;
     missed_capture_ = had_missed;
 }
 
@@ -363,6 +368,7 @@ TESSERA_DETAIL_BODY refresh_request computed_node::begin_evaluation() {
     missed_capture_ = false;
     const refresh_request request{state().clock.tick(), std::exchange(outdated_, false),
                                   std::exchange(failed_, true)};
+    evaluated_at_ = request.now;
     inputs_.mark_seen(request.now, request.everything);
     return request;
 }

@@ -5,6 +5,50 @@
 
 namespace tessera::detail {
 
+/// The rows that a query matches in a range of `chunk_view`. A chunk with none is skipped.
+template <class Source>
+class masked_chunk_range {
+public:
+    /// The chunks are of archetypes that `wanted` admits.
+    masked_chunk_range(Source&& chunks, const filter& wanted)
+        : source_{std::forward<Source>(chunks)}, wanted_{&wanted} {}
+
+    class iterator : public layer_iterator<iterator, masked_chunk> {
+    public:
+        iterator(Source& source, const filter& wanted)
+            : from_{source.begin(), source.end()}, wanted_{&wanted} {
+            enter();
+        }
+
+        const masked_chunk& operator*() const noexcept { return current_; }
+        void advance() {
+            ++from_.at;
+            enter();
+        }
+        [[nodiscard]] bool done() const { return from_.done(); }
+
+    private:
+        void enter() {
+            while (!from_.done() && !view_access::select(*wanted_, *from_.at, current_)) {
+                ++from_.at;
+            }
+        }
+
+        cursor<Source> from_;
+        const filter* wanted_;
+        masked_chunk current_;
+    };
+
+    [[nodiscard]] iterator begin() { return iterator{source_.get(), *wanted_}; }
+    [[nodiscard]] range_end end() const noexcept { return {}; }
+
+private:
+    held<Source> source_;
+    const filter* wanted_;
+};
+template <class Source>
+masked_chunk_range(Source&&, const filter&) -> masked_chunk_range<Source>;
+
 // A *bottom* is a range of `archetype_view` that also has `state()` and `wanted()`. Each range here
 // holds its bottom by value, and makes the layers between afresh for each iterator.
 
@@ -94,7 +138,7 @@ public:
 
     /// The matching rows, as a range of `masked_chunk`. A chunk with none is skipped.
     [[nodiscard]] auto masked_chunks() const { return own_matches{bottom()}; }
-    /// The same, among any range of `chunk_view`.
+    /// The matching rows among any range of `chunk_view`, as a range of `masked_chunk`.
     template <class Source>
     [[nodiscard]] auto masked_chunks(Source&& among) const {
         return given_matches<decltype(bottom()), Source>{bottom(), std::forward<Source>(among)};
@@ -109,7 +153,7 @@ public:
         for (const masked_chunk& each : masked_chunks()) { total += each.count(); }
         return total;
     }
-    /// Whether none does. It stops at the first.
+    /// Whether no entity matches. It stops at the first that does.
     [[nodiscard]] bool empty() const { return masked_chunks().begin().done(); }
 
     /// Whether `archetypes()` would yield it: it has entities, and its types let them match.

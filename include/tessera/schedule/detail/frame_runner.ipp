@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tessera/schedule/detail/explain.hpp>
+#include <tessera/schedule/detail/frame_runner.hpp>
 #include <tessera/schedule/detail/stage_runner.hpp>
-#include <tessera/schedule/frame_runner.hpp>
 
 #include <cstdio>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/schedule/detail/job_signature.hpp>
-#include <tessera/schedule/detail/pass.hpp>
+#include <tessera/schedule/detail/system_parts.hpp>
 
 #include <optional>
 
@@ -121,9 +121,7 @@ class job_of<Bound, type_list<Declared...>> final : public job {
                   "first, or keep the two apart with tessera::with and tessera::without");
 
 public:
-    job_of(world& source, Bound& bound)
-        : link_{state_of(source)}, bound_{bound}, pieces_{state_of(source).memory},
-          objects_{state_of(source).memory} {
+    job_of(world& source, Bound& bound) : job{source}, bound_{bound} {
         terms = []<class... Terms>(type_list<Terms...>) {
             return table_of<Terms...>.view();
         }(typename shape::terms{});
@@ -140,24 +138,14 @@ public:
         make_pieces(1);
     }
 
-    void make_pieces(std::uint32_t count) override {
-        world& source = *link_.state("a schedule").owner;
-        while (pieces_.size() < count) {
-            pieces_.push_back(bound_.with_arguments([&](auto&... arguments) {
-                return &objects_.keep<piece_type>(source, arguments...);
-            }));
-        }
-    }
-
     void open(std::uint32_t pieces) override {
-        for (std::uint32_t at = 0; at < pieces; ++at) { pieces_[at]->template fetch<false>(); }
+        for (std::uint32_t at = 0; at < pieces; ++at) { own(at).template fetch<false>(); }
     }
 
     void narrow([[maybe_unused]] std::uint32_t piece, [[maybe_unused]] chunk_ref home,
                 [[maybe_unused]] matched_rows& chosen) override {
         if constexpr (piece_type::narrows) {
-            chosen.keep_if(
-                [&](row_index row) { return pieces_[piece]->admits(home.entities()[row]); });
+            chosen.keep_if([&](row_index row) { return own(piece).admits(home.entities()[row]); });
         }
     }
 
@@ -169,28 +157,36 @@ public:
                  first += block_rows) {
                 slice.rows = {first, smaller(first + block_rows, chosen.rows.last)};
                 if (slice.empty()) { continue; }
-                pieces_[piece]->template fetch<true>();
-                visit(*pieces_[piece], home, slice, bound);
+                own(piece).template fetch<true>();
+                visit(own(piece), home, slice, bound);
             }
         } else {
-            visit(*pieces_[piece], home, chosen, bound);
+            visit(own(piece), home, chosen, bound);
         }
     }
 
     void close(std::uint32_t pieces) override {
         for (std::uint32_t at = 1; at < pieces; ++at) {
-            pieces_[0]->parameters.merge(pieces_[at]->parameters);
+            own(0).parameters.merge(own(at).parameters);
         }
-        pieces_[0]->parameters.notify(parameter_event::finish);
+        own(0).parameters.notify(parameter_event::finish);
     }
 
     void notify(parameter_event event) override {
-        const std::size_t count = event == parameter_event::skip ? 1 : pieces_.size();
-        for (std::size_t at = 0; at < count; ++at) { pieces_[at]->parameters.notify(event); }
+        const std::size_t count = event == parameter_event::skip ? 1 : piece_count();
+        for (std::size_t at = 0; at < count; ++at) { own(at).parameters.notify(event); }
     }
-    void declare(runtime_access& out) const override { pieces_[0]->parameters.declare(out); }
+    void declare(runtime_access& out) const override { own(0).parameters.declare(out); }
 
 private:
+    void* make_piece(world& source, keeper& objects) override {
+        return bound_.with_arguments(
+            [&](auto&... arguments) { return &objects.keep<piece_type>(source, arguments...); });
+    }
+    [[nodiscard]] TESSERA_DETAIL_INLINE piece_type& own(std::size_t piece) const noexcept {
+        return *static_cast<piece_type*>(piece_at(piece));
+    }
+
     TESSERA_DETAIL_INLINE void visit(piece_type& piece, chunk_ref home, const matched_rows& chosen,
                                      const binding* bound) {
         const job_call<typename Bound::stored&, piece_type, std::index_sequence_for<Declared...>,
@@ -203,10 +199,7 @@ private:
         }
     }
 
-    world_link link_;
     Bound& bound_;
-    buffer<piece_type*> pieces_;
-    keeper objects_;
 };
 
 } // namespace tessera::detail

@@ -1,35 +1,10 @@
 // One walk over the entities that all of some jobs match.
 #pragma once
 
-#include <tessera/schedule/detail/routine.hpp>
+#include <tessera/schedule/detail/system_parts.hpp>
 #include <tessera/schedule/detail/working_set.hpp>
 
 namespace tessera::detail {
-
-/// A callable for entities or batches, with its types erased. Each piece of a pass has its own
-/// parameters; `open`, `close` and `notify` concern them all.
-class job : public parameter_holder {
-public:
-    virtual void make_pieces(std::uint32_t count) = 0;
-    virtual void open(std::uint32_t pieces) = 0;
-    /// Drops the rows that a parameter does not admit.
-    virtual void narrow(std::uint32_t piece, chunk_ref home, matched_rows& chosen) = 0;
-    /// `bound` has a binding for each data term.
-    virtual void run(std::uint32_t piece, chunk_ref home, const matched_rows& chosen,
-                     const binding* bound) = 0;
-    virtual void close(std::uint32_t pieces) = 0;
-
-    std::span<const term_entry> terms;
-    std::size_t width = 0; ///< how many of them are data terms
-    bool narrows = false;
-    bool is_const = false;
-    bool is_self_contained = false; ///< the callable holds no pointer or reference
-    bool may_have_mutable_member = false;
-    bool parameters_split = false;
-
-protected:
-    ~job() = default;
-};
 
 /// Looks each chunk up once, then runs the jobs in order over batches that stay in the cache.
 class pass : pinned {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/schedule/detail/pass.hpp>
+#include <tessera/schedule/profiler.hpp>
 
 #include <chrono>
 #include <string>
@@ -12,38 +13,6 @@ namespace tessera::detail {
 [[nodiscard]] inline std::string in_quotes(std::string_view name) {
     return std::string{'"'}.append(name).append("\"");
 }
-
-/// A run is its conditions, its `openers`, its pass if it has jobs, and its `closers`. A plain
-/// function is a lone opener.
-struct system_parts : pinned {
-    explicit system_parts(world& source) : system_parts{source, state_of(source).memory} {}
-
-    /// Takes over all of `other`'s routines and jobs or, if memory runs out, none.
-    void adopt(system_parts& other);
-
-    /// Visits what takes part in a run, in the order that it does.
-    template <class Visitor>
-    void for_each_holder(Visitor visit) const {
-        for (routine* each : conditions) { visit(*each); }
-        for (routine* each : openers) { visit(*each); }
-        for (job* each : jobs) { visit(*each); }
-        for (routine* each : closers) { visit(*each); }
-    }
-
-    buffer<routine*> conditions;
-    buffer<routine*> openers;
-    buffer<job*> jobs;
-    buffer<routine*> closers;
-    buffer<routine*> starters;
-    buffer<routine*> stoppers;
-    runtime_access declared; ///< apart from that of the parameters
-    keeper objects;
-
-private:
-    system_parts(world& source, memory_resource& memory)
-        : conditions{memory}, openers{memory}, jobs{memory}, closers{memory}, starters{memory},
-          stoppers{memory}, declared{source}, objects{memory} {}
-};
 
 enum class split_choice : std::uint8_t { automatic, allowed, forbidden };
 
@@ -139,6 +108,21 @@ public:
 
 private:
     const named_system* outer_;
+};
+
+class profiled_scope : pinned {
+public:
+    profiled_scope(profiler* listener, std::string_view name) noexcept
+        : listener_{listener}, name_{name} {
+        if (listener_ != nullptr) { listener_->begin(name_); }
+    }
+    ~profiled_scope() {
+        if (listener_ != nullptr) { listener_->end(name_); }
+    }
+
+private:
+    profiler* listener_;
+    std::string_view name_;
 };
 
 } // namespace tessera::detail

@@ -6,23 +6,6 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_COLD_BODY void system_parts::adopt(system_parts& other) {
-    const auto each_list = [&](auto use) {
-        use(openers, other.openers);
-        use(jobs, other.jobs);
-        use(closers, other.closers);
-        use(starters, other.starters);
-        use(stoppers, other.stoppers);
-    };
-    declared.add(other.declared);
-    each_list([](auto& own, auto& taken) { own.make_room(taken.size()); });
-    objects.adopt(other.objects);
-    each_list([](auto& own, auto& taken) {
-        own.append(taken.view());
-        taken.clear();
-    });
-}
-
 TESSERA_DETAIL_COLD_BODY void system_record::complete(world& source) {
     lookups.add(declared);
     for (const job* each : jobs) { each->declare(lookups); }

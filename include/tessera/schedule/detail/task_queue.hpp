@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/base/detail/utility.hpp>
-#include <tessera/schedule/executor.hpp>
+#include <tessera/schedule/detail/executor_ref.hpp>
 
 namespace tessera::detail {
 

@@ -1,9 +1,27 @@
 // Keeps the members of a group, and walks over their rows.
 #pragma once
 
-#include <tessera/computed/entity_group.hpp>
+#include <tessera/computed/detail/member_node.hpp>
 
 namespace tessera::detail {
+
+TESSERA_DETAIL_COLD_BODY
+member_node::member_node(world_state& state, const group_source& source,
+                         std::span<const term_entry> terms,
+                         std::optional<std::span<const term_entry>> handed_out)
+    : sweeping_node{state, source, terms}, entries_{state.memory}, rows_{state.memory},
+      members_{state.memory}, flat_{state.memory} {
+    if (!handed_out) { return; }
+    const buffer<term_entry> all = source.joined_with(*handed_out);
+    handed_out_.emplace(state, all.view(), source.options);
+    values_.emplace(state, all.view(), source.options);
+    add_reads(*handed_out);
+}
+
+TESSERA_DETAIL_COLD_BODY group_events& member_node::open_events() {
+    listen();
+    return events_ ? *events_ : events_.emplace(*this, core(), members_);
+}
 
 TESSERA_DETAIL_BODY entity_span member_node::entities() {
     const scoped_lock lock{guard()};

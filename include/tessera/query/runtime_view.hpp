@@ -55,7 +55,7 @@ public:
         require_access(id, false);
         return world_->read_by_id(handle, id);
     }
-    /// As `read`, and leaves a stamp.
+    /// An entity's value, which counts as written. Null if it is absent or the entity dead.
     [[nodiscard]] void* write(entity handle, component_id id) const {
         require_access(id, true);
         return world_->write_by_id(handle, id);
@@ -65,7 +65,7 @@ public:
     [[nodiscard]] byte_column<const std::byte> read(chunk_view rows, component_id id) const {
         return {column_of(rows, id, false), rows.size()};
     }
-    /// As `read`, and stamps the rows that the mask wants. Write only those.
+    /// A chunk's values. The rows that the mask wants count as written, so write only those.
     [[nodiscard]] byte_column<std::byte> write(const masked_chunk& rows, component_id id) const {
         const detail::column* const values = column_of(rows.chunk(), id, true);
         if (values != nullptr && values->stamps(detail::stamp_written) != nullptr) {

@@ -18,7 +18,7 @@ public:
     query_iterator() = default;
     TESSERA_DETAIL_INLINE explicit query_iterator(const query_core& core)
         : core_{&core}, lock_{core.state()}, use_{core.use()}, when_{core.begin_pass()} {
-        at_.among = core.walk().start();
+        at_ = {core.walk().start()};
         next_run();
     }
     query_iterator(const query_iterator&) = default;
@@ -64,7 +64,7 @@ private:
         at_ = at;
         row_ = at.run.first;
         last_ = at.run.last;
-        if (!at.among.done()) {
+        if (!at.done()) {
             done_ = false;
             return;
         }

@@ -28,6 +28,21 @@ template <class Term>
     }
 }
 
+/// A loop's own copy of a binding. A bare pointer stays in a register whatever the body may write.
+template <class Term>
+[[nodiscard]] TESSERA_DETAIL_INLINE auto local_copy(const binding& from) noexcept {
+    if constexpr (is_optional<Term>) {
+        return from;
+    } else {
+        return from.data;
+    }
+}
+template <class Term>
+[[nodiscard]] TESSERA_DETAIL_INLINE typename term<Term>::argument fetch(void* data,
+                                                                        std::size_t row) noexcept {
+    return *value_at<component_of<Term>>(data, row);
+}
+
 /// Empty for an optional component that the rows lack.
 template <class Term>
 [[nodiscard]] std::span<component_of<Term>> fetch_span(const binding& from,
@@ -92,19 +107,9 @@ struct row_loops<type_list<Data...>, std::index_sequence<Is...>> {
             plain || with_entity,
             "tessera: each calls its callable with an optional entity, then T& or const T& "
             "for each component term and T* for each maybe, in the query's order");
-        [[maybe_unused]] const binding local[] = {bound[Is]...,
-                                                  {}}; // so that writes cannot alias it
-        [[maybe_unused]] const entity* const entities = home.raw().entities();
-        for (row_range run = chosen.run_from(chosen.rows.first); !run.empty();
-             run = chosen.run_from(run.last)) {
-            const std::size_t last = run.last;
-            for (std::size_t at = run.first; at < last; ++at) {
-                if constexpr (plain) {
-                    function(fetch<Data>(local[Is], at)...);
-                } else if constexpr (with_entity) {
-                    function(entities[at], fetch<Data>(local[Is], at)...);
-                }
-            }
+        if constexpr (plain || with_entity) {
+            visit_rows<plain>(home.raw().entities(), chosen, function,
+                              local_copy<Data>(bound[Is])...);
         }
     }
 
@@ -132,6 +137,23 @@ struct row_loops<type_list<Data...>, std::index_sequence<Is...>> {
     }
 
 private:
+    template <bool Plain, class Function, class... Local>
+    TESSERA_DETAIL_INLINE static void visit_rows([[maybe_unused]] const entity* entities,
+                                                 const matched_rows& chosen, Function& function,
+                                                 const Local... local) {
+        for (row_range run = chosen.run_from(chosen.rows.first); !run.empty();
+             run = chosen.run_from(run.last)) {
+            const std::size_t last = run.last;
+            for (std::size_t at = run.first; at < last; ++at) {
+                if constexpr (Plain) {
+                    function(fetch<Data>(local, at)...);
+                } else {
+                    function(entities[at], fetch<Data>(local, at)...);
+                }
+            }
+        }
+    }
+
     // A generic callable is tried with an entity only if it needs one: its body may not compile.
     template <class Function, bool Plain>
     static constexpr bool takes_entity() noexcept {

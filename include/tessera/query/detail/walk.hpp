@@ -71,10 +71,9 @@ private:
 
 /// Where range-for stands: a run of matching rows, and where to look for the next. It holds one
 /// block's mask and not a chunk's, so that it fits in registers.
-struct run_position {
-    walk_position among;
-    row_range run;
-    row_index searched = 0;  ///< the chunk's rows before this one have been looked at
+struct run_position : walk_position {
+    row_index searched = 0; ///< the chunk's rows before this one have been looked at
+    row_range run{};
     std::uint64_t later = 0; ///< the matches after `run` in its block
 };
 

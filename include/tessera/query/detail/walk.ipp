@@ -95,8 +95,8 @@ TESSERA_DETAIL_BODY chunk_ref query_walk::next_run(run_position& at, stamp when,
         return {};
     }
     matched_rows chosen;
-    for (; !at.among.done(); at.among.next_chunk(), at.searched = 0) {
-        const chunk_ref home = at.among.home();
+    for (; !at.done(); at.next_chunk(), at.searched = 0) {
+        const chunk_ref home = at.home();
         const bool enters = at.searched == 0;
         if (enters) {
             if (!wanted.select(home, chosen)) { continue; }

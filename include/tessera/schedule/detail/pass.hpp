@@ -25,7 +25,8 @@ public:
     }
 
     /// `rows` starts at a block, in a chunk that the walk gave. `next` follows `home`, if any does.
-    void run(std::uint32_t piece, chunk_ref home, chunk_ref next, row_range rows) {
+    TESSERA_DETAIL_INLINE void run(std::uint32_t piece, chunk_ref home, chunk_ref next,
+                                   row_range rows) {
         matched_rows chosen;
         if (!core_.wanted().select(home, rows, chosen)) { return; }
         for (std::size_t at = 0; narrows_ && at < jobs_.size(); ++at) {

@@ -31,7 +31,7 @@ public:
         }
     }
 
-    /// As `require`, where nothing follows `second` yet.
+    /// A quicker `put_before`, for when nothing follows `second` yet.
     void inherit(std::size_t first, std::size_t second) noexcept {
         for (std::size_t word = 0; word < words_; ++word) { row(second)[word] |= row(first)[word]; }
         row(second)[first / 64] |= std::uint64_t{1} << (first % 64);

@@ -142,7 +142,7 @@ class Library:
             if declared.kind == Kind.NAMESPACE:
                 if declared.spelling != "detail":
                     self.read_namespace(declared, f"{scope}::{declared.spelling}")
-            elif declared.semantic_parent.kind == Kind.NAMESPACE:  # not a member's definition
+            elif declared.semantic_parent.spelling == space.spelling:  # not defined for another
                 header = Path(declared.location.file.name).relative_to(self.root / "include")
                 for offer in offers_of(declared, scope):
                     self.declared_in.setdefault(offer, set()).add(header.as_posix())

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check that features reach storage only through the four seams, and that the core names none.
+"""Check that features reach storage only through the four seams.
 
 usage: check_seams.py [LAYER_OR_FILE...]
 """
@@ -20,7 +20,8 @@ RAW_NAMES = (
 )
 RAW_ACCESS = re.compile(
     rf"(?<![\w.>])({'|'.join(RAW_NAMES.split())})\s*(?:[&*>{{]|::|\s[a-z_]+\b)"
-    r"|(?:\.|->)(raw\(|storage\(|locate\(|listed\.|archetypes\.|chunks[.\[]|entities\.find)"
+    r"|(?:\.|->)(raw\(|storage\(|locate\(|listed\.|archetypes\.|chunks[.\[])"
+    r"|\.entities\.(find|records|living)\b"
     r"|\]\.(latest|watchers|pool|observed)\b"
 )
 STORAGE_INCLUDE = re.compile(r"#include <tessera/storage/detail/(\w+)")

@@ -80,6 +80,7 @@ private:
 template <>
 struct system_parameter<hierarchy> {
     using access = access_set<const link<child_of>, const name>;
+    static constexpr bool splittable = true;
 
     explicit system_parameter(world& over) : reader_{over} {}
     hierarchy& get() noexcept { return reader_; }

@@ -114,6 +114,7 @@ private:
 template <class Relation>
 struct system_parameter<relation<Relation>> {
     using access = access_set<const link<Relation>, const Relation>;
+    static constexpr bool splittable = true;
 
     explicit system_parameter(world& over) : reader_{over} {}
     relation<Relation>& get() noexcept { return reader_; }

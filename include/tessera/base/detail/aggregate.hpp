@@ -70,11 +70,12 @@ constexpr initialisers list_with_array() {
 /// Lengthens a list that `T` takes until it has every member.
 template <class T, initialisers List>
 constexpr initialisers longest_list() {
-    if constexpr (List.count >= most_probed_members) {
+    if constexpr (List.count >=
+                  most_probed_members) { // NOLINT(bugprone-branch-clone): in this order
         return List;
     } else if constexpr (takes<T, List.with_members(1)>) {
         return longest_list<T, List.with_members(1)>();
-    } else if constexpr (List.is_braced) { // NOLINT(bugprone-branch-clone): the order matters
+    } else if constexpr (List.is_braced) {
         return List;
     } else if constexpr (List.arrays == initialisers::most_arrays) {
         return takes<T, List.with_members(1).braced()> ? longest_list<T, List.braced()>() : List;

@@ -206,9 +206,10 @@ private:
         std::size_t count = 0;
         for (const archetype_entry& entry : data_.listed.all()) {
             if (entry.type->used == 0) { continue; }
-            if (count == scratch_.archetypes.size() || scratch_.archetypes[count++] != entry.type) {
+            if (count == scratch_.archetypes.size() || scratch_.archetypes[count] != entry.type) {
                 return false;
             }
+            ++count;
         }
         return true;
     }

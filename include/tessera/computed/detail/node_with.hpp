@@ -1,7 +1,7 @@
 // How computeds and groups take parameters, and become parameters.
 #pragma once
 
-#include <tessera/computed/handle.hpp>
+#include <tessera/computed/computed_base.hpp>
 #include <tessera/query/access_query.hpp>
 #include <tessera/schedule/detail/parameter_list.hpp>
 

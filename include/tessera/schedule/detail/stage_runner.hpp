@@ -48,7 +48,7 @@ public:
 
 private:
     void distrust_timings_after_growth() noexcept {
-        const std::size_t size = state_.entities.living;
+        const std::size_t size = entity_count(state_);
         if (size > 2 * timed_size_ + block_rows) {
             for (stage* each : graph_->stages()) {
                 for (std::size_t at = 0; at < each->steps.size(); ++at) {

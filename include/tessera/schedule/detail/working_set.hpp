@@ -29,7 +29,7 @@ public:
 
     /// Whether the pass is likely to wait for memory, and to use all that `read_ahead` brings.
     [[nodiscard]] bool is_worth_reading_ahead() const noexcept {
-        return !skips_rows_ && state_.entities.living * row_bytes_ > cached_bytes;
+        return !skips_rows_ && entity_count(state_) * row_bytes_ > cached_bytes;
     }
 
     /// Asks for one share of the batch after `present`. With a share before each job, memory is not

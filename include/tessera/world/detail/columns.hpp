@@ -186,6 +186,10 @@ struct row_place {
 [[nodiscard]] inline bool is_alive(const store& data, entity handle) noexcept {
     return data.entities.find(handle) != nullptr;
 }
+/// How many entities are alive.
+[[nodiscard]] inline std::size_t entity_count(const store& data) noexcept {
+    return data.entities.living;
+}
 /// Every entity's index is below this.
 [[nodiscard]] inline std::size_t entity_index_limit(const store& data) noexcept {
     return data.entities.records.size();

@@ -45,11 +45,6 @@ OTHERS = (
 HIDDEN = (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
 # Private hooks that the traits of a link inherit from a class in `detail`. No manual names them.
 NOT_PROMISED = {"tessera::component_traits::finder", "tessera::component_traits::annex"}
-# This was in `detail`, but a definition with a qualified name hides that from the parser.
-NOT_PROMISED |= {
-    "tessera::signal_access",
-    "tessera::signal_access::is_current_subscribed with 1 arguments",
-}
 LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
 PUBLIC_MACRO = re.compile(r"\bTESSERA_(?!DETAIL_)[A-Z_]+\b")
 

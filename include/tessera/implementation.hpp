@@ -63,7 +63,7 @@
 #include <tessera/storage/detail/chunk_directory.ipp>
 #include <tessera/storage/detail/component_registry.ipp>
 #include <tessera/storage/detail/row_changes.ipp>
-#include <tessera/storage/detail/row_marks.ipp>
+#include <tessera/storage/detail/row_metadata.ipp>
 #include <tessera/storage/detail/runtime_type.ipp>
 #include <tessera/storage/detail/store.ipp>
 #include <tessera/storage/detail/type_identity.ipp>

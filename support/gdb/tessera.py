@@ -56,13 +56,13 @@ def value_text(component_type: gdb.Value, address: gdb.Value) -> str:
 
 
 def is_marked(column: gdb.Value, which: str, row: int) -> bool:
-    if not column["marks"] or not column["marks"][which]:
+    if not column["metadata"] or not column["metadata"][which]:
         return False
-    return bool(int(column["marks"][which]["mask"]["words"][row // 64]) >> (row % 64) & 1)
+    return bool(int(column["metadata"][which]["mask"]["words"][row // 64]) >> (row % 64) & 1)
 
 
 def sparse_value(column: gdb.Value, row: int) -> gdb.Value:
-    rows = column["marks"]["sparse"]
+    rows = column["metadata"]["sparse"]
     index, _ = split_handle(rows["entities"][row])
     page, slot = divmod(index, PAGE_SLOTS)
     return data_of(rows["pool"]["by_owner_"]["pages_"])[page]["values"][slot]
@@ -79,9 +79,9 @@ def cell_text(column: gdb.Value, row: int) -> str:
 def components_text(state: gdb.Value, place: int) -> str:
     home, row = divmod(place, 1 << ROW_BITS)
     chunk = data_of(state["chunks"]["chunks_"])[home]
-    table = (chunk + 1).cast(data_of(chunk["guests"]).type)
+    table = (chunk + 1).cast(data_of(chunk["sparse_columns"]).type)
     columns = [table[at] for at in range(1, int(chunk["column_count"]))]
-    columns += [guest for guest in elements(chunk["guests"]) if is_marked(guest, "present", row)]
+    columns += [sparse_column for sparse_column in elements(chunk["sparse_columns"]) if is_marked(sparse_column, "present", row)]
     text = "{" + ", ".join(cell_text(column, row) for column in columns) + "}"
     return f"{text} (disabled)" if is_marked(table[0], "disabled", row) else text
 

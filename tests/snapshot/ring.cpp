@@ -172,9 +172,9 @@ TEST_CASE_METHOD(world_fixture, "a world that has lost its ring is stamped no mo
     {
         ts::snapshot_ring history{world, 1};
         history.capture(0);
-        CHECK(state.locate(e).home->owner->marked);
+        CHECK(state.locate(e).home->owner->has_metadata);
     }
-    CHECK_FALSE(state.locate(e).home->owner->marked);
+    CHECK_FALSE(state.locate(e).home->owner->has_metadata);
 }
 
 TEST_CASE_METHOD(world_fixture, "a rollback undoes a write to a row that joined mid-loop") {

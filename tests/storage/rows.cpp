@@ -53,7 +53,7 @@ TEST_CASE("a mask's searches agree with a scan of its bits") {
     }
 }
 
-TEST_CASE("stamping a range marks its rows exactly, or else their blocks") {
+TEST_CASE("stamping a range metadata its rows exactly, or else their blocks") {
     const row_mask some = random_mask(1);
     for (const row_range rows : awkward_ranges()) {
         for (const row_mask* mask : {&some, static_cast<const row_mask*>(nullptr)}) {

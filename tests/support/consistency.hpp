@@ -61,7 +61,7 @@ private:
     void check(const chunk& home, const column& values) {
         const component_record& record = data_.components[values.id];
         expect(values.type->sparse == (values.present_rows() != nullptr),
-               "guests, and only guests, are sparse");
+               "sparse columns, and only sparse columns, are sparse");
         expect(values.type->sparse ||
                    reinterpret_cast<std::uintptr_t>(values.data) % values.type->alignment == 0,
                "a column is aligned");
@@ -81,9 +81,9 @@ private:
                        "a row's stamp is set, and within every summary");
             }
         }
-        if (values.marks == nullptr) { return; }
-        expect(home.owner->marked, "an archetype knows that it is marked");
-        for (const row_flags* flags : {values.marks->present, values.marks->disabled}) {
+        if (values.metadata == nullptr) { return; }
+        expect(home.owner->has_metadata, "an archetype knows that it is marked");
+        for (const row_flags* flags : {values.metadata->present, values.metadata->disabled}) {
             expect(flags == nullptr || (flags->count == flags->mask.count(home.rows()) &&
                                         flags->count == flags->mask.count({0, most_rows})),
                    "flags are counted, and clear in vacant rows");
@@ -98,9 +98,9 @@ private:
                    "a row with a bit is special");
         }
         if (values.type->sparse && values.type->size != 0) {
-            expect(values.marks->sparse.entities == home.entities(),
-                   "a guest knows its rows' entities");
-            pooled_[index_of(values.id)] += values.marks->present->count;
+            expect(values.metadata->sparse.entities == home.entities(),
+                   "a sparse column knows its rows' entities");
+            pooled_[index_of(values.id)] += values.metadata->present->count;
         }
     }
 

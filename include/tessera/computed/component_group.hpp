@@ -48,7 +48,7 @@ private:
     template <class Predicate, class... Inputs>
     static detail::node_ref build(detail::group_source source, Predicate predicate,
                                   Inputs&... inputs) {
-        const std::span<const detail::term_entry> own = detail::table_of<Terms...>.view();
+        const detail::slice<const detail::term_entry> own = detail::table_of<Terms...>.view();
         const detail::buffer<detail::term_entry> all = source.joined_with(own);
         source.terms = all.view();
         return detail::make_group<detail::member_node>(source, std::move(predicate),

@@ -70,7 +70,7 @@ public:
     sync_report sync() {
         core_.require_idle("sync");
         batches_.clear();
-        const std::span<detail::batch_state* const> synced = core_.sync();
+        const detail::slice<detail::batch_state* const> synced = core_.sync();
         batches_.make_room(synced.size());
         for (const detail::batch_state* each : synced) {
             if (each->allocated && each->instances != 0) {

@@ -34,7 +34,7 @@ public:
         void enter() {
             for (; !from_.done(); ++from_.at) {
                 const masked_chunk& next = *from_.at; // may be a temporary
-                chosen_ = detail::view_access::selection(next);
+                chosen_ = detail::view_access::matched(next);
                 if (chosen_.rows.empty()) { continue; }
                 if (rows_ == nullptr) {
                     lock_ = detail::pass_lock{detail::view_access::state(next.chunk())};

@@ -122,7 +122,7 @@ public:
     template <class... Ts>
     std::size_t add_all(const Ts&... values) const {
         static_assert(sizeof...(Ts) != 0, "tessera: add_all takes values, as in add_all(frozen{})");
-        return change_all([&](detail::world_state& state, detail::selection& chosen) {
+        return change_all([&](detail::world_state& state, detail::bulk_targets& chosen) {
             detail::add_copies(state, chosen, detail::staged<Ts>{state.memory, values}.get()...);
         });
     }
@@ -130,25 +130,25 @@ public:
     /// Removes components from every match, by whole chunks where it can. Returns how many matched.
     template <class T, class... Ts>
     std::size_t remove_all() const {
-        return change_all([](detail::world_state& state, detail::selection& chosen) {
-            detail::remove_from_selection(
+        return change_all([](detail::world_state& state, detail::bulk_targets& chosen) {
+            detail::remove_from_targets(
                 state, chosen, detail::removing<std::remove_cv_t<T>, std::remove_cv_t<Ts>...>);
         });
     }
 
     /// Destroys every match, and returns how many there were.
     std::size_t destroy_all() const {
-        return change_all([](detail::world_state& state, detail::selection& chosen) {
-            detail::destroy_selection(state, chosen);
+        return change_all([](detail::world_state& state, detail::bulk_targets& chosen) {
+            detail::destroy_targets(state, chosen);
         });
     }
 
 private:
     friend struct detail::query_access;
 
-    std::size_t
-    change_all(detail::function_ref<void(detail::world_state&, detail::selection&)> change) const {
-        detail::selection chosen{core_.state()};
+    std::size_t change_all(
+        detail::function_ref<void(detail::world_state&, detail::bulk_targets&)> change) const {
+        detail::bulk_targets chosen{core_.state()};
         detail::require_unlocked(core_.state(), "changed all the matches of a query");
         core_.walk().select_all(chosen);
         const std::size_t found = chosen.size();

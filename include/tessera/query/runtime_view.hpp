@@ -69,7 +69,7 @@ public:
     [[nodiscard]] byte_column<std::byte> write(const masked_chunk& rows, component_id id) const {
         const detail::column* const values = column_of(rows.chunk(), id, true);
         if (values != nullptr && values->stamps(detail::stamp_written) != nullptr) {
-            stamp_present(*values, detail::view_access::selection(rows));
+            stamp_present(*values, detail::view_access::matched(rows));
         }
         return {values, rows.chunk().size()};
     }

@@ -75,32 +75,32 @@ public:
     masked_chunk() = default;
     /// Every row of the chunk.
     explicit masked_chunk(chunk_view whole) noexcept : chunk_{whole} {
-        selection_.rows = {0, static_cast<detail::row_index>(whole.size())};
+        matched_.rows = {0, static_cast<detail::row_index>(whole.size())};
     }
 
     /// The whole chunk.
     [[nodiscard]] chunk_view chunk() const noexcept { return chunk_; }
     /// False if every row is wanted, so that a loop need not ask.
-    [[nodiscard]] bool has_mask() const noexcept { return selection_.masked; }
+    [[nodiscard]] bool has_mask() const noexcept { return matched_.masked; }
     /// Whether a row of the chunk is wanted.
     [[nodiscard]] bool contains(std::size_t row) const noexcept {
-        return row < selection_.rows.last &&
-               (!selection_.masked || selection_.mask.test(static_cast<detail::row_index>(row)));
+        return row < matched_.rows.last &&
+               (!matched_.masked || matched_.mask.test(static_cast<detail::row_index>(row)));
     }
     /// How many rows are wanted.
-    [[nodiscard]] std::size_t count() const noexcept { return selection_.count(); }
+    [[nodiscard]] std::size_t count() const noexcept { return matched_.count(); }
 
     /// Drops the rows for which `wanted(row)` is false.
     template <class Predicate>
     void keep_if(Predicate wanted) {
-        selection_.keep_if([&](detail::row_index row) { return wanted(std::size_t{row}); });
+        matched_.keep_if([&](detail::row_index row) { return wanted(std::size_t{row}); });
     }
 
 private:
     friend struct detail::view_access;
 
     chunk_view chunk_;
-    detail::matched_rows selection_;
+    detail::matched_rows matched_;
 };
 
 namespace detail {
@@ -115,13 +115,13 @@ struct view_access {
     static const world_state& state(chunk_view of) noexcept { return *of.state_; }
     static archetype& raw(archetype_view of) noexcept { return *of.type_; }
     static chunk& raw(chunk_view of) noexcept { return *of.home_; }
-    static matched_rows& selection(masked_chunk& of) noexcept { return of.selection_; }
-    static const matched_rows& selection(const masked_chunk& of) noexcept { return of.selection_; }
+    static matched_rows& matched(masked_chunk& of) noexcept { return of.matched_; }
+    static const matched_rows& matched(const masked_chunk& of) noexcept { return of.matched_; }
 
     /// Points `out` at the matches in a chunk, and returns whether there are any.
     static bool select(const filter& wanted, chunk_view from, masked_chunk& out) noexcept {
         out.chunk_ = from;
-        return wanted.select(*from.home_, out.selection_);
+        return wanted.select(*from.home_, out.matched_);
     }
 };
 

@@ -68,9 +68,9 @@ template <class Relation>
 template <class Relation, bool IsList>
 struct relation_part_traits {
     static constexpr auto storage = tessera::storage::sparse;
-    static constexpr relation_annex hooks{
+    static constexpr relation_hooks hooks{
         {add_dying_sources, end_links_of_dying, cut_held_links, IsList}, &relation_of<Relation>};
-    static constexpr const void* annex = static_cast<const link_hooks*>(&hooks);
+    static constexpr const void* relation_info = static_cast<const link_hooks*>(&hooks);
 };
 
 template <class Relation, side End>

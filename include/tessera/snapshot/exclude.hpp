@@ -11,7 +11,7 @@ namespace detail {
 template <class T>
 constexpr void require_no_link() noexcept {
     static_assert(
-        !requires { component_traits<T>::annex; },
+        !requires { component_traits<T>::relation_info; },
         "tessera: links cannot be excluded, and a schema takes them by add_relation<R>");
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <tessera/base/detail/memory.hpp>
+#include <tessera/base/detail/slice.hpp>
+#include <tessera/base/entity.hpp>
 
 #include <span>
 
@@ -71,6 +73,11 @@ private:
 template <class T>
 class buffer : public untyped_buffer {
 public:
+    /// A `std::span` for the types that the public calls hand out.
+    using view_type = std::conditional_t<std::is_arithmetic_v<T> || std::is_enum_v<T> ||
+                                             std::is_same_v<T, entity>,
+                                         std::span<T>, slice<T>>;
+
     explicit buffer(memory_resource& memory) noexcept
         : untyped_buffer{memory, sizeof(T), alignof(T)} {
         static_assert(std::is_trivially_copyable_v<T>);
@@ -83,7 +90,7 @@ public:
         return data()[at];
     }
     [[nodiscard]] T& back() const noexcept { return data()[size_ - 1]; }
-    [[nodiscard]] std::span<T> view() const noexcept { return {data(), size_}; }
+    [[nodiscard]] view_type view() const noexcept { return {data(), size_}; }
 
     TESSERA_DETAIL_INLINE void push_back(T value) { *extend(1) = value; }
 
@@ -94,7 +101,7 @@ public:
         return end() - count;
     }
 
-    void append(std::span<const T> values) { append_values(values.data(), values.size()); }
+    void append(slice<const T> values) { append_values(values.data(), values.size()); }
 
     /// Moves up the values from `at` on.
     void insert(std::size_t at, T value) {

@@ -13,12 +13,12 @@ struct net_change {
 };
 
 /// `group` has one target, and only its first command may create that. Returns false if it is dead.
-bool apply_folded(world_state& state, pending_entities& pending, std::span<const command> group,
+bool apply_folded(world_state& state, pending_entities& pending, slice<const command> group,
                   buffer<net_change>& changes);
 
 /// How many of `rest`, at least one, can be made as one move. It does not depend on who observes,
 /// since the order of rows would then.
-[[nodiscard]] std::size_t foldable(std::span<const command> rest);
+[[nodiscard]] std::size_t foldable(slice<const command> rest);
 
 } // namespace tessera::detail
 

@@ -26,7 +26,7 @@ inline void finish_renewal(world_state& state, entity target, component_id id) {
 }
 
 TESSERA_DETAIL_BODY bool apply_folded(world_state& state, pending_entities& pending,
-                                      std::span<const command> group, buffer<net_change>& changes) {
+                                      slice<const command> group, buffer<net_change>& changes) {
     const entity named = group.front().target;
     const bool creates = group.front().kind->does == action::create;
     const entity target = creates ? entity{} : pending.real(named);
@@ -98,7 +98,7 @@ TESSERA_DETAIL_BODY bool apply_folded(world_state& state, pending_entities& pend
     return found;
 }
 
-TESSERA_DETAIL_BODY std::size_t foldable(std::span<const command> rest) {
+TESSERA_DETAIL_BODY std::size_t foldable(slice<const command> rest) {
     std::size_t count = 0;
     bool hooked = false;
     for (const command& each : rest) {

@@ -7,7 +7,7 @@ namespace tessera::detail {
 
 /// Applies some of the first commands, but never the last, with the result that applying them in
 /// turn would have. Returns how many. The first one's kind has a `run_key`.
-inline std::size_t move_together(world_state& state, std::span<const command> rest) {
+inline std::size_t move_together(world_state& state, slice<const command> rest) {
     const command_kind* const kind = rest[0].kind;
     const chunk* const home = state.locate(rest[0].target).home;
     const chunk* const second = state.locate(rest[1].target).home;
@@ -24,7 +24,7 @@ inline std::size_t move_together(world_state& state, std::span<const command> re
         const bool folds = run[i + 1].target == run[i].target;
         return run[i].kind == kind && !folds ? run[i].target : entity{};
     };
-    const row_range rows = path.source->marked || path.target->marked
+    const row_range rows = path.source->has_metadata || path.target->has_metadata
                                ? move_run<true>(state, path, open, rest.size() - 1, next)
                                : move_run<false>(state, path, open, rest.size() - 1, next);
     if (kind->place != nullptr) { kind->place(run, path, open, rows); }

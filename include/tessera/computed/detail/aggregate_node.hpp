@@ -69,8 +69,8 @@ class aggregate_node : public sweeping_node<value_node<typename folding<Fold, V>
     using part = typename rules::part;
 
 protected:
-    aggregate_node(world_state& state, const group_source& source,
-                   std::span<const term_entry> terms, Fold how)
+    aggregate_node(world_state& state, const group_source& source, slice<const term_entry> terms,
+                   Fold how)
         : aggregate_node::sweeping_node{state, source, terms}, how_{std::move(how)},
           chunks_{&state.memory} {}
     ~aggregate_node() = default;

@@ -22,10 +22,10 @@ public:
           parent_rows{rows} {}
 
     /// Its terms as filters, and then `more`.
-    [[nodiscard]] buffer<term_entry> joined_with(std::span<const term_entry> more) const;
+    [[nodiscard]] buffer<term_entry> joined_with(slice<const term_entry> more) const;
 
     world_state& state;
-    std::span<const term_entry> terms;
+    slice<const term_entry> terms;
     query_options options;
     computed_node* parent = nullptr;
     const stamped_rows* parent_rows = nullptr;
@@ -37,7 +37,7 @@ template <class Base>
 class sweeping_node : public Base {
 protected:
     /// `terms` are those of the function that is called for each row.
-    sweeping_node(world_state& state, const group_source& source, std::span<const term_entry> terms)
+    sweeping_node(world_state& state, const group_source& source, slice<const term_entry> terms)
         : Base{state},
           blocks_{state, source.joined_with(terms).view(), source.options, source.parent_rows} {
         this->set_incremental();

@@ -6,7 +6,7 @@
 namespace tessera::detail {
 
 TESSERA_DETAIL_COLD_BODY buffer<term_entry>
-group_source::joined_with(std::span<const term_entry> more) const {
+group_source::joined_with(slice<const term_entry> more) const {
     buffer<term_entry> all{state.memory};
     for (term_entry each : terms) {
         if (each.kind == role::data) { each = {each.type, role::with}; }

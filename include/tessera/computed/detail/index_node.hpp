@@ -22,7 +22,7 @@ public:
     [[nodiscard]] std::size_t key_count() const noexcept { return buckets_.size(); }
 
 protected:
-    index_node(world_state& state, const group_source& source, std::span<const term_entry> terms,
+    index_node(world_state& state, const group_source& source, slice<const term_entry> terms,
                std::nullptr_t /*options*/)
         : keyed_node<Key>{state, source, terms}, buckets_{&state.memory}, spare_{&state.memory},
           edited_{state.memory}, tail_{state.memory} {}

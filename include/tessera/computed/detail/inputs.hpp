@@ -13,7 +13,7 @@ public:
         : state_{state}, queries_{state.memory}, resources_{state.memory} {}
     ~input_list();
 
-    void add_query(std::span<const term_entry> terms, query_options options = {});
+    void add_query(slice<const term_entry> terms, query_options options = {});
 
     /// Which entities there are, and which components they have.
     void add_structure() { add_query({}, every_row); }

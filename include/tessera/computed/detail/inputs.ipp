@@ -9,7 +9,7 @@ TESSERA_DETAIL_COLD_BODY input_list::~input_list() {
     for (query_delta*& each : queries_) { unmake(state_.memory, each); }
 }
 
-TESSERA_DETAIL_COLD_BODY void input_list::add_query(std::span<const term_entry> terms,
+TESSERA_DETAIL_COLD_BODY void input_list::add_query(slice<const term_entry> terms,
                                                     query_options options) {
     queries_.make_room(1);
     queries_.push_back(make<query_delta>(state_.memory, state_, terms, options));

@@ -22,7 +22,7 @@ class keyed_node : public sweeping_node<computed_node> {
 protected:
     using entry = keyed_entity<Key>;
 
-    keyed_node(world_state& state, const group_source& source, std::span<const term_entry> terms)
+    keyed_node(world_state& state, const group_source& source, slice<const term_entry> terms)
         : sweeping_node{state, source, terms}, recycled_{state.memory}, entries_{state.memory} {}
     ~keyed_node() = default;
 

@@ -31,8 +31,8 @@ public:
 
 protected:
     /// `handed_out` are the terms of a component group. `source` has them too.
-    member_node(world_state& state, const group_source& source, std::span<const term_entry> terms,
-                std::optional<std::span<const term_entry>> handed_out);
+    member_node(world_state& state, const group_source& source, slice<const term_entry> terms,
+                std::optional<slice<const term_entry>> handed_out);
     ~member_node() = default;
 
     template <class RowsOf>

@@ -7,8 +7,8 @@ namespace tessera::detail {
 
 TESSERA_DETAIL_COLD_BODY
 member_node::member_node(world_state& state, const group_source& source,
-                         std::span<const term_entry> terms,
-                         std::optional<std::span<const term_entry>> handed_out)
+                         slice<const term_entry> terms,
+                         std::optional<slice<const term_entry>> handed_out)
     : sweeping_node{state, source, terms}, entries_{state.memory}, rows_{state.memory},
       members_{state.memory}, flat_{state.memory} {
     if (!handed_out) { return; }

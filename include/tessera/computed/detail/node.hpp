@@ -152,7 +152,7 @@ protected:
 
     /// Stamps are shared by rows that filters keep apart, so it drops the filters.
     void add_reads(access_span entries);
-    void add_reads(std::span<const term_entry> terms);
+    void add_reads(slice<const term_entry> terms);
     void depend_on(computed_node& other, dependency how);
 
     /// From now on, looks whenever the world settles.

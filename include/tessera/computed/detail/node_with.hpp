@@ -95,8 +95,7 @@ template <class T>
 inline constexpr bool is_removal_reader<removed<T>> = true;
 
 template <class... Terms>
-[[nodiscard]] std::span<const term_entry>
-entries_of_query(const query<Terms...>* /*type*/) noexcept {
+[[nodiscard]] slice<const term_entry> entries_of_query(const query<Terms...>* /*type*/) noexcept {
     return table_of<Terms...>.view();
 }
 

@@ -27,7 +27,7 @@ public:
     }
 
 protected:
-    sorted_node(world_state& state, const group_source& source, std::span<const term_entry> terms,
+    sorted_node(world_state& state, const group_source& source, slice<const term_entry> terms,
                 Compare compare)
         : keyed_node<Key>{state, source, terms}, sorted_{state.memory, std::move(compare)},
           flat_{state.memory} {}

@@ -15,9 +15,9 @@ public:
         for (batch_state*& each : batches_) { unmake(batches_.memory(), each); }
     }
 
-    [[nodiscard]] std::span<batch_state* const> all() const noexcept { return batches_.view(); }
+    [[nodiscard]] slice<batch_state* const> all() const noexcept { return batches_.view(); }
     /// By ascending id, as of the last `list_activated`.
-    [[nodiscard]] std::span<batch_state* const> active() const noexcept { return active_.view(); }
+    [[nodiscard]] slice<batch_state* const> active() const noexcept { return active_.view(); }
 
     /// Makes it active.
     [[nodiscard]] batch_state& find_or_add(render_id id) {

@@ -19,7 +19,7 @@ public:
     }
 
     /// In the query's order. Their chunks are valid until the world's membership changes.
-    [[nodiscard]] std::span<chunk_image* const> images() const noexcept { return order_.view(); }
+    [[nodiscard]] slice<chunk_image* const> images() const noexcept { return order_.view(); }
 
     /// Null if the last walk did not meet the chunk.
     [[nodiscard]] const chunk_image* find(chunk_index index) const noexcept {

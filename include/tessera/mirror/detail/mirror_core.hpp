@@ -23,7 +23,7 @@ struct instance_order {
 class mirror_core : pinned {
 public:
     /// The terms require `render_id`.
-    mirror_core(world_state& state, std::span<const term_entry> terms, const any_device& device);
+    mirror_core(world_state& state, slice<const term_entry> terms, const any_device& device);
     ~mirror_core();
 
     [[nodiscard]] world_state& state() const { return link_.state("a mirror"); }
@@ -44,7 +44,7 @@ public:
     /// Frees all that syncs have made.
     void release() noexcept;
     /// Returns the batches that have rows, by ascending id.
-    std::span<batch_state* const> sync();
+    slice<batch_state* const> sync();
 
 private:
     struct contents;

@@ -17,8 +17,7 @@ struct mirror_core::contents {
     uploader sender;
 };
 
-TESSERA_DETAIL_COLD_BODY mirror_core::mirror_core(world_state& state,
-                                                  std::span<const term_entry> terms,
+TESSERA_DETAIL_COLD_BODY mirror_core::mirror_core(world_state& state, slice<const term_entry> terms,
                                                   const any_device& device)
     : link_{state}, query_{state, terms, {}}, render_ids_{id_of(state, type_of<render_id>)},
       watchers_{state}, properties_{state}, device_{device} {
@@ -117,7 +116,7 @@ TESSERA_DETAIL_BODY void mirror_core::order_instances(bool rearranged) {
     }
 }
 
-TESSERA_DETAIL_BODY std::span<batch_state* const> mirror_core::sync() {
+TESSERA_DETAIL_BODY slice<batch_state* const> mirror_core::sync() {
     world_state& world = state();
     const scoped_count busy{syncs_};
     computed_node* const group = order_.group.get();

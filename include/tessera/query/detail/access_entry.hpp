@@ -1,6 +1,7 @@
 // One line of an access set, and the rule for when two sets conflict.
 #pragma once
 
+#include <tessera/base/detail/slice.hpp>
 #include <tessera/storage/detail/component_type.hpp>
 
 #include <span>
@@ -33,7 +34,7 @@ struct access_entry {
     }
 };
 
-using access_span = std::span<const access_entry>;
+using access_span = slice<const access_entry>;
 
 [[nodiscard]] constexpr bool claims_world(access_span set) noexcept {
     for (const access_entry& entry : set) {

@@ -17,7 +17,7 @@ TESSERA_DETAIL_BODY masked_chunk changed_rows(const watch& watched, chunk_view r
     const detail::row_mask* const present = values ? values.present_rows() : nullptr;
 
     masked_chunk changed{rows};
-    detail::matched_rows& chosen = detail::view_access::selection(changed);
+    detail::matched_rows& chosen = detail::view_access::matched(changed);
     if (!stale.any()) { chosen.rows = {0, 0}; }
     chosen.keep([&](detail::block_index block, std::uint64_t bits) {
         return stale.among(block, present != nullptr ? bits & present->words[block] : bits);

@@ -12,7 +12,7 @@ namespace tessera::detail {
 class query_delta : pinned {
 public:
     /// `changed` and `added` among the terms count as `with`.
-    query_delta(world_state& state, std::span<const term_entry> terms, query_options options = {});
+    query_delta(world_state& state, slice<const term_entry> terms, query_options options = {});
 
     [[nodiscard]] const query_core& core() const noexcept { return core_; }
 
@@ -101,7 +101,7 @@ struct stale_blocks {
 class block_sweep : pinned {
 public:
     /// Only the rows in `among` count as matches, unless it is null.
-    block_sweep(world_state& state, std::span<const term_entry> terms, query_options options,
+    block_sweep(world_state& state, slice<const term_entry> terms, query_options options,
                 const stamped_rows* among);
 
     query_delta matches;

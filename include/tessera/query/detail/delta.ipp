@@ -6,7 +6,7 @@
 namespace tessera::detail {
 
 [[nodiscard]] inline buffer<term_entry> without_tracking(memory_resource& memory,
-                                                         std::span<const term_entry> terms) {
+                                                         slice<const term_entry> terms) {
     buffer<term_entry> plain{memory};
     plain.append(terms);
     for (term_entry& each : plain) {
@@ -20,8 +20,7 @@ namespace tessera::detail {
     return rows.empty() ? 0 : row_range{rows.first_block(), rows.last_block()}.bits_in(0);
 }
 
-TESSERA_DETAIL_COLD_BODY query_delta::query_delta(world_state& state,
-                                                  std::span<const term_entry> terms,
+TESSERA_DETAIL_COLD_BODY query_delta::query_delta(world_state& state, slice<const term_entry> terms,
                                                   query_options options)
     : core_{state, without_tracking(state.memory, terms).view(), options}, values_{state.memory},
       watchers_{state} {
@@ -157,8 +156,7 @@ TESSERA_DETAIL_BODY bool stamped_rows::keep(chunk_ref home, matched_rows& chosen
     return !chosen.empty();
 }
 
-TESSERA_DETAIL_COLD_BODY block_sweep::block_sweep(world_state& state,
-                                                  std::span<const term_entry> terms,
+TESSERA_DETAIL_COLD_BODY block_sweep::block_sweep(world_state& state, slice<const term_entry> terms,
                                                   query_options options, const stamped_rows* among)
     : matches{state, terms, options}, among_{among}, known_{state.memory}, order_{state.memory},
       earlier_{state.memory}, to_visit_{state.memory} {}

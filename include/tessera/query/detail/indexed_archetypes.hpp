@@ -58,7 +58,7 @@ public:
 
         const indexed_archetypes* of_;
         pass_lock lock_;
-        std::span<const archetype_entry> rest_;
+        slice<const archetype_entry> rest_;
     };
 
     [[nodiscard]] iterator begin() {
@@ -93,8 +93,8 @@ private:
     }
 
     /// Signatures lie in the index itself, so most archetypes are ruled out without a visit.
-    [[nodiscard]] std::span<const archetype_entry>
-    from_first_match(std::span<const archetype_entry> among) const noexcept;
+    [[nodiscard]] slice<const archetype_entry>
+    from_first_match(slice<const archetype_entry> among) const noexcept;
 
     world_link link_;
     set_members all_;

@@ -18,15 +18,15 @@ TESSERA_DETAIL_BODY void indexed_archetypes::prepare(const world_state& state) {
     }
 }
 
-TESSERA_DETAIL_BODY std::span<const archetype_entry>
-indexed_archetypes::from_first_match(std::span<const archetype_entry> among) const noexcept {
+TESSERA_DETAIL_BODY slice<const archetype_entry>
+indexed_archetypes::from_first_match(slice<const archetype_entry> among) const noexcept {
     const std::uint64_t needs_all = wanted_.signature;
     const std::uint64_t needs_any = any_signature_;
     const archetype_entry* const last = among.data() + among.size();
     for (const archetype_entry* at = among.data(); at != last; ++at) {
         if ((at->signature & needs_all) == needs_all && (at->signature & needs_any) != 0 &&
             filter::admits(wanted_.judge(*link_.unchecked(), *at), *at->type)) {
-            return {at, last};
+            return {at, static_cast<std::size_t>(last - at)};
         }
     }
     return {};

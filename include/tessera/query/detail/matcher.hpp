@@ -115,7 +115,7 @@ enum class verdict : std::uint8_t {
 struct filter {
     id_span all;
     id_span none;
-    std::span<const id_span> any;  ///< each group needs one of its members
+    slice<const id_span> any;      ///< each group needs one of its members
     id_span changed;               ///< these are in `all` too
     id_span added;                 ///< and so are these
     stamp since[stamp_kinds] = {}; ///< for `changed`, and for `added`
@@ -129,8 +129,8 @@ struct filter {
     void prepare(const component_registry& components) noexcept;
 
     /// The shortest list that holds every archetype that can match, in iteration order.
-    [[nodiscard]] std::span<const archetype_entry> candidates(const store& data) const noexcept {
-        std::span<const archetype_entry> shortest = data.listed.all();
+    [[nodiscard]] slice<const archetype_entry> candidates(const store& data) const noexcept {
+        slice<const archetype_entry> shortest = data.listed.all();
         for (const component_id id : all) {
             if (!data.components.knows(id)) { return {}; }
             if (!data.components.is_sparse(id) && data.listed.having(id).size() < shortest.size()) {
@@ -150,7 +150,7 @@ struct filter {
     [[nodiscard]] TESSERA_DETAIL_INLINE static bool admits(verdict found,
                                                            const archetype& type) noexcept {
         return type.used != 0 &&
-               (found == verdict::possible || (found == verdict::excluded && type.marked));
+               (found == verdict::possible || (found == verdict::excluded && type.has_metadata));
     }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE bool tracks_changes() const noexcept {
@@ -159,7 +159,7 @@ struct filter {
 
     /// Whether every row of an admitted archetype matches, with no need to look.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool takes_whole(const archetype& type) const noexcept {
-        return !type.marked && !has_sparse && !tracks_changes();
+        return !type.has_metadata && !has_sparse && !tracks_changes();
     }
 
     /// Whether a `changed` or `added` term rules out every row of the world.

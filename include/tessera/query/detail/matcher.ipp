@@ -45,7 +45,7 @@ TESSERA_DETAIL_BODY bool filter::narrow(const chunk& home, matched_rows& out) co
         if (values == nullptr) { continue; }
         const presence rows{values, options.ignore_enable_bits};
         if (rows.is_total()) { return false; }
-        if (rows.present != nullptr && values->marks->present->count == 0) { continue; }
+        if (rows.present != nullptr && values->metadata->present->count == 0) { continue; }
         out.keep([&](block_index block, std::uint64_t bits) { return bits & ~rows.bits(block); });
     }
     const row_mask* const off =

@@ -11,7 +11,7 @@ namespace tessera::detail {
 /// structural change.
 class query_core {
 public:
-    query_core(world_state& state, std::span<const term_entry> terms, query_options options);
+    query_core(world_state& state, slice<const term_entry> terms, query_options options);
     query_core(query_core&& other) noexcept;
     query_core& operator=(query_core&& other) noexcept;
     ~query_core();
@@ -23,8 +23,8 @@ public:
         }
         return data;
     }
-    [[nodiscard]] std::span<const term_entry> terms() const noexcept { return terms_.view(); }
-    [[nodiscard]] std::span<const data_term> data() const noexcept { return walk_.data(); }
+    [[nodiscard]] slice<const term_entry> terms() const noexcept { return terms_.view(); }
+    [[nodiscard]] slice<const data_term> data() const noexcept { return walk_.data(); }
     [[nodiscard]] const filter& wanted() const noexcept { return walk_.wanted; }
     [[nodiscard]] bool tracks_changes() const noexcept { return wanted().tracks_changes(); }
 

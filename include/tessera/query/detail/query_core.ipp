@@ -6,7 +6,7 @@
 namespace tessera::detail {
 
 TESSERA_DETAIL_COLD_BODY
-query_core::query_core(world_state& state, std::span<const term_entry> terms, query_options options)
+query_core::query_core(world_state& state, slice<const term_entry> terms, query_options options)
     : link_{state}, terms_{state.memory}, walk_{state, terms, options}, watchers_{state},
       history_{state} {
     terms_.append(terms);

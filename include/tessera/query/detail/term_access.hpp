@@ -7,7 +7,7 @@
 namespace tessera::detail {
 
 /// Stamps are read by the block, whatever the filter. `maybe` and `any_of` prove nothing.
-constexpr void put_terms(access_writer& out, std::span<const term_entry> terms,
+constexpr void put_terms(access_writer& out, slice<const term_entry> terms,
                          bool with_filters = true) noexcept {
     const std::uint32_t clause = with_filters ? ++out.clauses : 0;
     for (const term_entry& each : terms) {

@@ -92,7 +92,7 @@ struct term_table {
         [[maybe_unused]] term_entry* out = entries;
         ((out = term<Terms>::describe(out)), ...);
     }
-    [[nodiscard]] constexpr std::span<const term_entry> view() const noexcept {
+    [[nodiscard]] constexpr slice<const term_entry> view() const noexcept {
         return {entries, size};
     }
 

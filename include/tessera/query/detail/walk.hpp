@@ -37,7 +37,7 @@ struct cached_match {
 class walk_position {
 public:
     walk_position() = default;
-    TESSERA_DETAIL_INLINE explicit walk_position(std::span<const cached_match> matches) noexcept
+    TESSERA_DETAIL_INLINE explicit walk_position(slice<const cached_match> matches) noexcept
         : match_{matches.data()}, last_{matches.data() + matches.size()} {
         skip();
     }
@@ -80,11 +80,11 @@ struct run_position : walk_position {
 /// What a query asks for, and the archetypes that it has found.
 class query_walk {
 public:
-    query_walk(world_state& state, std::span<const term_entry> terms, query_options options);
+    query_walk(world_state& state, slice<const term_entry> terms, query_options options);
 
     filter wanted;
 
-    [[nodiscard]] std::span<const data_term> data() const noexcept { return data_.view(); }
+    [[nodiscard]] slice<const data_term> data() const noexcept { return data_.view(); }
     [[nodiscard]] bool writes() const noexcept { return writes_; }
 
     /// Looks at the archetypes that are new. A walk that follows a structural change needs it.
@@ -135,7 +135,9 @@ public:
             binding found;
             if (values != nullptr) {
                 found.data = values->data;
-                if (values->marks != nullptr) { bind_marks(each, *values, chosen, when, found); }
+                if (values->metadata != nullptr) {
+                    bind_metadata(each, *values, chosen, when, found);
+                }
             }
             if (out != nullptr) { *out++ = found; }
         }
@@ -148,12 +150,12 @@ public:
     [[nodiscard]] std::size_t count_in(archetype_ref type) const noexcept;
     [[nodiscard]] bool empty() const noexcept;
     /// Gathers the matches for a bulk change.
-    void select_all(selection& out) const;
+    void select_all(bulk_targets& out) const;
 
 private:
     void catch_up();
-    void bind_marks(const data_term& bound, const column& values, const matched_rows& chosen,
-                    stamp when, binding& out) const noexcept;
+    void bind_metadata(const data_term& bound, const column& values, const matched_rows& chosen,
+                       stamp when, binding& out) const noexcept;
 
     const store* source_;
     buffer<component_id> ids_;
@@ -190,7 +192,7 @@ public:
         for (std::size_t at = from.type; at <= to.type && at < types_.size(); ++at) {
             const archetype& type = *types_[at].type;
             const member_set members =
-                types_[at].possible | (type.marked ? types_[at].excluded : 0);
+                types_[at].possible | (type.has_metadata ? types_[at].excluded : 0);
             const std::size_t last = at == to.type ? to.row : type.size();
             for (std::size_t row = at == from.type ? from.row : 0; row < last;) {
                 const std::size_t position = row / type.full_rows;

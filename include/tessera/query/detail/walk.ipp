@@ -6,7 +6,7 @@
 namespace tessera::detail {
 
 TESSERA_DETAIL_COLD_BODY
-query_walk::query_walk(world_state& state, std::span<const term_entry> terms, query_options options)
+query_walk::query_walk(world_state& state, slice<const term_entry> terms, query_options options)
     : source_{&state}, ids_{state.memory}, groups_{state.memory}, data_{state.memory},
       matches_{state.memory} {
     ids_.make_room(terms.size() * 2); // the filter points into it
@@ -58,7 +58,7 @@ TESSERA_DETAIL_BODY void query_walk::peek(chunk_visitor visit) const {
 
 /// The processor's own prefetcher needs a few misses to find each new column.
 TESSERA_DETAIL_INLINE void prefetch_columns(const chunk& next,
-                                            std::span<const data_term> terms) noexcept {
+                                            slice<const data_term> terms) noexcept {
     constexpr std::size_t lines = 8;
     for (const data_term& each : terms) {
         const column& values = next.hinted(each.hint_slot);
@@ -123,9 +123,9 @@ TESSERA_DETAIL_BODY chunk_ref query_walk::next_run(run_position& at, stamp when,
     return {};
 }
 
-TESSERA_DETAIL_BODY void query_walk::bind_marks(const data_term& bound, const column& values,
-                                                const matched_rows& chosen, stamp when,
-                                                binding& out) const noexcept {
+TESSERA_DETAIL_BODY void query_walk::bind_metadata(const data_term& bound, const column& values,
+                                                   const matched_rows& chosen, stamp when,
+                                                   binding& out) const noexcept {
     if (bound.optional) { out.rows = {&values, wanted.options.ignore_enable_bits}; }
     if (!bound.writes || values.stamps(stamp_written) == nullptr) { return; }
     if (out.rows.is_total()) {
@@ -165,7 +165,7 @@ TESSERA_DETAIL_BODY bool query_walk::empty() const noexcept {
     return at.done();
 }
 
-TESSERA_DETAIL_BODY void query_walk::select_all(selection& out) const {
+TESSERA_DETAIL_BODY void query_walk::select_all(bulk_targets& out) const {
     matched_rows chosen;
     for (walk_position at = start(); !at.done(); at.next_archetype()) {
         const archetype_ref type = *at.match().type;

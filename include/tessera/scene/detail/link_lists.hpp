@@ -47,15 +47,15 @@ struct relation_type {
     [[nodiscard]] bool has_link_entities() const noexcept { return lists[side_source] != nullptr; }
 };
 
-/// What the `annex` of each of a relation's component types points to.
-struct relation_annex : link_hooks {
+/// What the `relation_info` of each of a relation's component types points to.
+struct relation_hooks : link_hooks {
     const relation_type& (*relation)() noexcept;
 };
 
 /// Null unless the type is a link or the ends of a list.
 [[nodiscard]] inline const relation_type* relation_behind(const component_type& type) noexcept {
-    const auto* const hooks = static_cast<const link_hooks*>(type.annex);
-    return hooks != nullptr ? &static_cast<const relation_annex*>(hooks)->relation() : nullptr;
+    const auto* const hooks = static_cast<const link_hooks*>(type.relation_info);
+    return hooks != nullptr ? &static_cast<const relation_hooks*>(hooks)->relation() : nullptr;
 }
 
 /// Calls `visit(relation, part)` with the type of each link and each list that a living entity has.

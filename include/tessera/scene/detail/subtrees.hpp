@@ -13,9 +13,9 @@ void add_dependents(world_state& state, entity_set& chosen);
 /// in use.
 [[nodiscard]] entity_set& set_of(world_state& state, entity_span members);
 
-/// Afterwards, remapping the handles in the selection's components is all that moving it needs.
+/// Afterwards, remapping the handles in the members' components is all that moving it needs.
 /// Observers hear of each cut, and may link or destroy entities in turn.
-void isolate(world& from, buffer<entity>& selection);
+void isolate(world& from, buffer<entity>& members);
 
 } // namespace tessera::detail
 

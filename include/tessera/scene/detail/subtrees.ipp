@@ -29,10 +29,10 @@ TESSERA_DETAIL_BODY entity_set& set_of(world_state& state, entity_span members) 
 /// Appends to some living entities all that must leave their world with them: their descendants,
 /// and the entities that hold links among all these. It drops repeats, and link entities that would
 /// leave an end behind.
-TESSERA_DETAIL_NOINLINE void complete_subtrees(world_state& state, buffer<entity>& selection) {
-    entity_set& chosen = set_of(state, selection.view());
+TESSERA_DETAIL_NOINLINE void complete_subtrees(world_state& state, buffer<entity>& members) {
+    entity_set& chosen = set_of(state, members.view());
     add_dependents(state, chosen);
-    selection.clear();
+    members.clear();
     for (const entity each : chosen.members()) {
         bool stays = false;
         for_each_link_part(
@@ -42,18 +42,18 @@ TESSERA_DETAIL_NOINLINE void complete_subtrees(world_state& state, buffer<entity
                                   !(chosen.contains(link->ends[side_source]) &&
                                     chosen.contains(link->ends[side_target])));
             });
-        if (!stays) { selection.push_back(each); }
+        if (!stays) { members.push_back(each); }
     }
 }
 
-/// Breaks every link between a complete selection and the rest of its world. Nobody dies of it.
+/// Breaks every link between some whole subtrees and the rest of their world. Nobody dies of it.
 /// Returns whether there was any, and leaves `settle` to the caller.
-TESSERA_DETAIL_NOINLINE bool cut_links(world_state& state, entity_span selection) {
+TESSERA_DETAIL_NOINLINE bool cut_links(world_state& state, entity_span members) {
     require_free(state, "cut the links of entities");
-    const entity_set& chosen = set_of(state, selection);
+    const entity_set& chosen = set_of(state, members);
     const auto is_any = [](const relation_type& /*type*/, side /*end*/) { return true; };
     bool found = false;
-    for (const entity each : selection) {
+    for (const entity each : members) {
         for (const found_link& link : links_at{state, each, is_any}) {
             if (chosen.contains(link.source) && chosen.contains(link.target)) { continue; }
             drop_link(state, {state, *link.relation}, link.holder);
@@ -63,14 +63,14 @@ TESSERA_DETAIL_NOINLINE bool cut_links(world_state& state, entity_span selection
     return found;
 }
 
-TESSERA_DETAIL_BODY void isolate(world& from, buffer<entity>& selection) {
+TESSERA_DETAIL_BODY void isolate(world& from, buffer<entity>& members) {
     constexpr unsigned most_rounds = 100;
     world_state& state = state_of(from);
     for (unsigned round = 0; round < most_rounds; ++round) {
-        complete_subtrees(state, selection);
-        if (!cut_links(state, selection.view())) { return; }
+        complete_subtrees(state, members);
+        if (!cut_links(state, members.view())) { return; }
         settle(state);
-        selection.erase_if([&](entity each) { return !from.alive(each); });
+        members.erase_if([&](entity each) { return !from.alive(each); });
     }
     fail({"transfer cut the links to the entities that stay ", most_rounds,
           " times, and each time an observer made another"},

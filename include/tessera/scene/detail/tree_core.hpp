@@ -19,7 +19,7 @@ struct tree_pass {
 
 class tree_core : pinned {
 public:
-    tree_core(world_state& state, std::span<const term_entry> terms, query_options options);
+    tree_core(world_state& state, slice<const term_entry> terms, query_options options);
     ~tree_core();
 
     [[nodiscard]] const query_core& query() const noexcept { return matches_.core(); }

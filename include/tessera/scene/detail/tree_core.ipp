@@ -6,7 +6,7 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_COLD_BODY tree_core::tree_core(world_state& state, std::span<const term_entry> terms,
+TESSERA_DETAIL_COLD_BODY tree_core::tree_core(world_state& state, slice<const term_entry> terms,
                                               query_options options)
     : matches_{state, terms, options}, order_{state.memory}, changed_{state.memory},
       seen_{state.memory}, due_{state.memory}, bindings_{state.memory}, inherited_{state.memory},

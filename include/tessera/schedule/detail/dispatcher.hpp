@@ -53,8 +53,7 @@ public:
     explicit dispatcher(refresh_board& board) noexcept : board_{board} {}
 
     /// After an exception nothing more starts, and of those thrown the earliest node's is rethrown.
-    void run(std::span<work_node* const> nodes, const executor_ref& threads,
-             nanoseconds worth_waking) {
+    void run(slice<work_node* const> nodes, const executor_ref& threads, nanoseconds worth_waking) {
         const auto refresh_ended = [this] { reconsider(); };
         board_.on_end = refresh_ended;
         const scope_guard done{[this] { board_.on_end = {}; }};

@@ -67,7 +67,7 @@ namespace tessera::detail {
 
 [[nodiscard]] inline plan explain(const frame_graph& graph) {
     plan told;
-    const std::span<stage* const> stages = graph.stages();
+    const slice<stage* const> stages = graph.stages();
     for (std::size_t number = 0; number < stages.size(); ++number) {
         const stage& nodes = *stages[number];
         plan::stage& out = told.stages.emplace_back();

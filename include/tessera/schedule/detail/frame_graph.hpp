@@ -49,7 +49,7 @@ public:
         for (stage* each : stages_) { connect(*each); }
     }
 
-    [[nodiscard]] std::span<stage* const> stages() const noexcept { return stages_.view(); }
+    [[nodiscard]] slice<stage* const> stages() const noexcept { return stages_.view(); }
 
 private:
     [[nodiscard]] static std::string subject(const system_record& system) {

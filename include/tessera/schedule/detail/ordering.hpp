@@ -13,8 +13,8 @@ struct constraint {
 };
 
 /// `closing` would close a cycle among the `accepted` constraints, which `order` holds.
-[[noreturn]] TESSERA_DETAIL_COLD void refuse_cycle(std::span<system_record* const> systems,
-                                                   std::span<const constraint> accepted,
+[[noreturn]] TESSERA_DETAIL_COLD void refuse_cycle(slice<system_record* const> systems,
+                                                   slice<const constraint> accepted,
                                                    const precedence& order, constraint closing) {
     std::string cycle = in_quotes(systems[closing.first]->name);
     std::size_t at = closing.second;
@@ -36,8 +36,8 @@ struct constraint {
 /// Meets every constraint. Systems whose order could show keep the one they were added in, unless
 /// the constraints rule that out.
 [[nodiscard]] inline buffer<std::size_t> order_systems(memory_resource& memory,
-                                                       std::span<system_record* const> systems,
-                                                       std::span<const constraint> constraints) {
+                                                       slice<system_record* const> systems,
+                                                       slice<const constraint> constraints) {
     precedence order{memory, systems.size()};
     bool reorders = false;
     for (std::size_t at = 0; at < constraints.size(); ++at) {

@@ -9,7 +9,7 @@ namespace tessera::detail {
 /// Looks each chunk up once, then runs the jobs in order over batches that stay in the cache.
 class pass : pinned {
 public:
-    pass(world& source, std::span<job* const> jobs);
+    pass(world& source, slice<job* const> jobs);
 
     [[nodiscard]] const runtime_access& access() const noexcept { return access_; }
     [[nodiscard]] const query_core& query() const noexcept { return core_; }
@@ -49,12 +49,12 @@ public:
     }
 
 private:
-    static buffer<term_entry> terms_of(memory_resource& memory, std::span<job* const> jobs);
+    static buffer<term_entry> terms_of(memory_resource& memory, slice<job* const> jobs);
 
     void run_by_batches(std::uint32_t piece, chunk_ref home, chunk_ref next, matched_rows& chosen,
                         const binding* bound) const;
 
-    std::span<job* const> jobs_;
+    slice<job* const> jobs_;
     query_core core_;
     runtime_access access_;
     buffer<binding> bindings_;

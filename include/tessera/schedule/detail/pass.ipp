@@ -5,7 +5,7 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_COLD_BODY pass::pass(world& source, std::span<job* const> jobs)
+TESSERA_DETAIL_COLD_BODY pass::pass(world& source, slice<job* const> jobs)
     : jobs_{jobs}, core_{state_of(source), terms_of(state_of(source).memory, jobs).view(), {}},
       access_{source}, bindings_{state_of(source).memory}, width_{core_.data().size()},
       columns_{state_of(source)} {
@@ -32,7 +32,7 @@ TESSERA_DETAIL_BODY void pass::run_whole() {
 }
 
 TESSERA_DETAIL_COLD_BODY buffer<term_entry> pass::terms_of(memory_resource& memory,
-                                                           std::span<job* const> jobs) {
+                                                           slice<job* const> jobs) {
     buffer<term_entry> terms{memory};
     for (const job* each : jobs) { terms.append(each->terms); }
     return terms;

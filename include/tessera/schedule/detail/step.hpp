@@ -38,9 +38,7 @@ public:
         expect(larger(estimate_, member.time != nanoseconds{0} ? member.time : unknown));
     }
 
-    [[nodiscard]] std::span<system_record* const> members() const noexcept {
-        return members_.view();
-    }
+    [[nodiscard]] slice<system_record* const> members() const noexcept { return members_.view(); }
     [[nodiscard]] bool splits() const noexcept { return splits_; }
     [[nodiscard]] bool is_light() const noexcept { return expected == nanoseconds{0}; }
 

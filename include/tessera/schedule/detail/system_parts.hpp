@@ -18,7 +18,7 @@ public:
                      const binding* bound) = 0;
     virtual void close(std::uint32_t pieces) = 0;
 
-    std::span<const term_entry> terms;
+    slice<const term_entry> terms;
     std::size_t width = 0; ///< how many of them are data terms
     bool narrows = false;
     bool is_const = false;

@@ -30,9 +30,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::span<system_record* const> systems() const noexcept {
-        return systems_.view();
-    }
+    [[nodiscard]] slice<system_record* const> systems() const noexcept { return systems_.view(); }
 
     [[nodiscard]] system_record* find(std::string_view name) const;
     /// `asker` begins the refusal, as in "enable was given".

@@ -24,7 +24,7 @@ struct archetype : pinned {
 
     chunk* tail = nullptr; ///< the last chunk in use; null when empty
     std::uint32_t used = 0;
-    bool marked = false;                ///< a column may have marks, or a chunk guests
+    bool has_metadata = false;          ///< a column may have metadata, or a chunk sparse columns
     std::uint8_t observed = unobserved; ///< the `attention` of all its columns
     bool listed = false;                ///< it has entries in the `archetype_list`
     bool queued = false;                ///< it has been filled since that list was last read
@@ -51,9 +51,7 @@ struct archetype : pinned {
     [[nodiscard]] std::size_t size() const noexcept {
         return tail == nullptr ? 0 : std::size_t{used - 1} * full_rows + tail->size;
     }
-    [[nodiscard]] std::span<chunk* const> used_chunks() const noexcept {
-        return {chunks.data(), used};
-    }
+    [[nodiscard]] slice<chunk* const> used_chunks() const noexcept { return {chunks.data(), used}; }
 
     /// The chunk in use that follows the one at `position`, or null.
     [[nodiscard]] const chunk* chunk_after(std::size_t position) const noexcept {

@@ -38,7 +38,7 @@ public:
     }
 
     /// Listed or not, oldest first. The first has no components, and is never dropped.
-    [[nodiscard]] std::span<archetype* const> all() const noexcept { return archetypes_.view(); }
+    [[nodiscard]] slice<archetype* const> all() const noexcept { return archetypes_.view(); }
     [[nodiscard]] TESSERA_DETAIL_INLINE archetype& root() const noexcept { return *archetypes_[0]; }
 
     /// The archetype of these table components, ascending from `entity_column_id`; made if need be.

@@ -16,10 +16,10 @@ public:
     archetype_list(memory_resource& memory, const component_registry& components) noexcept
         : components_{components}, gap_{memory} {}
 
-    [[nodiscard]] std::span<const archetype_entry> all() const noexcept {
+    [[nodiscard]] slice<const archetype_entry> all() const noexcept {
         return having(entity_column_id);
     }
-    [[nodiscard]] std::span<const archetype_entry> having(component_id id) const noexcept {
+    [[nodiscard]] slice<const archetype_entry> having(component_id id) const noexcept {
         catch_up();
         return components_[id].archetypes.view();
     }
@@ -30,7 +30,7 @@ public:
         return last_order_;
     }
     /// The end of `all` that has been listed since `last_order` gave this.
-    [[nodiscard]] std::span<const archetype_entry> listed_after(std::uint64_t order) const noexcept;
+    [[nodiscard]] slice<const archetype_entry> listed_after(std::uint64_t order) const noexcept;
     /// It changes when archetypes leave the list, after which they may be freed.
     [[nodiscard]] std::uint64_t epoch() const noexcept { return epoch_; }
 
@@ -69,7 +69,7 @@ public:
     /// Drops what has moved or left from `kept`, whose members have a `type`, and shows `consider`
     /// what is new. `candidates` stands for the whole list. If `consider` throws, call it again.
     template <class Kept, class Consider>
-    void catch_up(const archetype_list& list, std::span<const archetype_entry> candidates,
+    void catch_up(const archetype_list& list, slice<const archetype_entry> candidates,
                   buffer<Kept>& kept, Consider consider) {
         const bool anew = epoch_ != list.epoch();
         kept.erase_if([&](const Kept& each) { return anew || each.type->order > seen_; });

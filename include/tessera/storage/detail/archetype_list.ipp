@@ -5,9 +5,9 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_BODY std::span<const archetype_entry>
+TESSERA_DETAIL_BODY slice<const archetype_entry>
 archetype_list::listed_after(std::uint64_t order) const noexcept {
-    const std::span<const archetype_entry> entries = all();
+    const slice<const archetype_entry> entries = all();
     std::size_t first = entries.size();
     while (first != 0 &&
            (entries[first - 1].type == &gap_ || entries[first - 1].type->order > order)) {

@@ -36,7 +36,7 @@ inline void hand_over(store& data, chunk& from, chunk& to, const edge& path) noe
             std::swap(from.columns()[i], to.columns()[path.destinations[i]]);
         }
     }
-    from.guests.swap(to.guests);
+    from.sparse_columns.swap(to.sparse_columns);
     std::swap(from.special, to.special);
     data.chunks.swap_indexes(from, to);
     to.size = std::exchange(from.size, 0);
@@ -54,7 +54,7 @@ inline void hand_over_chunks(store& data, const edge& path, std::uint32_t count,
         if (to.capacity > from.capacity) { data.chunks.resize(from, to.capacity); }
     }
 
-    source.marked = target.marked = source.marked || target.marked;
+    source.has_metadata = target.has_metadata = source.has_metadata || target.has_metadata;
     const bool has_partial_tail = target.tail != nullptr && target.tail->size < target.full_rows;
     for (std::uint32_t i = 0; i < count; ++i) {
         const std::uint32_t position = target.used + i;

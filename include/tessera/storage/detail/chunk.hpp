@@ -22,7 +22,7 @@ struct chunk : pinned {
     static constexpr std::size_t hint_unit = 8;
 
     chunk(memory_resource& memory, archetype& of, column_index width) noexcept
-        : owner{&of}, column_count{width}, guests{memory} {}
+        : owner{&of}, column_count{width}, sparse_columns{memory} {}
 
     archetype* owner;
     row_index size = 0;
@@ -30,7 +30,7 @@ struct chunk : pinned {
     chunk_index index = 0; ///< in the directory
     column_index column_count;
     special_rows* special = nullptr; ///< set if a column has `present` or `disabled` bits in use
-    buffer<column> guests;
+    buffer<column> sparse_columns;
     /// By a type's hash, the column that probably holds it. Zero means that none does. A hint
     /// counts in `hint_unit`s, which an address can be scaled by for nothing.
     std::uint8_t hints[hint_count] = {};
@@ -41,7 +41,7 @@ struct chunk : pinned {
     [[nodiscard]] TESSERA_DETAIL_INLINE column* columns() const noexcept {
         return reinterpret_cast<column*>(const_cast<chunk*>(this) + 1);
     }
-    [[nodiscard]] std::span<column> table() const noexcept { return {columns(), column_count}; }
+    [[nodiscard]] slice<column> table() const noexcept { return {columns(), column_count}; }
     [[nodiscard]] TESSERA_DETAIL_INLINE entity* entities() const noexcept {
         return static_cast<entity*>(static_cast<void*>(columns()->data));
     }
@@ -62,11 +62,11 @@ struct chunk : pinned {
         if (type.module != nullptr) { described_by[type.identity.by_clang ? 1 : 0] = 1; }
     }
 
-    /// The table column or guest of `T`, or null.
+    /// The table column or sparse column of `T`, or null.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
         if constexpr (is_sparse<T>) {
-            return find_guest(type_of<T>);
+            return find_sparse(type_of<T>);
         } else {
             constexpr std::size_t slot = type_hash<T> % hint_count;
             column& likely = hinted(slot);
@@ -76,7 +76,7 @@ struct chunk : pinned {
         }
     }
 
-    /// The table column or guest with this id, or null.
+    /// The table column or sparse column with this id, or null.
     [[nodiscard]] column* find(component_id id) const noexcept {
         column* found = columns();
         for (column_index width = column_count; width > 1;) {
@@ -84,7 +84,7 @@ struct chunk : pinned {
             found += found[half].id <= id ? half : 0;
             width -= half;
         }
-        return found->id == id ? found : find_guest(id);
+        return found->id == id ? found : find_sparse(id);
     }
 
     /// The same, and sooner, given the `hint_slot` of its type.
@@ -96,30 +96,30 @@ struct chunk : pinned {
     }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE column*
-    find_guest(const component_type& type) const noexcept {
-        for (column& guest : guests) {
-            if (guest.type == &type) [[likely]] { return &guest; }
+    find_sparse(const component_type& type) const noexcept {
+        for (column& sparse_column : sparse_columns) {
+            if (sparse_column.type == &type) [[likely]] { return &sparse_column; }
         }
-        return guests.empty() ? nullptr : search(guests.view(), type);
+        return sparse_columns.empty() ? nullptr : search(sparse_columns.view(), type);
     }
-    [[nodiscard]] column* find_guest(component_id id) const noexcept {
-        for (column& guest : guests) {
-            if (guest.id == id) { return &guest; }
+    [[nodiscard]] column* find_sparse(component_id id) const noexcept {
+        for (column& sparse_column : sparse_columns) {
+            if (sparse_column.id == id) { return &sparse_column; }
         }
         return nullptr;
     }
 
-    /// Visits the table columns, then the guests.
+    /// Visits the table columns, then the sparse columns.
     template <class Visitor>
     void for_each_column(Visitor visit) const {
-        for (std::size_t i = 0; i < column_count + guests.size(); ++i) {
-            visit(i < column_count ? columns()[i] : guests[i - column_count]);
+        for (std::size_t i = 0; i < column_count + sparse_columns.size(); ++i) {
+            visit(i < column_count ? columns()[i] : sparse_columns[i - column_count]);
         }
     }
 
 private:
     [[nodiscard]] TESSERA_DETAIL_PURE TESSERA_DETAIL_NOINLINE static column*
-    search(std::span<column> among, const component_type& type) noexcept {
+    search(slice<column> among, const component_type& type) noexcept {
         for (column& each : among) {
             if (each.type == &type) { return &each; }
         }
@@ -151,7 +151,7 @@ struct location {
     [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {
         column* found = home->find<T>();
         if constexpr (is_sparse<T>) {
-            if (found != nullptr && !found->marks->present->mask.test(row)) { return nullptr; }
+            if (found != nullptr && !found->metadata->present->mask.test(row)) { return nullptr; }
         }
         return found;
     }

@@ -20,7 +20,7 @@ public:
         return chunks_[index];
     }
     /// By index, with nulls where an index is free.
-    [[nodiscard]] std::span<chunk* const> all() const noexcept { return chunks_.view(); }
+    [[nodiscard]] slice<chunk* const> all() const noexcept { return chunks_.view(); }
 
     /// Tests lower it in a new world, to meet it with few entities.
     std::size_t limit = most_chunks;
@@ -45,10 +45,11 @@ public:
         std::swap(a.index, b.index);
     }
 
-    /// The chunk's guest for a sparse component, made if need be. Making one moves the others.
-    column& guest(chunk& host, component_id id) {
-        column* found = host.find_guest(id);
-        return found != nullptr ? *found : add_guest(host, id);
+    /// The chunk's sparse column for a sparse component, made if need be. Making one moves the
+    /// others.
+    column& open_sparse_column(chunk& host, component_id id) {
+        column* found = host.find_sparse(id);
+        return found != nullptr ? *found : add_sparse_column(host, id);
     }
 
     /// After this, rows of the column can be disabled.
@@ -60,10 +61,10 @@ public:
     /// Gives a track a stamp for each row, which starts as that of its block.
     void add_row_stamps(const chunk& host, stamp_track& track);
 
-    /// Frees the guests that hold no value, which moves the others.
-    void drop_unused_guests(chunk& host) noexcept;
+    /// Frees the sparse columns that hold no value, which moves the others.
+    void drop_unused_sparse_columns(chunk& host) noexcept;
 
-    /// Frees the marks that nothing needs, and brings `marked` up to date.
+    /// Frees the metadata that nothing needs, and brings `has_metadata` up to date.
     void prune(archetype& owner) noexcept;
 
     /// Frees a column's track.
@@ -106,9 +107,9 @@ private:
         if (host.special == nullptr) { host.special = make<special_rows>(memory_); }
     }
 
-    column_metadata& marks_of(chunk& host, column& target);
+    column_metadata& metadata_of(chunk& host, column& target);
 
-    column& add_guest(chunk& host, component_id id);
+    column& add_sparse_column(chunk& host, component_id id);
 
     void prune(const chunk& host, column& target) noexcept;
 

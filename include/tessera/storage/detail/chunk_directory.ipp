@@ -73,13 +73,15 @@ TESSERA_DETAIL_COLD_BODY void chunk_directory::resize(chunk& target, row_index c
         return fresh[next++];
     });
     target.capacity = capacity;
-    for (const column& each : target.guests) { each.marks->sparse.entities = target.entities(); }
+    for (const column& each : target.sparse_columns) {
+        each.metadata->sparse.entities = target.entities();
+    }
 }
 
 TESSERA_DETAIL_COLD_BODY void chunk_directory::allow_disabling(chunk& host, column& target) {
     allow_special_rows(host);
-    column_metadata& marks = marks_of(host, target);
-    if (marks.disabled == nullptr) { marks.disabled = make<row_flags>(memory_); }
+    column_metadata& metadata = metadata_of(host, target);
+    if (metadata.disabled == nullptr) { metadata.disabled = make<row_flags>(memory_); }
 }
 
 TESSERA_DETAIL_COLD_BODY void chunk_directory::add_row_stamps(const chunk& host,
@@ -96,37 +98,37 @@ TESSERA_DETAIL_COLD_BODY void chunk_directory::fit_stamps(chunk& host, column& t
         if (components_[target.id].watchers[which] == 0 || target.stamps(which) != nullptr) {
             continue;
         }
-        column_metadata& marks = marks_of(host, target);
+        column_metadata& metadata = metadata_of(host, target);
         auto* track = make<stamp_track>(memory_);
         scope_guard undo{[&] { unmake(memory_, track); }};
         if (which == stamp_added || components_[target.id].stamps_each_row()) {
             add_row_stamps(host, *track);
         }
         undo.dismiss();
-        marks.stamps[which] = track;
+        metadata.stamps[which] = track;
         if (host.size == 0) { continue; }
         target.note(which, host.rows(), nullptr, clock_.now());
         if (target.id == entity_column_id) { host.owner->membership.raise(clock_.now()); }
     }
 }
 
-TESSERA_DETAIL_COLD_BODY void chunk_directory::drop_unused_guests(chunk& host) noexcept {
-    host.guests.erase_if([&](column& each) {
-        const bool unused = each.marks->present->count == 0;
+TESSERA_DETAIL_COLD_BODY void chunk_directory::drop_unused_sparse_columns(chunk& host) noexcept {
+    host.sparse_columns.erase_if([&](column& each) {
+        const bool unused = each.metadata->present->count == 0;
         if (unused) { release(host, each); }
         return unused;
     });
-    if (host.guests.empty()) { host.guests.reset(); }
+    if (host.sparse_columns.empty()) { host.sparse_columns.reset(); }
 }
 
 TESSERA_DETAIL_COLD_BODY void chunk_directory::prune(archetype& owner) noexcept {
-    owner.marked = false;
+    owner.has_metadata = false;
     for (chunk* host : owner.chunks) {
 
-        bool has_bits = !host->guests.empty();
+        bool has_bits = !host->sparse_columns.empty();
         host->for_each_column([&](column& each) {
             prune(*host, each);
-            owner.marked = owner.marked || each.marks != nullptr;
+            owner.has_metadata = owner.has_metadata || each.metadata != nullptr;
             has_bits = has_bits || each.disabled_rows() != nullptr;
         });
         if (!has_bits) { unmake(memory_, host->special); }
@@ -137,7 +139,7 @@ TESSERA_DETAIL_BODY void chunk_directory::drop_stamps(const chunk& host, column&
                                                       stamp_kind which) noexcept {
     if (stamp_track* track = target.stamps(which)) {
         free_rows(track->rows, row_stamps, host.capacity);
-        unmake(memory_, target.marks->stamps[which]);
+        unmake(memory_, target.metadata->stamps[which]);
     }
 }
 
@@ -168,55 +170,55 @@ TESSERA_DETAIL_BODY void chunk_directory::enrol(chunk& added) noexcept {
     }
 }
 
-TESSERA_DETAIL_BODY column_metadata& chunk_directory::marks_of(chunk& host, column& target) {
-    if (target.marks == nullptr) {
-        target.marks = make<column_metadata>(memory_);
-        target.marks->component = &components_[target.id];
+TESSERA_DETAIL_BODY column_metadata& chunk_directory::metadata_of(chunk& host, column& target) {
+    if (target.metadata == nullptr) {
+        target.metadata = make<column_metadata>(memory_);
+        target.metadata->component = &components_[target.id];
     }
-    host.owner->marked = true;
-    return *target.marks;
+    host.owner->has_metadata = true;
+    return *target.metadata;
 }
 
-TESSERA_DETAIL_COLD_BODY column& chunk_directory::add_guest(chunk& host, component_id id) {
+TESSERA_DETAIL_COLD_BODY column& chunk_directory::add_sparse_column(chunk& host, component_id id) {
     const component_type& type = *components_[id].type;
-    host.guests.make_room(1);
+    host.sparse_columns.make_room(1);
     column added{&type, tag_bytes_, nullptr, 0, id};
     scope_guard undo{[&] { release(host, added); }};
     allow_special_rows(host);
-    column_metadata& marks = marks_of(host, added);
-    marks.sparse = {host.entities(), &marks.component->pool};
-    if (type.size != 0) { added.data = reinterpret_cast<std::byte*>(&marks.sparse); }
-    marks.present = make<row_flags>(memory_);
+    column_metadata& metadata = metadata_of(host, added);
+    metadata.sparse = {host.entities(), &metadata.component->pool};
+    if (type.size != 0) { added.data = reinterpret_cast<std::byte*>(&metadata.sparse); }
+    metadata.present = make<row_flags>(memory_);
     fit_stamps(host, added);
     undo.dismiss();
-    host.guests.push_back(added);
-    return host.guests.back();
+    host.sparse_columns.push_back(added);
+    return host.sparse_columns.back();
 }
 
 TESSERA_DETAIL_BODY void chunk_directory::prune(const chunk& host, column& target) noexcept {
-    if (target.marks == nullptr) { return; }
-    column_metadata& marks = *target.marks;
-    if (target.disabled_rows() == nullptr) { unmake(memory_, marks.disabled); }
-    bool needed = marks.present != nullptr || marks.disabled != nullptr;
+    if (target.metadata == nullptr) { return; }
+    column_metadata& metadata = *target.metadata;
+    if (target.disabled_rows() == nullptr) { unmake(memory_, metadata.disabled); }
+    bool needed = metadata.present != nullptr || metadata.disabled != nullptr;
     for (const stamp_kind which : {stamp_written, stamp_added}) {
-        if (marks.component->watchers[which] == 0) { drop_stamps(host, target, which); }
-        needed = needed || marks.stamps[which] != nullptr;
+        if (metadata.component->watchers[which] == 0) { drop_stamps(host, target, which); }
+        needed = needed || metadata.stamps[which] != nullptr;
     }
-    if (stamp_track* const track = marks.stamps[stamp_written];
-        track != nullptr && !marks.component->stamps_each_row()) {
+    if (stamp_track* const track = metadata.stamps[stamp_written];
+        track != nullptr && !metadata.component->stamps_each_row()) {
         free_rows(std::exchange(track->rows, nullptr), row_stamps, host.capacity);
     }
-    if (!needed) { unmake(memory_, target.marks); }
+    if (!needed) { unmake(memory_, target.metadata); }
 }
 
 TESSERA_DETAIL_COLD_BODY void chunk_directory::release(const chunk& host, column& doomed) noexcept {
     if (doomed.stride != 0) { free_rows(doomed.data, kind_of(doomed), host.capacity); }
-    if (doomed.marks == nullptr) { return; }
+    if (doomed.metadata == nullptr) { return; }
     drop_stamps(host, doomed, stamp_written);
     drop_stamps(host, doomed, stamp_added);
-    unmake(memory_, doomed.marks->present);
-    unmake(memory_, doomed.marks->disabled);
-    unmake(memory_, doomed.marks);
+    unmake(memory_, doomed.metadata->present);
+    unmake(memory_, doomed.metadata->disabled);
+    unmake(memory_, doomed.metadata);
 }
 
 } // namespace tessera::detail

@@ -107,14 +107,10 @@ public:
     [[nodiscard]] bool is_sparse(component_id id) const noexcept {
         return knows(id) && (*this)[id].type->sparse;
     }
-    [[nodiscard]] std::span<component_record* const> all() const noexcept {
-        return records_.view();
-    }
+    [[nodiscard]] slice<component_record* const> all() const noexcept { return records_.view(); }
 
     /// The types that have an `on_remove`, by name, so that the order does not depend on ids.
-    [[nodiscard]] std::span<component_record* const> hooked() const noexcept {
-        return hooked_.view();
-    }
+    [[nodiscard]] slice<component_record* const> hooked() const noexcept { return hooked_.view(); }
 
     /// `no_component` if the type has not been met. It changes nothing.
     [[nodiscard]] component_id find(const component_type& type) const noexcept {
@@ -141,7 +137,7 @@ private:
                type.module != nullptr;
     }
     /// The records that another binary than the type's may have brought.
-    [[nodiscard]] std::span<component_record* const>
+    [[nodiscard]] slice<component_record* const>
     foreign_to(const component_type& type) const noexcept {
         const bool any =
             type.module != nullptr && (has_many_binaries_ || is_from_another_binary(type));

@@ -44,7 +44,7 @@ struct component_type {
     /// Observes the type's removal in every world, after every subscriber.
     void (*on_remove)(world&, std::span<const entity>) = nullptr;
     /// What a higher layer keeps about the type.
-    const void* annex = nullptr;
+    const void* relation_info = nullptr;
 
     type_identity identity{};
 };
@@ -181,7 +181,9 @@ type.references = reference_walker_of<T>();
 if constexpr (requires { component_traits<T>::on_remove; }) {
     type.on_remove = &component_traits<T>::on_remove;
 }
-if constexpr (requires { component_traits<T>::annex; }) { type.annex = component_traits<T>::annex; }
+if constexpr (requires { component_traits<T>::relation_info; }) {
+    type.relation_info = component_traits<T>::relation_info;
+}
 if constexpr (storable<T> && !std::is_trivially_copyable_v<T>) {
     type.move = &lifetime_of<T>::move;
     if constexpr (is_copyable<T>()) {

@@ -47,10 +47,10 @@ TESSERA_DETAIL_INLINE entity issue_row(store& data, chunk& open) noexcept {
 entity create_row(store& data, const edge& path, value_list values);
 
 /// Destroys a row's sparse component, if it has that.
-inline void evict_guest(const store& data, location at, component_id id) noexcept {
-    const column* const guest = at.home->find_guest(id);
-    if (guest == nullptr || !guest->is_present(at.row)) { return; }
-    guest->evict(at.row);
+inline void evict_sparse(const store& data, location at, component_id id) noexcept {
+    const column* const sparse_column = at.home->find_sparse(id);
+    if (sparse_column == nullptr || !sparse_column->is_present(at.row)) { return; }
+    sparse_column->evict(at.row);
     data.note_membership(at);
 }
 

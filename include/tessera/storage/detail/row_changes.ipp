@@ -12,7 +12,7 @@ TESSERA_DETAIL_BODY void arrivals::stage(location from, chunk& to) {
         component_record& record = data_.components[path_.added[i]];
         const component_type& type = *record.type;
         if (!type.sparse) { continue; }
-        data_.chunks.guest(to, record.id);
+        data_.chunks.open_sparse_column(to, record.id);
         const column* const old = from.home != nullptr ? from.find(record.id) : nullptr;
         if (type.size == 0) { continue; }
         if (old != nullptr && (type.nothrow_move || type.assign != nullptr)) { continue; }
@@ -36,19 +36,19 @@ TESSERA_DETAIL_BODY void arrivals::place(location at) noexcept {
     for (std::size_t i = 0; i < path_.added.size(); ++i) {
         const bool in_table = path_.added_columns[i] != no_column;
         const column& values = in_table ? at.home->columns()[path_.added_columns[i]]
-                                        : *at.home->find_guest(path_.added[i]);
+                                        : *at.home->find_sparse(path_.added[i]);
         const bool replaces =
             in_table ? path_.replaces && path_.source->has(values.id) : values.is_present(at.row);
         if (!in_table && cells_[i] != nullptr) {
-            component_record& record = *values.marks->component;
+            component_record& record = *values.metadata->component;
             if (replaces) { discard(record, record.pool.cell_of(owner_)); }
             record.pool.cell_of(owner_) = std::exchange(cells_[i], nullptr);
         } else if (in_table || values.type->nothrow_move) {
             if (replaces) { destroy_values(*values.type, values.value(at.row)); }
             move_value(*values.type, values.value(at.row), values_[i]);
         }
-        if (values.marks == nullptr) { continue; }
-        if (!in_table && values.marks->present->set(at.row, true)) {
+        if (values.metadata == nullptr) { continue; }
+        if (!in_table && values.metadata->present->set(at.row, true)) {
             at.mark_special();
             data_.note_membership(at);
         }
@@ -78,7 +78,7 @@ TESSERA_DETAIL_BODY void change_row(store& data, entity handle, const edge& path
     arriving.stage(at, to);
 
     for (const component_id id : path.has_sparse ? path.removed : id_span{}) {
-        evict_guest(data, at, id);
+        evict_sparse(data, at, id);
     }
     if (&to != at.home) { at = move_row(data, handle, at, to, path); }
     arriving.place(at);

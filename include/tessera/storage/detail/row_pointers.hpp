@@ -20,11 +20,11 @@ struct row_pointer {
 /// Makes room for `count` more rows. Only the archetype's last chunk can move, and the pointers
 /// into it follow.
 TESSERA_DETAIL_NOINLINE void reserve_rows(store& data, archetype& target, std::size_t count,
-                                          std::span<row_pointer> pointers) {
+                                          slice<row_pointer> pointers) {
     for (row_pointer& each : pointers) {
         each.within = nullptr;
         for (const column& values :
-             target.tail != nullptr ? target.tail->table() : std::span<column>{}) {
+             target.tail != nullptr ? target.tail->table() : slice<column>{}) {
             const std::size_t offset = reinterpret_cast<std::uintptr_t>(each.address) -
                                        reinterpret_cast<std::uintptr_t>(values.data);
             if (offset < std::size_t{target.tail->size} * values.stride) {

@@ -1,7 +1,7 @@
 // Moving and erasing one row. The archetype's last row fills the gap.
 #pragma once
 
-#include <tessera/storage/detail/row_marks.hpp>
+#include <tessera/storage/detail/row_metadata.hpp>
 #include <tessera/storage/detail/value_moves.hpp>
 
 namespace tessera::detail {
@@ -14,8 +14,8 @@ TESSERA_DETAIL_INLINE void fill_gap(const store& data, entity leaver, location l
     data.entities.records[filler.index()].place = data.entities.records[leaver.index()].place;
 }
 
-/// Moves an entity's values to a new row of `open`. The added columns are left unset, and marks are
-/// the caller's business.
+/// Moves an entity's values to a new row of `open`. The added columns are left unset, and metadata
+/// are the caller's business.
 TESSERA_DETAIL_INLINE row_index move_values(store& data, entity handle, location from, chunk& open,
                                             const edge& path) noexcept {
     const location last = last_row(*path.source);
@@ -52,7 +52,7 @@ row_range move_run(store& data, const edge& path, chunk& open, std::size_t wante
             const row_move move{from, {last.home, last.row - count}, {&open, first + count}};
             if (carries || move.from.is_special() || move.last.is_special()) {
                 if (!fit_bits(move, nullptr)) { break; }
-                carry_marks(data, move, &path);
+                carry_metadata(data, move, &path);
             }
             if (is_watched) { data.note_membership(from); }
         }
@@ -94,16 +94,16 @@ TESSERA_DETAIL_INLINE void erase_values(store& data, entity handle, location fro
 
 /// Does all that can fail before the row at `from` leaves, for `to` if that is not null.
 TESSERA_DETAIL_INLINE void prepare_departure(store& data, location from, chunk* to) {
-    if (from.home->owner->marked) {
+    if (from.home->owner->has_metadata) {
         fit_bits({from, last_row(*from.home->owner), {to, 0}}, &data.chunks);
     }
 }
 
-/// Moves an entity with its marks, after `prepare_departure`. The added columns are left unset.
+/// Moves an entity with its metadata, after `prepare_departure`. The added columns are left unset.
 TESSERA_DETAIL_INLINE location move_row(store& data, entity handle, location from, chunk& open,
                                         const edge& path) noexcept {
-    if (path.source->marked || path.target->marked) {
-        move_marks(data, {from, last_row(*path.source), {&open, open.size}}, &path);
+    if (path.source->has_metadata || path.target->has_metadata) {
+        move_metadata(data, {from, last_row(*path.source), {&open, open.size}}, &path);
     }
     return {&open, move_values(data, handle, from, open, path)};
 }
@@ -111,10 +111,10 @@ TESSERA_DETAIL_INLINE location move_row(store& data, entity handle, location fro
 /// Destroys a living entity. It allocates only if the row that fills the gap brings bits that the
 /// gap's chunk has not had before.
 TESSERA_DETAIL_INLINE void erase_row(store& data, entity handle, location from) {
-    if (from.home->owner->marked && has_marks(data, from, last_row(*from.home->owner))) {
+    if (from.home->owner->has_metadata && needs_metadata(data, from, last_row(*from.home->owner))) {
         const row_move move{from, last_row(*from.home->owner), {}};
         fit_bits(move, &data.chunks);
-        move_marks(data, move, nullptr);
+        move_metadata(data, move, nullptr);
     }
     erase_values(data, handle, from);
 }

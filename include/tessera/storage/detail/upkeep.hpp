@@ -20,14 +20,14 @@ void start_stamping_rows(store& data, component_id id);
 /// not, so each gets at least the first stamp, which says that it exists.
 void start_carrying(store& data, component_id id, stamp_kind which) noexcept;
 
-/// `prune_marks` stops the carrying itself.
+/// `prune_metadata` stops the carrying itself.
 inline void stop_carrying(store& data, component_id id, stamp_kind which) noexcept {
     data.sparse_carriers -= data.components.is_sparse(id) ? 1 : 0;
     --data.components[id].carriers[which];
 }
 
 /// Frees the stamps that nobody watches, and enable bits that are all on. No column moves.
-void prune_marks(store& data) noexcept;
+void prune_metadata(store& data) noexcept;
 
 /// Frees spare chunks, empty archetypes and unused pools. The entity table keeps its slots, since
 /// they remember which handles are stale.

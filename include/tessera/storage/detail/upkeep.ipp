@@ -45,9 +45,9 @@ TESSERA_DETAIL_COLD_BODY void start_carrying(store& data, component_id id,
         data, id, [&](chunk& host, column& each) { each.note(which, host.rows(), nullptr, 1); });
 }
 
-TESSERA_DETAIL_COLD_BODY void prune_marks(store& data) noexcept {
+TESSERA_DETAIL_COLD_BODY void prune_metadata(store& data) noexcept {
     for (archetype* each : data.archetypes.all()) {
-        if (each->marked) { data.chunks.prune(*each); }
+        if (each->has_metadata) { data.chunks.prune(*each); }
         if (each->carried != 0) { each->find_carried(data.components); }
     }
 }
@@ -60,9 +60,9 @@ TESSERA_DETAIL_COLD_BODY void shrink(store& data) {
         }
     }
     for (chunk* each : data.chunks.all()) {
-        if (each != nullptr) { data.chunks.drop_unused_guests(*each); }
+        if (each != nullptr) { data.chunks.drop_unused_sparse_columns(*each); }
     }
-    prune_marks(data);
+    prune_metadata(data);
     data.archetypes.drop_empty();
     for (archetype* each : data.archetypes.all()) {
         each->chunks.shrink_to_fit();

@@ -96,8 +96,8 @@ TESSERA_DETAIL_INLINE void settle(world_state& state) {
     if (state.observers.has_waiting || !state.settled.empty()) [[unlikely]] { settle_now(state); }
 }
 
-/// What the `annex` of a link, or of a list of links, points to. Each function sees to all the
-/// relations of one dying entity.
+/// What the `relation_info` of a link, or of a list of links, points to. Each function sees to all
+/// the relations of one dying entity.
 struct link_hooks {
     /// Puts those that die with it in the observer table's `leaving`.
     void (*add_dependents)(world_state&, entity);

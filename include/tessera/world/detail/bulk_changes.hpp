@@ -37,7 +37,7 @@ template <class... Ts>
 }
 
 const edge& reserve_entities(world_state& state, const change_key& key, std::size_t count,
-                             std::span<row_pointer> arguments = {});
+                             slice<row_pointer> arguments = {});
 
 /// Makes room before a creation reads or writes its arguments, which may point into the rows that
 /// this moves.
@@ -99,8 +99,8 @@ void create_singly(world_state& state, const change_key& key, std::size_t count,
                    function_ref<entity(std::size_t)> create_one);
 
 /// Distinct living entities: all those of some archetypes, and some others.
-struct selection {
-    explicit selection(world_state& state) noexcept
+struct bulk_targets {
+    explicit bulk_targets(world_state& state) noexcept
         : whole{state.spare_archetypes}, single{state.spare_entities} {}
 
     lease<archetype*> whole;
@@ -129,13 +129,13 @@ private:
     std::uint64_t revision_ = 0;
 };
 
-void destroy_selection(world_state& state, selection& doomed);
+void destroy_targets(world_state& state, bulk_targets& doomed);
 
-void remove_from_selection(world_state& state, selection& chosen, const change_key& key);
+void remove_from_targets(world_state& state, bulk_targets& chosen, const change_key& key);
 
 /// Without `fill`, every entity goes through `add_one`.
-void add_to_selection(world_state& state, selection& chosen, const change_key& key, row_filler fill,
-                      function_ref<void(entity)> add_one);
+void add_to_targets(world_state& state, bulk_targets& chosen, const change_key& key,
+                    row_filler fill, function_ref<void(entity)> add_one);
 
 template <class... Ts>
 void create_copies(world_state& state, std::size_t count, entity* out, const Ts&... values) {
@@ -177,14 +177,14 @@ void create_from_arrays(world_state& state, std::size_t count, entity* out, cons
 }
 
 template <class... Ts>
-void add_copies(world_state& state, selection& chosen, const Ts&... values) {
+void add_copies(world_state& state, bulk_targets& chosen, const Ts&... values) {
     const auto add_one = [&](entity each) {
         add_typed(state, each, staged<Ts>{state.memory, values}.get()...);
     };
     if constexpr (fills_columns<Ts...>) {
-        add_to_selection(state, chosen, adding<Ts...>, filler_of(values...), add_one);
+        add_to_targets(state, chosen, adding<Ts...>, filler_of(values...), add_one);
     } else {
-        add_to_selection(state, chosen, adding<Ts...>, {}, add_one);
+        add_to_targets(state, chosen, adding<Ts...>, {}, add_one);
     }
 }
 

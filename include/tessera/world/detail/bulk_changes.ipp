@@ -6,8 +6,7 @@
 namespace tessera::detail {
 
 TESSERA_DETAIL_BODY const edge& reserve_entities(world_state& state, const change_key& key,
-                                                 std::size_t count,
-                                                 std::span<row_pointer> arguments) {
+                                                 std::size_t count, slice<row_pointer> arguments) {
     require_unlocked(state, "created or reserved entities");
     const edge& path = edge_for(state, state.archetypes.root(), key);
     const scoped_world_lock changing{state, lock_changing};
@@ -50,7 +49,7 @@ TESSERA_DETAIL_BODY void create_singly(world_state& state, const change_key& key
     settle(state);
 }
 
-TESSERA_DETAIL_BODY void selection::list_whole() {
+TESSERA_DETAIL_BODY void bulk_targets::list_whole() {
     for (const archetype* each : whole) {
         for (const chunk* home : each->used_chunks()) {
             single.append({home->entities(), home->size});
@@ -58,14 +57,14 @@ TESSERA_DETAIL_BODY void selection::list_whole() {
     }
 }
 
-TESSERA_DETAIL_BODY entity_span selection::begin_announcing(const world_state& state) {
+TESSERA_DETAIL_BODY entity_span bulk_targets::begin_announcing(const world_state& state) {
     singles_ = single.size();
     revision_ = state.revision;
     list_whole();
     return single.view();
 }
 
-TESSERA_DETAIL_BODY void selection::end_announcing(const world_state& state) noexcept {
+TESSERA_DETAIL_BODY void bulk_targets::end_announcing(const world_state& state) noexcept {
     if (state.revision == revision_) {
         single.set_size(singles_);
     } else {
@@ -73,7 +72,7 @@ TESSERA_DETAIL_BODY void selection::end_announcing(const world_state& state) noe
     }
 }
 
-TESSERA_DETAIL_BODY void destroy_selection(world_state& state, selection& doomed) {
+TESSERA_DETAIL_BODY void destroy_targets(world_state& state, bulk_targets& doomed) {
     if (state.is(lock_observing)) {
         doomed.split();
         postpone_removal(state, entity_column_id, doomed.single.view());
@@ -95,8 +94,8 @@ TESSERA_DETAIL_BODY void destroy_selection(world_state& state, selection& doomed
     settle(state);
 }
 
-TESSERA_DETAIL_BODY void remove_from_selection(world_state& state, selection& chosen,
-                                               const change_key& key) {
+TESSERA_DETAIL_BODY void remove_from_targets(world_state& state, bulk_targets& chosen,
+                                             const change_key& key) {
     const edge& any_path = edge_for(state, state.archetypes.root(), key);
     const id_span removed = any_path.removed;
     if (any_path.has_sparse || state.is(lock_observing)) { chosen.split(); }
@@ -120,9 +119,9 @@ TESSERA_DETAIL_BODY void remove_from_selection(world_state& state, selection& ch
     settle(state);
 }
 
-TESSERA_DETAIL_BODY void add_to_selection(world_state& state, selection& chosen,
-                                          const change_key& key, row_filler fill,
-                                          function_ref<void(entity)> add_one) {
+TESSERA_DETAIL_BODY void add_to_targets(world_state& state, bulk_targets& chosen,
+                                        const change_key& key, row_filler fill,
+                                        function_ref<void(entity)> add_one) {
     if (!fill || state.is(lock_observing)) { chosen.split(); }
     {
         const scoped_count batch{state.batches};

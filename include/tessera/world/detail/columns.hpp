@@ -33,7 +33,7 @@ public:
     }
     /// The same, and quicker, for a sparse component that is no tag.
     [[nodiscard]] TESSERA_DETAIL_INLINE void* sparse_value(row_index row) const noexcept {
-        return values_->marks->sparse.value(row);
+        return values_->metadata->sparse.value(row);
     }
     /// The same, and quicker, where the type is known.
     template <class T>
@@ -61,7 +61,7 @@ public:
     }
     /// True of a sparse component that no row of the chunk has at present.
     [[nodiscard]] bool is_empty() const noexcept {
-        return present_rows() != nullptr && values_->marks->present->count == 0;
+        return present_rows() != nullptr && values_->metadata->present->count == 0;
     }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE const column& raw() const noexcept { return *values_; }
@@ -147,13 +147,13 @@ struct row_ref {
     /// The same for a sparse component, by its type.
     [[nodiscard]] TESSERA_DETAIL_INLINE column_ref
     find_sparse(const component_type& type) const noexcept {
-        const column* const found = home.raw().find_guest(type);
-        return found != nullptr && found->marks->present->mask.test(row) ? found : nullptr;
+        const column* const found = home.raw().find_sparse(type);
+        return found != nullptr && found->metadata->present->mask.test(row) ? found : nullptr;
     }
     /// Visits the columns of the sparse components that the row has, in no stated order.
     template <class Visitor>
     void for_each_sparse(Visitor visit) const {
-        for (const column& each : home.raw().guests) {
+        for (const column& each : home.raw().sparse_columns) {
             if (each.is_present(row)) { visit(column_ref{&each}); }
         }
     }

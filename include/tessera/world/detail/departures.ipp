@@ -88,7 +88,7 @@ TESSERA_DETAIL_BODY void announce_removal(world_state& state, id_span ids, entit
 TESSERA_DETAIL_BODY void strip(world_state& state, entity_span entities, id_span removed) {
     const scoped_world_lock changing{state, lock_changing};
     if (removed.size() == 1 && state.components.is_sparse(removed[0])) { // it cannot fail
-        for (const entity each : entities) { evict_guest(state, state.locate(each), removed[0]); }
+        for (const entity each : entities) { evict_sparse(state, state.locate(each), removed[0]); }
         return;
     }
     const edge* path = nullptr;
@@ -111,7 +111,7 @@ TESSERA_DETAIL_BODY void postpone_removal(world_state& state, component_id id,
     observer_table& table = state.observers;
     channel& queue = table.open(id);
     if (!std::exchange(queue.has_postponed, true)) {
-        (state.components[id].type->annex != nullptr ? table.unlinking : table.removing)
+        (state.components[id].type->relation_info != nullptr ? table.unlinking : table.removing)
             .push_back(&queue);
     }
     table.has_waiting = true;
@@ -196,7 +196,7 @@ inline void run_every_hook(world_state& state, entity_span dying) {
     std::size_t askers = 0;
     for (std::size_t at = 0; at < state.components.hooked().size(); ++at) {
         const component_record& record = *state.components.hooked()[at];
-        if (record.type->annex != nullptr) { continue; }
+        if (record.type->relation_info != nullptr) { continue; }
         const std::size_t before = requests();
         run_hook(state, record.id, dying);
         askers += requests() > before ? 1U : 0U;
@@ -234,9 +234,12 @@ inline bool run_link_hook(world_state& state, std::size_t first, std::size_t las
     for (std::size_t i = first; i < last; ++i) {
         const entity each = state.observers.leaving.members()[i];
         const location at = state.locate(each);
-        for (const column& guest : at.home->guests) {
-            if (guest.type->annex == nullptr || !guest.is_present(at.row)) { continue; }
-            (static_cast<const link_hooks*>(guest.type->annex)->*which)(state, each);
+        for (const column& sparse_column : at.home->sparse_columns) {
+            if (sparse_column.type->relation_info == nullptr || !sparse_column.is_present(at.row)) {
+                continue;
+            }
+            (static_cast<const link_hooks*>(sparse_column.type->relation_info)->*which)(state,
+                                                                                        each);
             found = true;
             break;
         }

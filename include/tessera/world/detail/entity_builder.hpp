@@ -52,7 +52,7 @@ public:
     void disable(component_id id) { memory_.disabled.push_back(id); }
 
     /// Makes room for `count` entities of these components, so that creating them moves no row.
-    void reserve(id_span ids, std::size_t count, std::span<row_pointer> pointers) {
+    void reserve(id_span ids, std::size_t count, slice<row_pointer> pointers) {
         reserve_rows(state_, *edge_to(ids).target, count, pointers);
     }
     /// False if the next entity needs a chunk that the world cannot have.

@@ -80,7 +80,7 @@ inline void add_unannounced(world_state& state, entity handle, component_id id, 
 }
 /// Takes such a component away, if the entity has it.
 inline void remove_unannounced(const store& data, entity living, component_id id) noexcept {
-    evict_guest(data, data.locate(living), id);
+    evict_sparse(data, data.locate(living), id);
 }
 
 /// The archetype of an entity that is about to change.

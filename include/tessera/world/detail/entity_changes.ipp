@@ -77,10 +77,11 @@ TESSERA_DETAIL_BODY void destroy_watched(world_state& state, entity handle, loca
         is_heard ? sole_observer(state, type.ids.view(), event_removing) : nullptr;
     bool is_simple = !state.observers.has_waiting && (!is_heard || sole != nullptr);
     const link_hooks* links = nullptr;
-    for (const column& guest : at.home->guests) {
-        const unsigned observed = guest.marks->component->observed & (removal_observed | hooked);
-        if (observed == 0 || !guest.marks->present->mask.test(at.row)) { continue; }
-        links = static_cast<const link_hooks*>(guest.type->annex);
+    for (const column& sparse_column : at.home->sparse_columns) {
+        const unsigned observed =
+            sparse_column.metadata->component->observed & (removal_observed | hooked);
+        if (observed == 0 || !sparse_column.metadata->present->mask.test(at.row)) { continue; }
+        links = static_cast<const link_hooks*>(sparse_column.type->relation_info);
         is_simple = is_simple && observed == hooked && links != nullptr && !links->has_dependents;
     }
     prepare_departure(state, at, nullptr); // fail before anyone is told
@@ -121,7 +122,7 @@ TESSERA_DETAIL_BODY const component_type& checked_type(const world_state& state,
                                                        component_value given) {
     require_known(state, given.id);
     const component_type& type = *state.components[given.id].type;
-    if (type.annex != nullptr) { refuse_link_part(type); }
+    if (type.relation_info != nullptr) { refuse_link_part(type); }
     if (type.size != 0 && given.value == nullptr) {
         fail({"no value was given for ", type.name},
              "Point `value` at one: only a tag needs none.");

@@ -7,12 +7,12 @@ namespace tessera::detail {
 
 [[nodiscard]] inline std::size_t bytes_held(const column& values, std::size_t capacity) noexcept {
     std::size_t bytes = capacity * values.stride;
-    if (values.marks == nullptr) { return bytes; }
+    if (values.metadata == nullptr) { return bytes; }
     bytes += sizeof(column_metadata);
-    for (const row_flags* flags : {values.marks->present, values.marks->disabled}) {
+    for (const row_flags* flags : {values.metadata->present, values.metadata->disabled}) {
         bytes += flags != nullptr ? sizeof(row_flags) : 0;
     }
-    for (const stamp_track* track : values.marks->stamps) {
+    for (const stamp_track* track : values.metadata->stamps) {
         if (track == nullptr) { continue; }
         bytes += sizeof(stamp_track) + (track->rows != nullptr ? capacity * sizeof(stamp) : 0);
     }
@@ -25,7 +25,7 @@ namespace tessera::detail {
                     .chunks = type.chunks.size()};
     for (const chunk* home : type.chunks) {
         found.held +=
-            sizeof(chunk) + (home->column_count + home->guests.capacity()) * sizeof(column);
+            sizeof(chunk) + (home->column_count + home->sparse_columns.capacity()) * sizeof(column);
         found.held += home->special != nullptr ? sizeof(special_rows) : 0;
         home->for_each_column(
             [&](const column& values) { found.held += bytes_held(values, home->capacity); });

@@ -8,7 +8,7 @@ namespace tessera::detail {
 
 [[nodiscard]] inline bool has_functions(const component_type& type) noexcept {
     return type.move != nullptr || type.copy != nullptr || type.references != nullptr ||
-           type.on_remove != nullptr || type.annex != nullptr;
+           type.on_remove != nullptr || type.relation_info != nullptr;
 }
 
 [[nodiscard]] inline bool depends_on(const component_type& type, const char* binary) noexcept {

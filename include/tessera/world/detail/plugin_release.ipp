@@ -8,7 +8,7 @@ namespace tessera::detail {
 inline void require_no_values(const world_state& state, const component_record& record) {
     bool found = state.resources.reach(record.id, false) != nullptr;
     for_each_column_of(state, record.id, [&](const chunk& home, const column& values) {
-        found = found || (record.type->sparse ? values.marks->present->count : home.size) != 0;
+        found = found || (record.type->sparse ? values.metadata->present->count : home.size) != 0;
     });
     if (found) {
         fail({"a plug-in was released while the world had values of its ", record.type->name},

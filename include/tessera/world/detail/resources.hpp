@@ -24,7 +24,7 @@ public:
     }
 
     /// By id, with nulls among them.
-    [[nodiscard]] std::span<resource_slot* const> all() const noexcept { return by_id_.view(); }
+    [[nodiscard]] slice<resource_slot* const> all() const noexcept { return by_id_.view(); }
 
     [[nodiscard]] resource_slot* find(component_id id) const noexcept {
         return index_of(id) < by_id_.size() ? by_id_[index_of(id)] : nullptr;

@@ -10,7 +10,7 @@ class component_list {
 public:
     explicit component_list(location at) noexcept : at_{at} {}
 
-    /// Stands on one column of the entity's chunk, guests counted after the table's.
+    /// Stands on one column of the entity's chunk, sparse columns counted after the table's.
     class iterator {
     public:
         using value_type = component_id;
@@ -37,7 +37,7 @@ public:
         [[nodiscard]] const column& current() const noexcept {
             const chunk& home = *at_.home;
             return column_ < home.column_count ? home.columns()[column_]
-                                               : home.guests[column_ - home.column_count];
+                                               : home.sparse_columns[column_ - home.column_count];
         }
 
         location at_;
@@ -50,7 +50,7 @@ public:
 private:
     /// The entity column counts, so a dead entity's list ends where it begins.
     static std::size_t width_of(location at) noexcept {
-        return at.home == nullptr ? 1 : at.home->column_count + at.home->guests.size();
+        return at.home == nullptr ? 1 : at.home->column_count + at.home->sparse_columns.size();
     }
 
     location at_;

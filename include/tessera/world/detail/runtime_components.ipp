@@ -35,7 +35,7 @@ TESSERA_DETAIL_BODY component_info info_of(const world& source, component_id id)
     detail::require_known(detail::state_of(source), id);
     const detail::component_type& type = *detail::state_of(source).components[id].type;
     return {type.name, type.size, type.alignment, type.sparse ? storage::sparse : storage::table,
-            type.annex != nullptr};
+            type.relation_info != nullptr};
 }
 
 } // namespace tessera

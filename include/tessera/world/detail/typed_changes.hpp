@@ -13,7 +13,7 @@ constexpr void require_components() noexcept {
 }
 
 template <class T>
-concept link_part = requires { component_traits<T>::annex; };
+concept link_part = requires { component_traits<T>::relation_info; };
 
 template <class T>
 TESSERA_DETAIL_INLINE void refuse_if_link() {
@@ -156,7 +156,7 @@ TESSERA_DETAIL_INLINE void move_entity(world_state& state, entity handle, locati
                                        const edge& path) {
     const scoped_world_lock changing{state, lock_changing};
     chunk& open = state.open_chunk(*path.target);
-    if (has_marks(state, from, last_row(*path.source))) { depart(state, from, open, path); }
+    if (needs_metadata(state, from, last_row(*path.source))) { depart(state, from, open, path); }
     move_values(state, handle, from, open, path);
 }
 
@@ -171,41 +171,41 @@ quick_move move_quickly(world_state& state, entity handle, const change_key& key
 
 /// Gives a row a sparse component that it lacks and nobody observes, or returns false.
 template <class T>
-TESSERA_DETAIL_INLINE bool add_guest_plainly(world_state& state, entity handle, location at,
-                                             T& value) {
-    const column* const guest = at.home->find<T>();
-    if (guest == nullptr) [[unlikely]] { return false; }
-    const column_metadata& marks = *guest->marks;
-    row_flags& present = *marks.present;
-    if ((marks.component->observed & addition_observed) != 0 || present.mask.test(at.row))
+TESSERA_DETAIL_INLINE bool add_sparse_quickly(world_state& state, entity handle, location at,
+                                              T& value) {
+    const column* const sparse_column = at.home->find<T>();
+    if (sparse_column == nullptr) [[unlikely]] { return false; }
+    const column_metadata& metadata = *sparse_column->metadata;
+    row_flags& present = *metadata.present;
+    if ((metadata.component->observed & addition_observed) != 0 || present.mask.test(at.row))
         [[unlikely]] {
         return false;
     }
     if constexpr (!is_tag<T>) {
         const lock_for<T> changing{state, lock_changing};
-        sparse_pool& pool = marks.component->pool;
+        sparse_pool& pool = metadata.component->pool;
         void* const cell = ::new (pool.take(handle)) T(static_cast<T&&>(value));
         pool.cell_of(handle) = cell;
     }
     present.flip(at.row, true);
     at.mark_special();
     state.note_membership(at);
-    note_added(state, *guest, at.row);
+    note_added(state, *sparse_column, at.row);
     return true;
 }
 
 template <class T>
-TESSERA_DETAIL_INLINE bool remove_guest_plainly(world_state& state, entity handle, location at) {
-    const column* const guest = at.find<T>();
-    if (guest == nullptr) { return true; }
-    if ((guest->marks->component->observed & (removal_observed | hooked)) != 0 ||
+TESSERA_DETAIL_INLINE bool remove_sparse_quickly(world_state& state, entity handle, location at) {
+    const column* const sparse_column = at.find<T>();
+    if (sparse_column == nullptr) { return true; }
+    if ((sparse_column->metadata->component->observed & (removal_observed | hooked)) != 0 ||
         state.observers.has_waiting) [[unlikely]] {
         return false;
     }
     const lock_for<T> changing{state, lock_changing};
-    guest->mark_absent(at.row);
+    sparse_column->mark_absent(at.row);
     if constexpr (!is_tag<T>) {
-        sparse_pool& pool = guest->marks->component->pool;
+        sparse_pool& pool = sparse_column->metadata->component->pool;
         T* const value = static_cast<T*>(pool.cell_of(handle));
         value->~T();
         pool.give_back(handle, value);
@@ -232,7 +232,7 @@ TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... v
     } else if constexpr (sizeof...(Ts) == 1 && (std::is_nothrow_move_constructible_v<Ts> && ...)) {
         const entity_record* const record = state.entities.find(handle);
         if (record != nullptr && state.is_free() &&
-            add_guest_plainly(state, handle, state.locate(*record), values...)) [[likely]] {
+            add_sparse_quickly(state, handle, state.locate(*record), values...)) [[likely]] {
             return settle(state);
         }
     }
@@ -249,7 +249,7 @@ TESSERA_DETAIL_INLINE void remove_typed(world_state& state, entity handle) {
     } else if constexpr (sizeof...(Ts) == 1) {
         const entity_record* const record = state.entities.find(handle);
         if (record != nullptr && state.is_free() &&
-            remove_guest_plainly<Ts...>(state, handle, state.locate(*record))) [[likely]] {
+            remove_sparse_quickly<Ts...>(state, handle, state.locate(*record))) [[likely]] {
             return settle(state);
         }
     }
@@ -266,7 +266,7 @@ template <class T>
 TESSERA_DETAIL_INLINE T* reach(const world_state& state, const column& values,
                                row_index row) noexcept {
     if constexpr (!std::is_const_v<T>) {
-        if (values.marks != nullptr) [[unlikely]] { note_written(state, values, row); }
+        if (values.metadata != nullptr) [[unlikely]] { note_written(state, values, row); }
     }
     return value_at<T>(values.data, row);
 }

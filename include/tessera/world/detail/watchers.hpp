@@ -57,7 +57,7 @@ public:
         for (const watched_stamp& each : watched_) {
             any_unwatched = each.stop(*link_.unchecked()) || any_unwatched;
         }
-        if (any_unwatched && link_.unchecked()->is_free()) { prune_marks(*link_.unchecked()); }
+        if (any_unwatched && link_.unchecked()->is_free()) { prune_metadata(*link_.unchecked()); }
     }
 
     /// With its first watcher, all that exists of a component counts as stamped now.
@@ -90,7 +90,7 @@ public:
     }
     ~watcher() {
         if (link_.is_open() && watched_.stop(*link_.unchecked()) && link_.unchecked()->is_free()) {
-            prune_marks(*link_.unchecked());
+            prune_metadata(*link_.unchecked());
         }
     }
 

@@ -7,20 +7,20 @@ namespace tessera {
 
 TESSERA_DETAIL_BODY std::size_t world::destroy_many(std::span<const entity> handles) {
     detail::require_unlocked(state(), "destroyed entities");
-    detail::selection doomed{state()};
+    detail::bulk_targets doomed{state()};
     detail::collect_living(state(), handles, doomed.single);
     const std::size_t count = doomed.size();
-    detail::destroy_selection(state(), doomed);
+    detail::destroy_targets(state(), doomed);
     return count;
 }
 
 TESSERA_DETAIL_BODY void world::clear() {
     detail::require_free(state(), "cleared the world");
-    detail::selection doomed{state()};
+    detail::bulk_targets doomed{state()};
     for (const detail::archetype_entry& each : state().listed.all()) {
         if (each.type->used != 0) { doomed.whole.push_back(each.type); }
     }
-    detail::destroy_selection(state(), doomed);
+    detail::destroy_targets(state(), doomed);
 }
 
 TESSERA_DETAIL_BODY entity world::create_by_id(std::span<const component_value> values) {

@@ -58,7 +58,7 @@ private:
         out_.ids.append(type.ids.view());
         for (const chunk* home : type.used_chunks()) {
             const std::uint32_t first = narrow(out_.columns.size());
-            out_.columns.make_room(home->column_count + home->guests.size());
+            out_.columns.make_room(home->column_count + home->sparse_columns.size());
             home->for_each_column([&](const column& values) { add_column(*home, values); });
             out_.chunks.push_back({home->size, first, narrow(out_.columns.size()) - first});
         }
@@ -67,7 +67,9 @@ private:
     void add_column(const chunk& home, const column& values) {
         const component_type& type = *values.type;
         const excluded_type* const exclusion = shared_[values.id].exclusion;
-        if (type.sparse && (exclusion != nullptr || values.marks->present->count == 0)) { return; }
+        if (type.sparse && (exclusion != nullptr || values.metadata->present->count == 0)) {
+            return;
+        }
         if (exclusion == nullptr) {
             require_copyable(shared_, type);
         } else if (exclusion->construct == nullptr) {
@@ -87,9 +89,9 @@ private:
         }
         captured_column& added = *pool_.make(captured_column{.id = values.id});
         out_.columns.push_back(&added);
-        if (type.sparse) { added.present = pool_.make(*values.marks->present); }
+        if (type.sparse) { added.present = pool_.make(*values.metadata->present); }
         if (values.disabled_rows() != nullptr) {
-            added.disabled = pool_.make(*values.marks->disabled);
+            added.disabled = pool_.make(*values.metadata->disabled);
         }
         if (type.size == 0 || exclusion != nullptr) { return; }
         for (std::uint32_t i = 0; i < pages_for(home.size); ++i) {

@@ -37,7 +37,8 @@ public:
             exclusion_ = context.shared[source_->id].exclusion;
         }
         if (type.sparse && present_->count == 0) { return; }
-        column& target = type.sparse ? data.chunks.guest(*home_, id_) : *home_->find(id_);
+        column& target =
+            type.sparse ? data.chunks.open_sparse_column(*home_, id_) : *home_->find(id_);
         if (disabled_ != nullptr) { data.chunks.allow_disabling(*home_, target); }
         if (target.stamps(stamp_added) != nullptr) { stage_added_stamps(context); }
         if (source_ == nullptr) { return; }
@@ -89,7 +90,7 @@ public:
     void vacate(const store& data) const noexcept {
         const column* const target = home_->find(id_);
         if (target == nullptr || unchanged_) { return; }
-        if (target->marks != nullptr) { note_flipped_bits(data, *target); }
+        if (target->metadata != nullptr) { note_flipped_bits(data, *target); }
         if (target->type->sparse) { target->clear(home_->size); }
     }
 
@@ -112,9 +113,9 @@ public:
         if (!unchanged_) {
             if (!target->type->sparse) { target->clear(home_->size); }
             place_values(data, *target, copier);
-            if (present_ != nullptr) { place_bits(*present_, *target->marks->present); }
+            if (present_ != nullptr) { place_bits(*present_, *target->metadata->present); }
             if (disabled_ != nullptr) {
-                place_bits(*disabled_, *target->marks->disabled);
+                place_bits(*disabled_, *target->metadata->disabled);
                 mark_rows(*disabled_, home_->special->disabled);
             }
         }
@@ -172,7 +173,7 @@ private:
         }
     }
 
-    /// A table column's values are built side by side, and a guest's in their cells.
+    /// A table column's values are built side by side, and a sparse column's in their cells.
     void stage_values(const restore_context& context, component_record& record) {
         const component_type& type = *record.type;
         staged_ = static_cast<std::byte*>(
@@ -223,8 +224,9 @@ private:
         const row_range rows{0, larger(rows_, home_->size)};
         row_mask flipped;
         for (block_index block = 0; block < rows.last_block(); ++block) {
-            flipped.words[block] = (word(present_, block) ^ word(target.marks->present, block)) |
-                                   (word(disabled_, block) ^ word(target.marks->disabled, block));
+            flipped.words[block] =
+                (word(present_, block) ^ word(target.metadata->present, block)) |
+                (word(disabled_, block) ^ word(target.metadata->disabled, block));
         }
         if (flipped.find(true, rows) == rows.last) { return; }
         data.note_membership(*home_, rows, &flipped);
@@ -272,7 +274,7 @@ private:
         if (target.type->size == 0) { return; }
         if (target.type->sparse) {
             for (const staged_cell& each : std::span{cells(), built_}) {
-                target.marks->sparse.pool->cell_of(each.owner) = each.value;
+                target.metadata->sparse.pool->cell_of(each.owner) = each.value;
             }
         } else if (staged_ == nullptr) {
             for (std::uint32_t i = 0; i < pages_for(rows_); ++i) {

@@ -14,7 +14,7 @@ struct excluded_type {
 };
 
 struct exclusions {
-    std::span<const excluded_type> types;                ///< a constant, so it may be kept
+    slice<const excluded_type> types;                    ///< a constant, so it may be kept
     std::span<const component_definition> definitions{}; ///< borrowed, and unknown to `find`
 
     [[nodiscard]] const excluded_type* find(const component_type& type) const noexcept {

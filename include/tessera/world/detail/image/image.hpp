@@ -58,8 +58,8 @@ struct image_store : pinned {
     }
 };
 
-/// One column of one chunk. A guest's pages hold the values that are present, packed. A tag and an
-/// excluded type have no pages.
+/// One column of one chunk. A sparse column's pages hold the values that are present, packed. A tag
+/// and an excluded type have no pages.
 struct captured_column {
     std::uint32_t owners = 1;
     component_id id{};
@@ -112,12 +112,10 @@ struct image : pinned {
     [[nodiscard]] id_span ids_of(const captured_archetype& type) const noexcept {
         return ids.view().subspan(type.first_id, type.id_count);
     }
-    [[nodiscard]] std::span<captured_chunk>
-    chunks_of(const captured_archetype& type) const noexcept {
+    [[nodiscard]] slice<captured_chunk> chunks_of(const captured_archetype& type) const noexcept {
         return chunks.view().subspan(type.first_chunk, type.chunk_count);
     }
-    [[nodiscard]] std::span<captured_column*>
-    columns_of(const captured_chunk& home) const noexcept {
+    [[nodiscard]] slice<captured_column*> columns_of(const captured_chunk& home) const noexcept {
         return {columns.data() + home.first_column, home.column_count};
     }
 

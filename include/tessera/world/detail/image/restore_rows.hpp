@@ -135,7 +135,7 @@ private:
     }
 
     void stage_chunk(chunk& home, const captured_chunk& rows) {
-        const std::span<captured_column*> columns = source_.columns_of(rows);
+        const slice<captured_column*> columns = source_.columns_of(rows);
         const std::size_t first = scratch_.columns.size();
         const auto stage_column = [&](component_id id, const captured_column* values) {
             scratch_.columns.push_back({home, rows.rows, *columns[0], id, values});
@@ -172,21 +172,21 @@ private:
         }
     }
 
-    [[nodiscard]] std::span<column_restore>
+    [[nodiscard]] slice<column_restore>
     columns_of(const restore_scratch::target_chunk& target) const noexcept {
         return scratch_.columns.view().subspan(target.first_column, target.column_count);
     }
 
     void vacate_chunk(const restore_scratch::target_chunk& target) noexcept {
         const chunk& home = *target.home;
-        for (const column& guest : home.guests) {
-            bool restored = guest.marks->present->count == 0;
+        for (const column& sparse_column : home.sparse_columns) {
+            bool restored = sparse_column.metadata->present->count == 0;
             for (const column_restore& each : columns_of(target)) {
-                restored |= each.id() == guest.id;
+                restored |= each.id() == sparse_column.id;
             }
             if (restored) { continue; }
-            data_.note_membership(home, home.rows(), guest.present_rows());
-            guest.clear(home.size);
+            data_.note_membership(home, home.rows(), sparse_column.present_rows());
+            sparse_column.clear(home.size);
         }
         for (const column_restore& each : columns_of(target)) { each.vacate(data_); }
     }

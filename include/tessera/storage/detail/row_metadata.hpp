@@ -20,8 +20,8 @@ struct row_move {
     }
 };
 
-/// Whether `to` has the guests and the enable bits that a special row would bring with it. Given a
-/// directory, it makes those that are missing.
+/// Whether `to` has the sparse columns and the enable bits that a special row would bring with it.
+/// Given a directory, it makes those that are missing.
 bool fit_bits(location from, chunk& to, chunk_directory* maker);
 
 /// The same for both rows of a move. With a directory, it is all of the move that can fail.
@@ -34,7 +34,7 @@ TESSERA_DETAIL_INLINE bool fit_bits(const row_move& move, chunk_directory* maker
 
 /// Switches a row of a column that has enable bits. Returns whether that changed it.
 TESSERA_DETAIL_INLINE bool set_disabled(location at, const column& values, bool disabled) noexcept {
-    if (!values.marks->disabled->set(at.row, disabled)) { return false; }
+    if (!values.metadata->disabled->set(at.row, disabled)) { return false; }
     if (disabled) {
         at.mark_special();
         at.home->special->disabled.words[at.row / block_rows] |= bit_of(at.row);
@@ -44,12 +44,12 @@ TESSERA_DETAIL_INLINE bool set_disabled(location at, const column& values, bool 
 
 TESSERA_DETAIL_INLINE void carry_stamps(const column& values, row_index from, const column& arrival,
                                         row_index to) noexcept {
-    if (values.marks == nullptr || arrival.marks == nullptr) { return; }
+    if (values.metadata == nullptr || arrival.metadata == nullptr) { return; }
     const auto carry = [&](const stamp_track* track, stamp_track* kept) {
         if (track != nullptr && kept != nullptr) { kept->put_alone(to, track->of(from)); }
     };
-    carry(values.marks->stamps[stamp_written], arrival.marks->stamps[stamp_written]);
-    carry(values.marks->stamps[stamp_added], arrival.marks->stamps[stamp_added]);
+    carry(values.metadata->stamps[stamp_written], arrival.metadata->stamps[stamp_written]);
+    carry(values.metadata->stamps[stamp_added], arrival.metadata->stamps[stamp_added]);
 }
 
 /// Takes a special row's bits to a vacant row. Those that have no column there are dropped. If
@@ -81,8 +81,8 @@ void carry_stamps(std::uint64_t carried, const row_move& move, const edge* path)
 
 /// Moves the bits and stamps of both rows, which have room where they go. It comes before their
 /// values move. `path` is null if the row is destroyed.
-TESSERA_DETAIL_INLINE void carry_marks(const store& data, const row_move& move,
-                                       const edge* path) noexcept {
+TESSERA_DETAIL_INLINE void carry_metadata(const store& data, const row_move& move,
+                                          const edge* path) noexcept {
     if (const std::uint64_t carried =
             move.from.home->owner->carried.load(std::memory_order_relaxed)) {
         carry_stamps(carried, move, path);
@@ -93,9 +93,9 @@ TESSERA_DETAIL_INLINE void carry_marks(const store& data, const row_move& move,
 }
 
 /// The same, and stamps the three places.
-TESSERA_DETAIL_INLINE void move_marks(const store& data, const row_move& move,
-                                      const edge* path) noexcept {
-    carry_marks(data, move, path);
+TESSERA_DETAIL_INLINE void move_metadata(const store& data, const row_move& move,
+                                         const edge* path) noexcept {
+    carry_metadata(data, move, path);
     if (data.components[entity_column_id].watchers[stamp_written].load(std::memory_order_relaxed) ==
         0) {
         return;
@@ -106,16 +106,16 @@ TESSERA_DETAIL_INLINE void move_marks(const store& data, const row_move& move,
 }
 
 /// False if a move has no bit to take along and no stamp to leave.
-[[nodiscard]] TESSERA_DETAIL_INLINE bool has_marks(const store& data, location from,
-                                                   location last) noexcept {
+[[nodiscard]] TESSERA_DETAIL_INLINE bool needs_metadata(const store& data, location from,
+                                                        location last) noexcept {
     return data.is_watched() ||
-           (from.home->owner->marked && (from.is_special() || last.is_special()));
+           (from.home->owner->has_metadata && (from.is_special() || last.is_special()));
 }
 
 /// Stamps a value that a row has just gained.
 TESSERA_DETAIL_INLINE void note_added(const store& data, const column& values,
                                       row_index row) noexcept {
-    if (values.marks == nullptr) { return; }
+    if (values.metadata == nullptr) { return; }
     values.note_alone(stamp_written, row, data.clock.now());
     values.note_alone(stamp_added, row, data.clock.now());
 }
@@ -134,14 +134,14 @@ void note_switched(const store& data, location at, const column& switched, bool 
 
 /// Switches a component of a row or, given the entity column, the whole row.
 TESSERA_DETAIL_INLINE void set_enabled(store& data, location at, column& switched, bool enabled) {
-    if (switched.marks == nullptr || switched.marks->disabled == nullptr ||
+    if (switched.metadata == nullptr || switched.metadata->disabled == nullptr ||
         at.home->special == nullptr) [[unlikely]] {
         if (enabled) { return; }
         data.chunks.allow_disabling(*at.home, switched);
     }
     if (!set_disabled(at, switched, !enabled)) { return; }
-    if (switched.marks->stamps[stamp_written] != nullptr || at.home->columns()->marks != nullptr)
-        [[unlikely]] {
+    if (switched.metadata->stamps[stamp_written] != nullptr ||
+        at.home->columns()->metadata != nullptr) [[unlikely]] {
         note_switched(data, at, switched, enabled);
     }
 }
@@ -149,5 +149,5 @@ TESSERA_DETAIL_INLINE void set_enabled(store& data, location at, column& switche
 } // namespace tessera::detail
 
 #if !defined(TESSERA_COMPILED)
-#include <tessera/storage/detail/row_marks.ipp>
+#include <tessera/storage/detail/row_metadata.ipp>
 #endif

@@ -1,7 +1,7 @@
-// The bodies of row_marks.hpp.
+// The bodies of row_metadata.hpp.
 #pragma once
 
-#include <tessera/storage/detail/row_marks.hpp>
+#include <tessera/storage/detail/row_metadata.hpp>
 
 namespace tessera::detail {
 
@@ -11,20 +11,20 @@ TESSERA_DETAIL_NOINLINE bool fit_enable_bits(location from, chunk& to, chunk_dir
         column* const arrival = values.is_disabled(from.row) ? to.find(values.id) : nullptr;
         if (arrival == nullptr || arrival->disabled_rows() != nullptr) { return; }
         if (maker != nullptr) { maker->allow_disabling(to, *arrival); }
-        fits = fits && to.special != nullptr && arrival->marks != nullptr &&
-               arrival->marks->disabled != nullptr;
+        fits = fits && to.special != nullptr && arrival->metadata != nullptr &&
+               arrival->metadata->disabled != nullptr;
     });
     return fits;
 }
 
 TESSERA_DETAIL_BODY bool fit_bits(location from, chunk& to, chunk_directory* maker) {
-    for (const column& guest : from.home->guests) {
-        if (to.find_guest(guest.id) != nullptr || !guest.marks->present->mask.test(from.row))
-            [[likely]] {
+    for (const column& sparse_column : from.home->sparse_columns) {
+        if (to.find_sparse(sparse_column.id) != nullptr ||
+            !sparse_column.metadata->present->mask.test(from.row)) [[likely]] {
             continue;
         }
         if (maker == nullptr) { return false; }
-        maker->guest(to, guest.id);
+        maker->open_sparse_column(to, sparse_column.id);
     }
     return !from.has_disabled() || fit_enable_bits(from, to, maker);
 }
@@ -33,7 +33,7 @@ TESSERA_DETAIL_NOINLINE void move_enable_bits(location from, location to) noexce
     from.home->special->disabled.words[from.row / block_rows] &= ~bit_of(from.row);
     from.home->for_each_column([&](const column& values) {
         if (!values.is_disabled(from.row)) { return; }
-        values.marks->disabled->flip(from.row, false);
+        values.metadata->disabled->flip(from.row, false);
         if (const column* const arrival = to.home != nullptr ? to.home->find(values.id) : nullptr) {
             set_disabled(to, *arrival, true);
         }
@@ -41,29 +41,29 @@ TESSERA_DETAIL_NOINLINE void move_enable_bits(location from, location to) noexce
 }
 
 TESSERA_DETAIL_NOINLINE void carry_sparse_stamps(location from, location to) noexcept {
-    for (const column& guest : from.home->guests) {
-        if (guest.is_present(from.row)) {
-            carry_stamps(guest, from.row, *to.home->find_guest(guest.id), to.row);
+    for (const column& sparse_column : from.home->sparse_columns) {
+        if (sparse_column.is_present(from.row)) {
+            carry_stamps(sparse_column, from.row, *to.home->find_sparse(sparse_column.id), to.row);
         }
     }
 }
 
-TESSERA_DETAIL_NOINLINE void evict_guests(location at) noexcept {
-    for (const column& guest : at.home->guests) {
-        if (guest.marks->present->mask.test(at.row)) { guest.evict(at.row); }
+TESSERA_DETAIL_NOINLINE void evict_all_sparse(location at) noexcept {
+    for (const column& sparse_column : at.home->sparse_columns) {
+        if (sparse_column.metadata->present->mask.test(at.row)) { sparse_column.evict(at.row); }
     }
 }
 
 TESSERA_DETAIL_BODY void move_bits(const store& data, location from, location to) noexcept {
     from.home->special->mask.words[from.row / block_rows] &= ~bit_of(from.row);
     if (from.has_disabled()) [[unlikely]] { move_enable_bits(from, to); }
-    if (to.home == nullptr) { return evict_guests(from); }
+    if (to.home == nullptr) { return evict_all_sparse(from); }
     if (data.sparse_carriers.load(std::memory_order_relaxed) != 0) [[unlikely]] {
         carry_sparse_stamps(from, to);
     }
-    for (const column& guest : from.home->guests) {
-        if (!guest.marks->present->set(from.row, false)) { continue; }
-        to.home->find_guest(guest.id)->marks->present->flip(to.row, true);
+    for (const column& sparse_column : from.home->sparse_columns) {
+        if (!sparse_column.metadata->present->set(from.row, false)) { continue; }
+        to.home->find_sparse(sparse_column.id)->metadata->present->flip(to.row, true);
         to.mark_special();
     }
 }
@@ -77,7 +77,7 @@ TESSERA_DETAIL_BODY void carry_stamps(std::uint64_t carried, const row_move& mov
 TESSERA_DETAIL_BODY void depart(store& data, location from, chunk& open, const edge& path) {
     const row_move move{from, last_row(*path.source), {&open, open.size}};
     fit_bits(move, &data.chunks);
-    move_marks(data, move, &path);
+    move_metadata(data, move, &path);
     note_added(data, move.to, path);
 }
 

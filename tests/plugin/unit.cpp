@@ -6,6 +6,7 @@
 
 #include "unit.hpp"
 
+#include <tessera/schedule/detail/system.hpp>
 #include <tessera/tessera.hpp>
 
 #include <string>

@@ -56,6 +56,18 @@ TEST_CASE_METHOD(world_fixture, "the handles that a bulk creation fills may live
     for (const ts::entity e : world.get<squad>(leader).members) { CHECK(world.has<squad>(e)); }
 }
 
+struct spawner {
+    int next = 0;
+    spawner operator()(std::size_t /*index*/) { return {++next}; }
+};
+
+TEST_CASE_METHOD(world_fixture, "the generator of create_with may live in the chunk that grows") {
+    const ts::entity nest = world.create(spawner{});
+    world.create_with(20, world.get<spawner>(nest));
+
+    CHECK(world.get<spawner>(nest).next == 20);
+}
+
 TEST_CASE_METHOD(world_fixture, "a snapshot may be kept in the world that it replaces") {
     const ts::entity e = world.create(health{1});
     world.set_resource(ts::capture(world));

@@ -1,6 +1,9 @@
 // What observers find when a link ends or moves, and the refusal of half a link.
 #include "scene/fixture.hpp"
 
+#include <tessera/computed.hpp>
+#include <tessera/snapshot.hpp>
+
 namespace ending_link_tests {
 
 using namespace test;
@@ -123,6 +126,70 @@ TEST_CASE_METHOD(family_fixture,
         world.destroy(a);
         CHECK(heard == entities{leaf, a, b, leaf, b, c});
     }
+}
+
+template <class Relation>
+void check_exception_ends_link() {
+    for (const bool by_death : {false, true}) {
+        scene_fixture scene;
+        ts::world& world = scene.world;
+        const entities ends{scene.node("source"), scene.node("target")};
+        ts::relate<Relation>(world, ends[0], ends[1]);
+        const ts::subscription thrower =
+            world.on_remove<ts::link<Relation>>([](ts::entity) { throw std::bad_alloc{}; });
+        ts::removed<ts::link<Relation>> ended{world};
+        CHECK_THROWS_AS(by_death ? world.destroy(ends[1])
+                                 : ts::unrelate<Relation>(world, ends[0], ends[1]),
+                        std::bad_alloc);
+
+        CHECK(ts::query<const ts::link<Relation>>{world}.empty());
+        CHECK(ended.take().size() == 1);
+        CHECK(world.destroy(ends[1]));
+    }
+}
+
+TEST_CASE("a link whose observer throws ends all the same") {
+    check_exception_ends_link<likes>();
+    check_exception_ends_link<aims_at>();
+}
+
+TEST_CASE_METHOD(family_fixture, "a capture holds what an exception had left waiting") {
+    ts::relate<aims_at>(world, b, c);
+    const ts::subscription thrower = world.on_add<frozen>([&](ts::entity) {
+        ts::unrelate<aims_at>(world, b);
+        world.destroy(a);
+        throw std::bad_alloc{};
+    });
+    CHECK_THROWS_AS(world.add(root, frozen{}), std::bad_alloc);
+    const ts::world copy = ts::copy_world(world);
+
+    CHECK_FALSE(copy.alive(leaf));
+    CHECK_FALSE(copy.has<ts::link<aims_at>>(b));
+}
+
+TEST_CASE_METHOD(family_fixture, "the observer of a link that ends may choose another target") {
+    ts::relate<aims_at>(world, a, b);
+    std::string heard;
+    const ts::subscription made =
+        world.on_add<ts::link<aims_at>>([&](ts::entity) { heard += '+'; });
+    const ts::subscription ended = world.on_remove<ts::link<aims_at>>([&](ts::entity e) {
+        heard += '-';
+        ts::relate<aims_at>(world, e, c);
+    });
+    world.destroy(b);
+
+    CHECK(ts::relation<aims_at>{world}.target(a) == c);
+    CHECK(heard == "-+");
+}
+
+TEST_CASE_METHOD(family_fixture,
+                 "a child that is handed to a dying grandparent lives on as a root") {
+    const ts::subscription handing_up = world.on_destroy([&](ts::entity e) {
+        if (e == a) { ts::set_parent(world, leaf, tree.parent(a)); }
+    });
+    world.destroy(root);
+
+    CHECK(tree.path(leaf) == "leaf");
 }
 
 TEST_CASE_METHOD(family_fixture, "half a link cannot be given to an entity") {

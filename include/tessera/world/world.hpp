@@ -428,12 +428,22 @@ private:
     void generate(std::size_t count, entity* out, Generator& generator) {
         using made = decltype(std::tuple{generator(count)});
         [&]<class... Ts>(std::tuple<Ts...>* /*types*/) {
+            Generator* source = detail::address_of(generator);
+            if constexpr (std::is_object_v<Generator>) {
+                detail::reserve_around(state(), detail::adding<plain<Ts>...>, count, out, source);
+            }
             detail::create_singly(
                 state(), detail::adding<plain<Ts>...>, count, out, [&](std::size_t i) {
                     detail::pass_lock lock{state()};
-                    std::tuple<plain<Ts>...> values{generator(i)};
-                    lock.unlock();
-                    return detail::create_typed(state(), std::get<plain<Ts>>(values)...);
+                    if constexpr (detail::is_one_of<plain<decltype(generator(i))>, plain<Ts>...>) {
+                        staged<decltype(generator(i))> value{state().memory, (*source)(i)};
+                        lock.unlock();
+                        return detail::create_typed(state(), value.get());
+                    } else {
+                        std::tuple<plain<Ts>...> values{(*source)(i)};
+                        lock.unlock();
+                        return detail::create_typed(state(), std::get<plain<Ts>>(values)...);
+                    }
                 });
         }(static_cast<made*>(nullptr));
     }

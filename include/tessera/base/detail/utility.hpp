@@ -90,6 +90,21 @@ private:
     bool armed_ = true;
 };
 
+/// Runs `work`. If that throws, `recover` runs before the exception goes on, and may throw another.
+template <class Work, class Recover>
+void with_recovery(Work work, [[maybe_unused]] Recover recover) {
+#if defined(__cpp_exceptions)
+    try {
+        work();
+    } catch (...) {
+        recover();
+        throw;
+    }
+#else
+    work();
+#endif
+}
+
 /// Counts how many scopes of one kind are open.
 class scoped_count : pinned {
 public:

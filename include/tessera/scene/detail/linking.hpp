@@ -29,6 +29,9 @@ struct link_request {
 void check_link(const world_state& state, const link_lists& links, const link_request& wanted,
                 const char* call);
 
+/// Cuts a link now, and has it removed before anything else that is put off.
+void drop_link(world_state& state, const link_lists& links, entity holder);
+
 /// Makes all of a link that has been checked, or none of it. It leaves `settle` to the caller.
 void make_link(world_state& state, const link_lists& links, const link_request& wanted);
 

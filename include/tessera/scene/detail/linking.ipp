@@ -53,11 +53,27 @@ inline entity store_link(world_state& state, const relation_type& type, entity h
     return create_entity(state, {ids, count}, values);
 }
 
+TESSERA_DETAIL_BODY void drop_link(world_state& state, const link_lists& links, entity holder) {
+    const relation_type& type = links.type();
+    if (type.has_link_entities()) {
+        state.observers.ended_links.insert(holder);
+        state.observers.has_waiting = true;
+    } else {
+        postpone_removal(state, id_of(state, *type.link), {&holder, 1});
+    }
+    links.cut(holder);
+}
+
 TESSERA_DETAIL_BODY void make_link(world_state& state, const link_lists& links,
                                    const link_request& wanted) {
     const relation_type& type = links.type();
-    if (state.observers.is_doomed(wanted.source) || state.observers.is_doomed(wanted.target)) {
-        return; // the link would only end, and an observer of that might make it again for ever
+    // A link to the doomed would only end, and an observer of that might make it again for ever.
+    if (state.observers.is_doomed(wanted.source)) { return; }
+    if (state.observers.is_doomed(wanted.target)) {
+        const entity replaced =
+            type.exclusive ? links.list_of(wanted.source, side_source).first : entity{};
+        if (replaced) { drop_link(state, links, replaced); }
+        return;
     }
     const scoped_count batch{state.batches};
     entity holder = !type.has_link_entities() ? wanted.source

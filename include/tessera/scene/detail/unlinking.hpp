@@ -5,9 +5,6 @@
 
 namespace tessera::detail {
 
-/// Cuts a link now, and has it removed before anything else that is put off.
-void drop_link(world_state& state, const link_lists& links, entity holder);
-
 /// Returns false if the two were not linked.
 bool break_link(world_state& state, const link_lists& links, entity source, entity target);
 

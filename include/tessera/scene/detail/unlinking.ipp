@@ -5,17 +5,6 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_BODY void drop_link(world_state& state, const link_lists& links, entity holder) {
-    const relation_type& type = links.type();
-    if (type.has_link_entities()) {
-        state.observers.ended_links.insert(holder);
-        state.observers.has_waiting = true;
-    } else {
-        postpone_removal(state, id_of(state, *type.link), {&holder, 1});
-    }
-    links.cut(holder);
-}
-
 TESSERA_DETAIL_BODY bool break_link(world_state& state, const link_lists& links, entity source,
                                     entity target) {
     require_unlocked(state, "unrelated", source);

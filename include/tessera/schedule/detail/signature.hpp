@@ -1,7 +1,7 @@
 // The parameters and the result of a function, a lambda or a class with one `operator()`.
 #pragma once
 
-#include <tessera/query/terms.hpp>
+#include <tessera/query/detail/term_table.hpp>
 
 namespace tessera::detail {
 

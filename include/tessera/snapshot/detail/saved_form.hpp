@@ -25,7 +25,7 @@ class schema_pass : pinned {
 public:
     /// `action` is in the past tense.
     schema_pass(const world& source, const schema& described, const char* action)
-        : state{state_of(source)}, types{contents_of(described)}, lock_{state},
+        : state{finish_interrupted(state_of(source))}, types{contents_of(described)}, lock_{state},
           memory_{stack_, sizeof stack_, &state.memory}, by_id_{memory_} {
         require_unfrozen(state, action);
         by_id_.pad_to(state.components.all().size(), nullptr);

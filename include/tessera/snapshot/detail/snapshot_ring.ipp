@@ -113,6 +113,7 @@ TESSERA_DETAIL_COLD_BODY snapshot_ring::~snapshot_ring() {
 
 TESSERA_DETAIL_BODY void snapshot_ring::capture(std::uint64_t frame) {
     detail::require_free(link_.state("a snapshot_ring"), "captured a frame");
+    detail::finish_interrupted(body_->state);
     body_->capture(frame);
 }
 

@@ -54,9 +54,25 @@ public:
             if (after != nullptr) { after(state_); }
         }
     }
-    [[nodiscard]] bool is_delivered() const noexcept { return next_ == calls_.size(); }
+
+    /// The same for a change that cannot be called off, which one observer's exception must not
+    /// hide from the rest. The first exception is passed on.
+    void deliver_to_all(void (*after)(world_state&)) {
+        with_recovery([&] { deliver(after); },
+                      [&] {
+#if defined(__cpp_exceptions)
+                          while (!is_delivered()) {
+                              try {
+                                  deliver(after);
+                              } catch (...) { continue; } // only one exception can reach the caller
+                          }
+#endif
+                      });
+    }
 
 private:
+    [[nodiscard]] bool is_delivered() const noexcept { return next_ == calls_.size(); }
+
     void add_calls(const listener_list& observers, std::size_t first, std::size_t rank) {
         for (listener* at = observers.first(); at != nullptr; at = at->next) {
             auto* const each = static_cast<observer*>(at);

@@ -36,24 +36,6 @@ TESSERA_DETAIL_BODY void note_arrivals(world_state& state, const edge& path, loc
                            [&](buffer<entity>& queue) { queue.append(entities); });
 }
 
-/// An arrival cannot be taken back, so one observer's exception must not hide it from the rest.
-inline void deliver_to_all(announcement& round) {
-#if defined(__cpp_exceptions)
-    try {
-        round.deliver(nullptr);
-    } catch (...) {
-        while (!round.is_delivered()) {
-            try {
-                round.deliver(nullptr);
-            } catch (...) { continue; } // only one exception can reach the caller
-        }
-        throw;
-    }
-#else
-    round.deliver(nullptr);
-#endif
-}
-
 TESSERA_DETAIL_BODY void announce_arrivals(world_state& state) {
     observer_table& table = state.observers;
     while (!table.arriving.empty()) {
@@ -64,7 +46,7 @@ TESSERA_DETAIL_BODY void announce_arrivals(world_state& state) {
             }
         }
         table.forget_arrivals();
-        deliver_to_all(round);
+        round.deliver_to_all(nullptr);
     }
 }
 

@@ -157,33 +157,66 @@ inline void take_postponed(world_state& state, buffer<channel*>& queue, std::siz
     work();
 }
 
-/// Removes the components that are in work in the first `count` channels of a queue.
-inline void remove_in_work(world_state& state, const buffer<channel*>& queue, std::size_t count) {
-    observer_table& table = state.observers;
-    {
-        announcement round{state, table.for_removals};
-        for (const channel* from : queue.view().first(count)) {
-            round.add_removal(from->id, 0, [&](buffer<entity>& out) {
-                for (const entity each : from->in_work) {
-                    if (!table.is_doomed(each)) { out.push_back(each); }
-                }
-            });
+inline void add_in_work(announcement& round, const observer_table& table, const channel& from) {
+    round.add_removal(from.id, 0, [&](buffer<entity>& out) {
+        for (const entity each : from.in_work) {
+            if (!table.is_doomed(each)) { out.push_back(each); }
         }
+    });
+}
+
+inline void finish_in_work(world_state& state, const channel& from) {
+    run_hook(state, from.id, from.in_work.view());
+    strip(state, from.in_work.view(), {&from.id, 1});
+}
+
+inline void remove_in_work(world_state& state, const channel& from) {
+    {
+        announcement round{state, state.observers.for_removals};
+        add_in_work(round, state.observers, from);
         round.deliver(announce_arrivals);
     }
     announce_late_for_dying(state);
-    for (std::size_t i = 0; i < count; ++i) {
-        const channel& from = *queue[i];
-        run_hook(state, from.id, from.in_work.view());
-        strip(state, from.in_work.view(), {&from.id, 1});
-    }
+    finish_in_work(state, from);
 }
 
-/// All relations share one round, since they have no order among themselves.
+/// A link that its observer has given another target stays, and is told of as a new one.
+inline void keep_renewed_links(world_state& state, channel& from) {
+    buffer<entity>* const added = state.observers.arrival_queue(from.id, event_added);
+    if (added != nullptr) { added->make_room(from.in_work.size()); }
+    from.in_work.erase_if([&](entity each) {
+        const bool is_renewed = !from.postponed.contains(each);
+        if (is_renewed && added != nullptr) { added->push_back(each); }
+        return is_renewed;
+    });
+}
+
+/// All relations share one round, since they have no order among themselves. The links are cut
+/// already, so an observer's exception cannot keep them.
 inline void remove_cut_links(world_state& state) {
-    buffer<channel*>& queue = state.observers.unlinking;
-    const std::size_t count = queue.size();
-    take_postponed(state, queue, count, [&] { remove_in_work(state, queue, count); });
+    observer_table& table = state.observers;
+    const std::size_t count = table.unlinking.size();
+    const auto tell_all = [&] {
+        announcement round{state, table.for_removals};
+        for (const channel* from : table.unlinking.view().first(count)) {
+            add_in_work(round, table, *from);
+        }
+        round.deliver_to_all(announce_arrivals);
+    };
+    const auto remove_all = [&] {
+        for (std::size_t i = 0; i < count; ++i) {
+            keep_renewed_links(state, *table.unlinking[i]);
+            finish_in_work(state, *table.unlinking[i]);
+        }
+    };
+    take_postponed(state, table.unlinking, count, [&] {
+        with_recovery(tell_all, [&] {
+            if (table.vetoed) { remove_all(); }
+        });
+        remove_all();
+    });
+    announce_arrivals(state);
+    announce_late_for_dying(state);
 }
 
 /// If several hooks ask for destructions, whose order decides the next handles, those go by index.
@@ -219,7 +252,11 @@ inline void announce_deaths(world_state& state, entity_span dying, bool are_told
                     [&](buffer<entity>& out) { append_owners(state, values.id, dying, out); });
             });
         }
-        round.deliver(announce_arrivals);
+        if (state.observers.ended_links.contains(dying.front())) {
+            round.deliver_to_all(announce_arrivals);
+        } else {
+            round.deliver(announce_arrivals);
+        }
     }
     announce_late_for_dying(state);
     run_every_hook(state, dying);
@@ -276,6 +313,17 @@ inline bool announce_destruction(world_state& state, bool are_told) {
     }
 }
 
+/// After an observer has thrown, erases the entities of cut links that have been told of.
+inline void erase_ended_links(world_state& state) {
+    observer_table& table = state.observers;
+    for (const entity each : table.ended_links.members()) {
+        if (table.leaving.contains(each) && state.entities.find(each) != nullptr) {
+            erase(state, {&each, 1});
+        }
+    }
+    table.ended_links.erase_if([&](entity each) { return state.entities.find(each) == nullptr; });
+}
+
 TESSERA_DETAIL_BODY void destroy_announced(world_state& state, entity_span first,
                                            function_ref<void()> erase_first, bool are_told) {
     observer_table& table = state.observers;
@@ -283,11 +331,11 @@ TESSERA_DETAIL_BODY void destroy_announced(world_state& state, entity_span first
     departure scope{state};
     for (const entity each : first) { table.leaving.insert(each); }
     table.vetoed = false;
-    scope_guard interrupted{[&] {
-        if (table.vetoed) { table.ended_links.clear(); }
-    }};
-    const bool has_links = announce_destruction(state, are_told);
-    interrupted.dismiss();
+    bool has_links = false;
+    with_recovery([&] { has_links = announce_destruction(state, are_told); },
+                  [&] {
+                      if (table.vetoed) { erase_ended_links(state); }
+                  });
 
     if (has_links) { run_link_hook(state, 0, table.told, &link_hooks::cut_held); }
     scope_guard finish_later{[&] { // their links are cut, so there is no way back
@@ -324,8 +372,7 @@ inline void finish_postponed(world_state& state) {
                            [&] { destroy_batch(state, next.in_work.view()); });
         } else {
             departure scope{state};
-            take_postponed(state, table.removing, 1,
-                           [&] { remove_in_work(state, table.removing, 1); });
+            take_postponed(state, table.removing, 1, [&] { remove_in_work(state, next); });
             scope.finish();
         }
     }

@@ -5,6 +5,8 @@
 
 #include "support/consistency.hpp"
 
+#include <tessera/tessera.hpp>
+
 #include <tessera/snapshot/detail/link_check.hpp>
 
 namespace model::failing_links {

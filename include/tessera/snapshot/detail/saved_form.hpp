@@ -25,9 +25,11 @@ class schema_pass : pinned {
 public:
     /// `action` is in the past tense.
     schema_pass(const world& source, const schema& described, const char* action)
-        : state{finish_interrupted(state_of(source))}, types{contents_of(described)}, lock_{state},
+        : state{state_of(source)}, types{contents_of(described)},
           memory_{stack_, sizeof stack_, &state.memory}, by_id_{memory_} {
         require_unfrozen(state, action);
+        finish_interrupted(state);
+        lock_ = pass_lock{state};
         by_id_.pad_to(state.components.all().size(), nullptr);
         for (const saved_type& saved : types.types) {
             if (const component_id id = id_of(saved); id != no_component) {

@@ -32,7 +32,8 @@ TESSERA_DETAIL_BODY snapshot capture(const world& source, detail::exclusions exc
     const detail::world_state& state = detail::state_of(source);
     detail::require_unfrozen(state, "captured the world");
     detail::require_between_changes(state, "captured");
-    const detail::pass_lock lock{detail::finish_interrupted(state)};
+    detail::finish_interrupted(state);
+    const detail::pass_lock lock{state};
     detail::memory_resource& memory = detail::lasting_memory(state);
     snapshot made;
     made.body_ = detail::make<snapshot::body>(memory, memory, excluded);

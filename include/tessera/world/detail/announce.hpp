@@ -97,9 +97,8 @@ TESSERA_DETAIL_INLINE void settle(world_state& state) {
 }
 
 /// Makes the changes that an exception has left waiting, since a copy of the world would lack them.
-inline const world_state& finish_interrupted(const world_state& state) {
+inline void finish_interrupted(const world_state& state) {
     if (state.observers.has_waiting) [[unlikely]] { settle_now(const_cast<world_state&>(state)); }
-    return state;
 }
 
 /// What the `relation_info` of a link, or of a list of links, points to. Each function sees to all

@@ -81,7 +81,11 @@ def components_text(state: gdb.Value, place: int) -> str:
     chunk = data_of(state["chunks"]["chunks_"])[home]
     table = (chunk + 1).cast(data_of(chunk["sparse_columns"]).type)
     columns = [table[at] for at in range(1, int(chunk["column_count"]))]
-    columns += [sparse_column for sparse_column in elements(chunk["sparse_columns"]) if is_marked(sparse_column, "present", row)]
+    columns += [
+        sparse_column
+        for sparse_column in elements(chunk["sparse_columns"])
+        if is_marked(sparse_column, "present", row)
+    ]
     text = "{" + ", ".join(cell_text(column, row) for column in columns) + "}"
     return f"{text} (disabled)" if is_marked(table[0], "disabled", row) else text
 

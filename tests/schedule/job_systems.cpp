@@ -1,6 +1,8 @@
 #include "schedule/busy_engine.hpp"
 #include "schedule/random_frames.hpp"
 
+#include <tessera/schedule/detail/float_environment.hpp>
+
 #include <cfenv>
 #include <functional>
 #include <optional>
@@ -217,13 +219,12 @@ TEST_CASE_METHOD(world_fixture, "workers borrow the caller's floating-point mode
         });
     }
     const std::pair usual = sensitive_results();
-    std::fenv_t saved;
-    std::fegetenv(&saved);
+    const ts::detail::float_environment saved; // MinGW's fesetenv does not bring back every mode
     std::fesetround(FE_TOWARDZERO);
     flush_tiny_numbers_to_zero();
     const std::pair wanted = sensitive_results();
     frame.run(pool);
-    std::fesetenv(&saved);
+    saved.install();
 
     CHECK(wanted.first < usual.first);
 #if defined(__SSE2__) || defined(__aarch64__)

@@ -2,12 +2,33 @@
 
 namespace observer_tests {
 
+struct ashes {
+    int* swept;
+};
+struct torch {
+    int* swept;
+};
+
 struct leash {
     tessera::entity dog;
 };
 
 } // namespace observer_tests
 
+template <>
+struct tessera::component_traits<observer_tests::ashes> {
+    static void on_remove(world& in, std::span<const entity> owners) {
+        for (const entity e : owners) { ++*in.get<observer_tests::ashes>(e).swept; }
+    }
+};
+template <>
+struct tessera::component_traits<observer_tests::torch> {
+    static void on_remove(world& in, std::span<const entity> owners) {
+        for (const entity e : owners) {
+            in.add(e, observer_tests::ashes{in.get<observer_tests::torch>(e).swept});
+        }
+    }
+};
 template <>
 struct tessera::component_traits<observer_tests::leash> {
     static void on_remove(world& in, std::span<const entity> walkers) {
@@ -211,6 +232,13 @@ TEST_CASE_METHOD(fixture, "a subscription follows a world that moves, and may ou
 
     CHECK(calls == 1);
     CHECK_FALSE(counting);
+}
+
+TEST_CASE_METHOD(fixture, "a component that a hook gives to a dying entity has its own hook run") {
+    int swept = 0;
+    world.destroy(world.create(torch{&swept}));
+
+    CHECK(swept == 1);
 }
 
 TEST_CASE_METHOD(fixture, "a type's own hook runs when it is removed") {

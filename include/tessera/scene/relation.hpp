@@ -15,15 +15,16 @@ void relate(world& in, entity source, entity target, Relation data = {}) {
 /// is not allowed.
 template <class Relation>
 void relate(commands& later, entity source, entity target, Relation data = {}) {
-    detail::defer(later, {source, target},
-                  [source, target, data = std::move(data)](
-                      detail::world_state& state, detail::pending_entities& pending) mutable {
-                      void* const value = detail::address_of(data);
-                      detail::resolve_references(pending, detail::type_of<Relation>, value);
-                      return detail::relate_if_possible(
-                          state, detail::relation_of<Relation>(),
-                          {pending.real(source), pending.real(target), value}, "relate");
-                  });
+    detail::defer_made(later, {source, target}, [&] {
+        return [source, target, data = std::move(data)](detail::world_state& state,
+                                                        detail::pending_entities& pending) mutable {
+            void* const value = detail::address_of(data);
+            detail::resolve_references(pending, detail::type_of<Relation>, value);
+            return detail::relate_if_possible(state, detail::relation_of<Relation>(),
+                                              {pending.real(source), pending.real(target), value},
+                                              "relate");
+        };
+    });
 }
 
 /// Breaks one link. Returns false if there was none.

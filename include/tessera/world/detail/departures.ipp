@@ -53,7 +53,9 @@ inline void announce_late_additions(world_state& state, function_ref<bool(late_a
             round.deliver(announce_arrivals);
         }
         for (const late_addition each : late) {
-            if (table.is_doomed(each.owner)) { run_hook(state, each.id, {&each.owner, 1}); }
+            if (each.missed_hook || table.is_doomed(each.owner)) {
+                run_hook(state, each.id, {&each.owner, 1});
+            }
         }
     }
 }
@@ -231,9 +233,14 @@ inline void run_every_hook(world_state& state, entity_span dying) {
         const component_record& record = *state.components.hooked()[at];
         if (record.type->relation_info != nullptr) { continue; }
         const std::size_t before = requests();
+        const std::size_t earlier_additions = state.observers.added_late.size();
         run_hook(state, record.id, dying);
         askers += requests() > before ? 1U : 0U;
         while (state.components.hooked()[at] != &record) { ++at; } // the hook met new types
+        for (late_addition& each : state.observers.added_late.view().subspan(earlier_additions)) {
+            each.missed_hook =
+                contains(state.components.hooked().first(at + 1), &state.components[each.id]);
+        }
     }
     if (askers > 1) { state.observers.find(entity_column_id)->postponed.sort_from(first); }
 }

@@ -96,6 +96,7 @@ struct announcement_memory {
 struct late_addition {
     component_id id;
     entity owner;
+    bool missed_hook = false; ///< a hook added it after its own hook had had its turn
 };
 
 class observer_table : pinned {

@@ -9,6 +9,7 @@
 #include <tessera/base/detail/buffer.ipp>
 #include <tessera/base/detail/failure.ipp>
 #include <tessera/base/detail/mutex.ipp>
+#include <tessera/base/detail/warning.ipp>
 #include <tessera/command/detail/command_stream.ipp>
 #include <tessera/command/detail/folding.ipp>
 #include <tessera/command/detail/pending.ipp>

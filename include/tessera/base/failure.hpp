@@ -33,6 +33,8 @@ public:
     [[nodiscard]] bool starts_with(std::string_view text) const noexcept {
         return text_.starts_with(text);
     }
+    /// Empty for a number or an entity.
+    [[nodiscard]] std::string_view text() const noexcept { return text_; }
     /// Behaves as `snprintf`.
     int print(char* out, std::size_t room) const noexcept;
 
@@ -42,6 +44,13 @@ private:
     std::uint64_t number_ = 0;
     kind kind_ = kind::text;
 };
+
+inline constexpr std::size_t longest_message = 4096;
+
+/// Writes a refusal or a warning into `text`, with a zero after it.
+std::string_view compose(char (&text)[longest_message], std::string_view lead,
+                         std::initializer_list<message_part> cause,
+                         std::string_view remedy) noexcept;
 
 /// Refuses a call. `cause` is a sentence in lower case without its full stop; `remedy` is whole.
 /// Inside a system, the message begins with its name.

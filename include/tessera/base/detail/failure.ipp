@@ -23,16 +23,17 @@ TESSERA_DETAIL_COLD_BODY int message_part::print(char* out, std::size_t room) co
     return std::snprintf(out, room, "entity %uv%u", handle.index(), handle.generation());
 }
 
-TESSERA_DETAIL_COLD_BODY void fail(std::initializer_list<message_part> cause,
-                                   std::string_view remedy) {
-    char text[4096];
+TESSERA_DETAIL_COLD_BODY std::string_view compose(char (&text)[longest_message],
+                                                  std::string_view lead,
+                                                  std::initializer_list<message_part> cause,
+                                                  std::string_view remedy) noexcept {
     std::size_t length = 0;
     const auto append = [&](const message_part& part, std::size_t limit) {
         length += static_cast<std::size_t>(part.print(text + length, limit - length));
         if (length >= limit) { length = limit - 1; }
     };
     constexpr std::size_t cause_limit = sizeof text - 512; // a long cause leaves the remedy room
-    append("tessera: ", cause_limit);
+    append(lead, cause_limit);
     if (current_system != nullptr && !cause.begin()->starts_with("system \"")) {
         append("in system \"", cause_limit);
         append(current_system->system.substr(0, 512), cause_limit);
@@ -41,9 +42,15 @@ TESSERA_DETAIL_COLD_BODY void fail(std::initializer_list<message_part> cause,
     for (const message_part& part : cause) { append(part, cause_limit); }
     append(".\n         ", sizeof text);
     append(remedy, sizeof text);
+    return {text, length};
+}
 
+TESSERA_DETAIL_COLD_BODY void fail(std::initializer_list<message_part> cause,
+                                   std::string_view remedy) {
+    char text[longest_message];
+    const std::string_view message = compose(text, "tessera: ", cause, remedy);
     if (const failure_handler handler = installed_failure_handler.load()) {
-        handler({text, length});
+        handler(message);
     } else {
         std::fprintf(stderr, "%s\n", text);
     }

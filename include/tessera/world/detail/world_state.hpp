@@ -1,6 +1,7 @@
 // Everything that a world holds, at an address that never changes.
 #pragma once
 
+#include <tessera/base/warning.hpp>
 #include <tessera/world/detail/attachments.hpp>
 #include <tessera/world/detail/observers.hpp>
 #include <tessera/world/detail/resources.hpp>
@@ -61,6 +62,7 @@ struct world_state : private world_memory, store {
     /// Follows commands that created entities, with a visitor that makes their handles real.
     signal<reference_visitor> resolved;
     world_progress progress;
+    mutable warning_log warnings;
 
     buffer<entity> spare_entities;
     buffer<entity> spare_announced; ///< apart, since a nested lease allocates

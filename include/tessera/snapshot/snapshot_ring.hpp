@@ -6,6 +6,21 @@
 
 namespace tessera {
 
+namespace detail {
+
+/// A ring as an explorer finds it in the world's list.
+struct listed_ring {
+    void* body;
+
+    /// In ascending order.
+    void for_each_frame(function_ref<void(std::uint64_t)> visit) const;
+    [[nodiscard]] exclusions excluded() const noexcept;
+    /// Makes a free world, the ring's own or another, what a frame was. False if that is not held.
+    [[nodiscard]] bool restore(std::uint64_t frame, world& target) const;
+};
+
+} // namespace detail
+
 /// Frames share what did not change between them, so a capture or a restore copies only what was
 /// written. Once it has been round twice it allocates nothing, unless more changes than before.
 ///
@@ -41,6 +56,7 @@ public:
     void clear() noexcept;
 
 private:
+    friend struct detail::listed_ring;
     struct body;
 
     detail::world_link link_;

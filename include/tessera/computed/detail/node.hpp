@@ -160,6 +160,7 @@ protected:
 
 private:
     friend class node_ref;
+    friend struct node_inspection;
 
     struct upstream_node {
         node_ref node;
@@ -200,6 +201,7 @@ private:
     void count_turn();
 
     world_link link_; ///< first, since the rest uses the world's memory
+    listing listed_{link_.unchecked()->inspection.computeds, this};
     input_list inputs_;
     runtime_access reads_;
     std::pmr::vector<upstream_node> upstream_; ///< the captures come last
@@ -218,6 +220,8 @@ private:
     std::atomic<std::uint32_t> holds_{0};
 
     std::uint64_t version_ = 0;
+    std::uint64_t evaluations_ = 0;
+    std::int64_t last_cost_ = 0; ///< in nanoseconds; zero unless an explorer was attached
     stamp evaluated_at_ = 0;
     stamp captured_at_ = 0; ///< the `evaluated_at_` of the last node whose function read this one
     std::uint64_t polled_ = 0;

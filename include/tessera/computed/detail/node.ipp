@@ -389,7 +389,10 @@ TESSERA_DETAIL_BODY void computed_node::evaluate(node_walk walk) {
     }};
 
     const refresh_request request = begin_evaluation();
+    const std::int64_t started = data.inspection.now();
     const bool differs = recompute(request);
+    last_cost_ = data.inspection.now() - started;
+    ++evaluations_;
     stale_ = failed_ = false;
     if (differs || request.failed || version_ == 0) {
         ++version_;

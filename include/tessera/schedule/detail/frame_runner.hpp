@@ -42,6 +42,7 @@ public:
     system_table members;
     profiler* listener = nullptr;
     std::atomic<bool> times_every_frame{false}; ///< light systems too
+    bool ignores_explorer_pause = false;
 
 private:
     static constexpr std::uint64_t frames_between_samples = 128;
@@ -50,6 +51,7 @@ private:
     void stop_all() noexcept;
 
     world_state& state_;
+    listing listed_{state_.inspection.schedules, this};
     stage_runner* stages_;
     std::uint64_t frames_ = 0;
     std::uint32_t running_ = 0;

@@ -149,6 +149,7 @@ TESSERA_DETAIL_BODY void frame_runner::run(const executor_ref& threads,
                                            std::optional<nanoseconds> elapsed) {
     require_idle("ran a schedule");
     require_free(state_, "ran a schedule");
+    if (state_.inspection.paused && !ignores_explorer_pause) [[unlikely]] { return; }
     const slice<stage* const> stages = stages_->graph(members).stages();
     const scoped_count running{running_};
     const profiled_scope profiled{listener, "frame"};

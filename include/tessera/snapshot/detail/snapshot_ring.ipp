@@ -91,6 +91,7 @@ struct snapshot_ring::body : detail::pinned {
     detail::baseline base;
     detail::restore_scratch scratch;
     detail::watcher_list watchers;
+    detail::listing listed{state.inspection.rings, this};
     std::uint32_t restoring = 0;
     std::uint32_t watched = 0; ///< the ids below this have been seen to
 };
@@ -113,6 +114,7 @@ TESSERA_DETAIL_COLD_BODY snapshot_ring::~snapshot_ring() {
 
 TESSERA_DETAIL_BODY void snapshot_ring::capture(std::uint64_t frame) {
     detail::require_free(link_.state("a snapshot_ring"), "captured a frame");
+    if (body_->state.inspection.paused) { return; } // or a pause would push out the history
     detail::finish_interrupted(body_->state);
     body_->capture(frame);
 }
@@ -134,6 +136,29 @@ TESSERA_DETAIL_BODY std::size_t snapshot_ring::size() const noexcept {
 
 TESSERA_DETAIL_BODY void snapshot_ring::clear() noexcept {
     if (body_ != nullptr) { body_->drop_from(0); }
+}
+
+TESSERA_DETAIL_BODY void
+detail::listed_ring::for_each_frame(function_ref<void(std::uint64_t)> visit) const {
+    for (const auto& each : static_cast<snapshot_ring::body*>(body)->frames) { visit(each.number); }
+}
+
+TESSERA_DETAIL_BODY detail::exclusions detail::listed_ring::excluded() const noexcept {
+    return static_cast<snapshot_ring::body*>(body)->shared.excluded;
+}
+
+TESSERA_DETAIL_BODY bool detail::listed_ring::restore(std::uint64_t frame, world& target) const {
+    auto& ring = *static_cast<snapshot_ring::body*>(body);
+    const image* const source = ring.find(frame);
+    if (source == nullptr) { return false; }
+    if (world_state& state = state_of(target); &state == &ring.state) {
+        ring.restore(*source);
+    } else {
+        restore_scratch scratch{state.memory};
+        replace_contents(state, *source, baseline{state.memory}, scratch, excluded(), excluded());
+        announce_replacement(state);
+    }
+    return true;
 }
 
 } // namespace tessera

@@ -3,6 +3,7 @@
 
 #include <tessera/base/warning.hpp>
 #include <tessera/world/detail/attachments.hpp>
+#include <tessera/world/detail/inspection.hpp>
 #include <tessera/world/detail/observers.hpp>
 #include <tessera/world/detail/resources.hpp>
 
@@ -62,6 +63,7 @@ struct world_state : private world_memory, store {
     /// Follows commands that created entities, with a visitor that makes their handles real.
     signal<reference_visitor> resolved;
     world_progress progress;
+    inspection_hooks inspection;
     mutable warning_log warnings;
 
     buffer<entity> spare_entities;

@@ -32,5 +32,13 @@ void use(ts::world& world, ts::entity e) {
     ts::query<ts::entity, position>{world}.count();
 #elif CASE == 10 // expect 10: tessera: any_of needs at least one component
     ts::query<ts::any_of<>>{world}.count();
+#elif CASE == 11 // expect 11: read-only|const-qualified|returns a const value
+    world.get<ts::mut<position>>(e)->x = 1;
+#elif CASE == 12 // expect 12: tessera: a batch has spans of plain components
+    ts::query<ts::mut<position>>{world}.each_batch([](std::span<position>) {});
+#elif CASE == 13 // expect 13: tessera: a mut is a way to reach a component
+    world.add(e, world.get<ts::mut<position>>(e));
+#elif CASE == 14 // expect 14: tessera: this query's term is const
+    moving.get<ts::mut<velocity>>(e).write();
 #endif
 }

@@ -3,6 +3,7 @@
 
 #include <tessera/query/access_parameter.hpp>
 #include <tessera/query/detail/access_entry.hpp>
+#include <tessera/world/detail/write_site.hpp>
 
 namespace tessera {
 
@@ -59,6 +60,8 @@ constexpr void put_item(access_writer& out) noexcept {
         }(static_cast<Item*>(nullptr));
     } else if constexpr (std::is_base_of_v<access_item, Item>) {
         Item::put(out);
+    } else if constexpr (any_mut<Item>) {
+        put_item<mut_component<Item>>(out);
     } else if constexpr (parameter<Item>) {
         put_item<typename declared_access<state_of_parameter<Item>>::type>(out);
     } else {
@@ -93,8 +96,8 @@ template <class Set>
 
 } // namespace detail
 
-/// An item is a component that is written (`T`) or read (`const T`), any system parameter such as
-/// `resource<const rules>` or `query<...>`, or another set.
+/// An item is a component that is written (`T` or `mut<T>`) or read (`const T`), any system
+/// parameter such as `resource<const rules>` or `query<...>`, or another set.
 template <class... Items>
 struct access_set {
     /// Whether it reads or writes the component `T`.

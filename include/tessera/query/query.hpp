@@ -21,7 +21,7 @@ struct query_access {
 /// match. Structural changes are refused while it iterates.
 ///
 /// A pass counts as a write of every term that is not const, for all the matches in each chunk
-/// that it enters.
+/// that it enters. A `mut` term counts only where its `write` is called.
 template <class... Terms>
 class query {
     using loops = detail::row_loops<detail::data_terms<Terms...>>;
@@ -114,6 +114,21 @@ public:
         return *found;
     }
 
+    /// A component that the query may write, as a `mut`. That is false if the entity does not match
+    /// or lacks a `maybe`.
+    template <detail::any_mut T>
+    [[nodiscard]] T try_get(entity handle) const {
+        return try_get<const detail::mut_component<T>>(handle) != nullptr ? mut_of<T>(handle) : T{};
+    }
+
+    /// A component that the query may write, as a `mut`. It is refused if the entity does not
+    /// match, or lacks a `maybe`.
+    template <detail::any_mut T>
+    [[nodiscard]] T get(entity handle) const {
+        static_cast<void>(get<const detail::mut_component<T>>(handle));
+        return mut_of<T>(handle);
+    }
+
     /// Makes the `changed` and `added` terms forget all that has happened so far.
     void mark_seen() { core_.mark_seen(); }
 
@@ -145,6 +160,13 @@ public:
 
 private:
     friend struct detail::query_access;
+
+    template <class Mut, class T = detail::mut_component<Mut>>
+    [[nodiscard]] Mut mut_of(entity match) const {
+        static_assert(loops::template offers<T> || !loops::template offers<const T>,
+                      "tessera: this query's term is const, so ask for const T");
+        return detail::mut_at<T>(core_.state(), core_.state().locate(match), detail::route::query);
+    }
 
     std::size_t change_all(
         detail::function_ref<void(detail::world_state&, detail::bulk_targets&)> change) const {

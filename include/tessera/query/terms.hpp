@@ -6,6 +6,7 @@
 namespace tessera {
 
 // A plain `T` or `const T` is a term too: the entity has it, and it arrives by reference.
+// So is `mut<T>`, which arrives as itself and counts as a write only when it is one.
 // To every term, a disabled component is absent.
 
 /// The entity has all of these.

@@ -58,7 +58,8 @@ private:
         using loop = detail::tree_loop_of<Inherited, Terms...>;
         static_cast<void>(world_.state("a tree_query"));
         core_->pass(only_changed, [&](const detail::tree_pass& planned) {
-            loop::template run<std::remove_const_t<Inherited>>(planned, function);
+            loop::template run<std::remove_const_t<detail::component_of<Inherited>>>(planned,
+                                                                                     function);
         });
     }
 

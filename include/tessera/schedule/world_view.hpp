@@ -30,6 +30,19 @@ public:
         require_declared<T>(kind<detail::access_kind::component>{});
         return world_->try_get<T>(handle);
     }
+    /// A component that is declared for writing, as a `mut`. It is refused if the entity is dead or
+    /// lacks it.
+    template <detail::any_mut T>
+    [[nodiscard]] T get(entity handle) const {
+        require_declared<detail::mut_component<T>>(kind<detail::access_kind::component>{});
+        return world_->get<T>(handle);
+    }
+    /// A component that is declared for writing, as a `mut` that is false if there is none.
+    template <detail::any_mut T>
+    [[nodiscard]] T try_get(entity handle) const {
+        require_declared<detail::mut_component<T>>(kind<detail::access_kind::component>{});
+        return world_->try_get<T>(handle);
+    }
     /// A declared resource. It is refused if it is not set.
     template <class T>
     [[nodiscard]] T& resource() const {

@@ -4,6 +4,7 @@
 #include <tessera/storage/detail/upkeep.hpp>
 #include <tessera/world/detail/bulk_changes.hpp>
 #include <tessera/world/detail/staleness.hpp>
+#include <tessera/world/mut.hpp>
 
 #include <tuple>
 
@@ -142,6 +143,19 @@ public:
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE const T* try_get(entity handle) const {
         return find<const T>(handle);
+    }
+
+    /// A component that the entity has, as a `mut`, which counts as a write only when it is one.
+    template <detail::any_mut T>
+    [[nodiscard]] T get(entity handle) {
+        static_cast<void>(find_or_fail<const detail::mut_component<T>>(handle));
+        return detail::mut_at<detail::mut_component<T>>(state(), state().locate(handle),
+                                                        detail::route::world);
+    }
+    /// A component as a `mut`, which is false if the entity lacks it or is dead.
+    template <detail::any_mut T>
+    [[nodiscard]] T try_get(entity handle) {
+        return find<const detail::mut_component<T>>(handle) != nullptr ? get<T>(handle) : T{};
     }
 
     /// Assigns a component that the entity has, unless it is equal already: then it leaves no stamp

@@ -1,6 +1,7 @@
 // The typed loops over the rows of one chunk.
 #pragma once
 
+#include <tessera/query/detail/mut_term.hpp>
 #include <tessera/query/detail/query_core.hpp>
 #include <tessera/query/enumerators.hpp>
 
@@ -20,9 +21,10 @@ inline constexpr bool is_scattered = is_sparse<std::remove_const_t<component_of<
 template <class Term>
 [[nodiscard]] TESSERA_DETAIL_INLINE typename term<Term>::argument fetch(const binding& from,
                                                                         std::size_t row) noexcept {
-    if constexpr (is_optional<Term>) {
-        const bool present = from.data != nullptr && from.rows.test(static_cast<row_index>(row));
-        return present ? value_at<component_of<Term>>(from.data, row) : nullptr;
+    if constexpr (fetches_itself<Term>) {
+        return term<Term>::fetch(from, row);
+    } else if constexpr (is_optional<Term>) {
+        return from.has(row) ? value_at<component_of<Term>>(from.data, row) : nullptr;
     } else {
         return *value_at<component_of<Term>>(from.data, row);
     }
@@ -31,7 +33,7 @@ template <class Term>
 /// A loop's own copy of a binding. A bare pointer stays in a register whatever the body may write.
 template <class Term>
 [[nodiscard]] TESSERA_DETAIL_INLINE auto local_copy(const binding& from) noexcept {
-    if constexpr (is_optional<Term>) {
+    if constexpr (is_optional<Term> || fetches_itself<Term>) {
         return from;
     } else {
         return from.data;
@@ -42,6 +44,11 @@ template <class Term>
                                                                         std::size_t row) noexcept {
     return *value_at<component_of<Term>>(data, row);
 }
+
+/// How a callable gets a term. What a term has made itself is an lvalue, so that `auto&` takes it.
+template <class Term>
+using passed = std::conditional_t<fetches_itself<Term>, typename term<Term>::argument&,
+                                  typename term<Term>::argument&&>;
 
 /// Empty for an optional component that the rows lack.
 template <class Term>
@@ -72,12 +79,8 @@ void fit_run(const binding& from, row_range& run) noexcept {
     }
 }
 
-template <class List, class Indexes = void>
+template <class List, class Indexes = decltype(indexes_of(List{}))>
 struct row_loops;
-
-template <class... Data>
-struct row_loops<type_list<Data...>, void>
-    : row_loops<type_list<Data...>, std::index_sequence_for<Data...>> {};
 
 /// `bound` has a binding for each of `Data`.
 template <class... Data, std::size_t... Is>
@@ -98,24 +101,40 @@ struct row_loops<type_list<Data...>, std::index_sequence<Is...>> {
         return row{entities[at], fetch<Data>(bound[Is], at)...};
     }
 
-    template <class Function>
+    /// Whether `Function` takes these, and then the terms.
+    template <class Function, class... Before>
+    static constexpr bool accepts = std::is_invocable_v<Function&, Before..., passed<Data>...>;
+
+    /// `function(before..., fetched...)`.
+    template <class Function, class... Before>
+    TESSERA_DETAIL_INLINE static void
+    call(Function& function, typename term<Data>::argument... fetched, Before&&... before) {
+        function(static_cast<Before&&>(before)..., static_cast<passed<Data>>(fetched)...);
+    }
+
+    /// `leading` are passed ahead of the entity.
+    template <class Function, class... Leading>
     static void each(chunk_ref home, const matched_rows& chosen,
-                     [[maybe_unused]] const binding* bound, Function& function) {
-        constexpr bool plain = std::is_invocable_v<Function&, typename term<Data>::argument...>;
-        constexpr bool with_entity = takes_entity<Function, plain>();
+                     [[maybe_unused]] const binding* bound, Function& function,
+                     Leading&... leading) {
+        constexpr bool plain = accepts<Function, Leading&...>;
+        constexpr bool with_entity = takes_entity<Function, plain, Leading&...>();
         static_assert(
             plain || with_entity,
-            "tessera: each calls its callable with an optional entity, then T& or const T& "
-            "for each component term and T* for each maybe, in the query's order");
+            "tessera: each calls its callable with an optional entity, then T& or const T& for "
+            "each component term, mut<T> for each mut and T* for each maybe, in the query's order");
         if constexpr (plain || with_entity) {
             visit_rows<plain>(home.raw().entities(), chosen, function,
-                              local_copy<Data>(bound[Is])...);
+                              local_copy<Data>(bound[Is])..., leading...);
         }
     }
 
     template <class Function>
     static void each_batch(chunk_ref home, const matched_rows& chosen,
                            [[maybe_unused]] const binding* bound, Function& function) {
+        static_assert(!(fetches_itself<Data> || ...),
+                      "tessera: a batch has spans of plain components and maybe terms only; call "
+                      "each, or use a query with T or const T in place of that term");
         constexpr bool plain = std::is_invocable_v<Function&, std::span<component_of<Data>>...>;
         constexpr bool with_entities = takes_entities<Function, plain>();
         static_assert(
@@ -137,30 +156,31 @@ struct row_loops<type_list<Data...>, std::index_sequence<Is...>> {
     }
 
 private:
-    template <bool Plain, class Function, class... Local>
-    TESSERA_DETAIL_INLINE static void visit_rows([[maybe_unused]] const entity* entities,
-                                                 const matched_rows& chosen, Function& function,
-                                                 const Local... local) {
+    template <bool Plain, class Function, class... Leading>
+    TESSERA_DETAIL_INLINE static void
+    visit_rows([[maybe_unused]] const entity* entities, const matched_rows& chosen,
+               Function& function, const decltype(local_copy<Data>(binding{}))... local,
+               Leading&... leading) {
         for (row_range run = chosen.run_from(chosen.rows.first); !run.empty();
              run = chosen.run_from(run.last)) {
             const std::size_t last = run.last;
             for (std::size_t at = run.first; at < last; ++at) {
                 if constexpr (Plain) {
-                    function(fetch<Data>(local, at)...);
+                    call(function, fetch<Data>(local, at)..., leading...);
                 } else {
-                    function(entities[at], fetch<Data>(local, at)...);
+                    call(function, fetch<Data>(local, at)..., leading..., entities[at]);
                 }
             }
         }
     }
 
     // A generic callable is tried with an entity only if it needs one: its body may not compile.
-    template <class Function, bool Plain>
+    template <class Function, bool Plain, class... Leading>
     static constexpr bool takes_entity() noexcept {
         if constexpr (Plain) {
             return false;
         } else {
-            return std::is_invocable_v<Function&, const entity&, typename term<Data>::argument...>;
+            return accepts<Function, Leading..., const entity&>;
         }
     }
     template <class Function, bool Plain>

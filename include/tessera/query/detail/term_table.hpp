@@ -17,6 +17,7 @@ struct term_entry {
     role kind = role::with;
     bool writes = false;
     bool opens_group = false; ///< it is the first of an `any_of`
+    bool is_mut = false;      ///< the callable stamps the rows that it writes, and the pass none
 
     /// Whether the query looks at the component's values or at their stamps.
     [[nodiscard]] constexpr bool reads_value() const noexcept {
@@ -29,6 +30,9 @@ struct type_list {
     template <class... Us>
     type_list<Ts..., Us...> operator+(type_list<Us...>) const;
 };
+
+template <class... Ts>
+std::index_sequence_for<Ts...> indexes_of(type_list<Ts...>);
 
 template <role Kind, class... Ts>
 struct term_of {
@@ -53,6 +57,8 @@ struct term_of {
     }
 };
 
+/// A term that has data names its `component`, and the `argument` that a callable gets. If that is
+/// no plain reference or pointer, it also has `static argument fetch(const binding&, row)`.
 template <class T>
 struct term : term_of<role::data, T> {
     using component = T;
@@ -77,6 +83,9 @@ template <class T>
 struct term<changed<T>> : term_of<role::changed, T> {};
 template <class T>
 struct term<added<T>> : term_of<role::added, T> {};
+
+template <class Term>
+concept fetches_itself = requires { &term<Term>::fetch; };
 
 /// The terms that hand something to the callable, in order.
 template <class... Terms>

@@ -6,6 +6,7 @@
 
 #include <tessera/query/detail/matcher.hpp>
 #include <tessera/world/detail/bulk_changes.hpp>
+#include <tessera/world/detail/write_site.hpp>
 
 namespace tessera::detail {
 
@@ -14,6 +15,7 @@ struct data_term {
     component_id id;
     bool writes;
     bool optional;
+    bool is_mut;
     std::uint8_t hint_slot;
 };
 
@@ -21,6 +23,12 @@ struct data_term {
 struct binding {
     void* data = nullptr; ///< null if the chunk lacks an optional component
     presence rows;        ///< set for optional terms only
+    write_site site;      ///< set for `mut` terms only
+
+    /// For an optional term.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool has(std::size_t row) const noexcept {
+        return data != nullptr && rows.test(static_cast<row_index>(row));
+    }
 };
 
 /// What a `binding` has as its `data`.
@@ -135,6 +143,9 @@ public:
             binding found;
             if (values != nullptr) {
                 found.data = values->data;
+                if (each.is_mut) {
+                    found.site = {values, source_, wanted.tracks_changes() ? when : 0};
+                }
                 if (values->metadata != nullptr) {
                     bind_metadata(each, *values, chosen, when, found);
                 }
@@ -157,7 +168,7 @@ private:
     void bind_metadata(const data_term& bound, const column& values, const matched_rows& chosen,
                        stamp when, binding& out) const noexcept;
 
-    const store* source_;
+    const world_state* source_;
     buffer<component_id> ids_;
     buffer<id_span> groups_;
     buffer<data_term> data_;

@@ -31,8 +31,8 @@ query_walk::query_walk(world_state& state, slice<const term_entry> terms, query_
             ids_.push_back(id);
             groups_.back() = {groups_.back().data(), groups_.back().size() + 1};
         } else if (each.kind == role::data || each.kind == role::optional) {
-            data_.push_back(
-                {id, each.writes, each.kind == role::optional, chunk::hint_slot(*each.type)});
+            data_.push_back({id, each.writes, each.kind == role::optional, each.is_mut,
+                             chunk::hint_slot(*each.type)});
             writes_ = writes_ || each.writes;
         }
     }
@@ -127,7 +127,7 @@ TESSERA_DETAIL_BODY void query_walk::bind_metadata(const data_term& bound, const
                                                    const matched_rows& chosen, stamp when,
                                                    binding& out) const noexcept {
     if (bound.optional) { out.rows = {&values, wanted.options.ignore_enable_bits}; }
-    if (!bound.writes || values.stamps(stamp_written) == nullptr) { return; }
+    if (!bound.writes || bound.is_mut || values.stamps(stamp_written) == nullptr) { return; }
     if (out.rows.is_total()) {
         values.note(stamp_written, chosen.rows, chosen.mask_or_null(), when);
         return;

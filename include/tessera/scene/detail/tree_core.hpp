@@ -62,6 +62,9 @@ private:
         binding* const own = &bindings_[home.index() * query().data().size()];
         query().bind(home, chosen, when, own);
         inherited_[home.index()] = own->data;
+        for (std::size_t at = 0; at < query().data().size(); ++at) {
+            own[at].site.unreported = when;
+        }
     }
 
     void bind_all(stamp when) const;

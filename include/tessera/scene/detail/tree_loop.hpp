@@ -17,28 +17,21 @@ TESSERA_DETAIL_INLINE void prefetch_row([[maybe_unused]] void* data,
     }
 }
 
-template <class List, class Indexes = void>
+template <class Loops>
 struct tree_loop;
 
-template <class... Data>
-struct tree_loop<type_list<Data...>, void>
-    : tree_loop<type_list<Data...>, std::index_sequence_for<Data...>> {};
-
 template <class... Data, std::size_t... Is>
-struct tree_loop<type_list<Data...>, std::index_sequence<Is...>> {
-    static_assert(are_distinct<std::remove_const_t<component_of<Data>>...>,
-                  "tessera: a query hands out one component twice");
+struct tree_loop<row_loops<type_list<Data...>, std::index_sequence<Is...>>> {
+    using loops = row_loops<type_list<Data...>>;
 
     /// Unfiltered, since finding what changed reads stamps that neighbouring rows share.
     using access = access_set<component_of<Data>..., const link<child_of>>;
 
     template <class Inherited, class Function>
     static void run(const tree_pass& pass, Function& function) {
-        constexpr bool plain =
-            std::is_invocable_v<Function&, const Inherited*, typename term<Data>::argument...>;
+        constexpr bool plain = loops::template accepts<Function, const Inherited*>;
         if constexpr (!plain) {
-            static_assert(std::is_invocable_v<Function&, entity, const Inherited*,
-                                              typename term<Data>::argument...>,
+            static_assert(loops::template accepts<Function, entity, const Inherited*>,
                           "tessera: a tree_query calls its callable with an optional entity, a "
                           "pointer to the parent's first term, and then the terms as a query does");
         }
@@ -50,7 +43,7 @@ struct tree_loop<type_list<Data...>, std::index_sequence<Is...>> {
         constexpr std::size_t lookahead = 8;
         std::size_t at = 0;
         for (const visit_order::run each : pass.route.runs) {
-            const binding bound[] = {pass.bindings[each.home * sizeof...(Data) + Is]...};
+            const binding bound[] = {pass.bindings[each.home * loops::width + Is]...};
             [[maybe_unused]] const entity* const entities =
                 chunk_at(pass.state, each.home).entities().data();
             for (; at < each.last; ++at) {
@@ -69,9 +62,9 @@ struct tree_loop<type_list<Data...>, std::index_sequence<Is...>> {
                 }
                 const std::size_t row = rows[at];
                 if constexpr (plain) {
-                    function(parent, fetch<Data>(bound[Is], row)...);
+                    loops::call(function, fetch<Data>(bound[Is], row)..., parent);
                 } else {
-                    function(entities[row], parent, fetch<Data>(bound[Is], row)...);
+                    loops::call(function, fetch<Data>(bound[Is], row)..., entities[row], parent);
                 }
             }
         }
@@ -79,6 +72,6 @@ struct tree_loop<type_list<Data...>, std::index_sequence<Is...>> {
 };
 
 template <class... Terms>
-struct tree_loop_of : tree_loop<data_terms<Terms...>> {};
+struct tree_loop_of : tree_loop<row_loops<data_terms<Terms...>>> {};
 
 } // namespace tessera::detail

@@ -39,6 +39,9 @@ struct job_argument<Declared, Plain> : argument_of<argument_kind::shared, argume
 template <class Declared, filter_term Plain>
 struct job_argument<Declared, Plain>
     : argument_of<argument_kind::filter, argument_form::either, Plain> {};
+template <class Declared, fetches_itself Plain>
+struct job_argument<Declared, Plain>
+    : argument_of<argument_kind::data, argument_form::single, Plain> {};
 
 template <class Declared, class T>
 struct job_argument<Declared, T*>

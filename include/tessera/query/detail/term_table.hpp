@@ -85,7 +85,7 @@ template <class T>
 struct term<added<T>> : term_of<role::added, T> {};
 
 template <class Term>
-concept fetches_itself = requires { &term<Term>::fetch; };
+concept fetches_itself = !std::is_same_v<Term, entity> && requires { &term<Term>::fetch; };
 
 /// The terms that hand something to the callable, in order.
 template <class... Terms>

@@ -28,6 +28,7 @@
 #include <tessera/query/detail/indexed_archetypes.ipp>
 #include <tessera/query/detail/matcher.ipp>
 #include <tessera/query/detail/mismatch.ipp>
+#include <tessera/query/detail/parallel_pass.ipp>
 #include <tessera/query/detail/query_core.ipp>
 #include <tessera/query/detail/walk.ipp>
 #include <tessera/scene/detail/hierarchy.ipp>
@@ -37,7 +38,9 @@
 #include <tessera/scene/detail/subtrees.ipp>
 #include <tessera/scene/detail/tree_core.ipp>
 #include <tessera/scene/detail/tree_order.ipp>
+#include <tessera/scene/detail/tree_split.ipp>
 #include <tessera/scene/detail/unlinking.ipp>
+#include <tessera/schedule/detail/executor_loan.ipp>
 #include <tessera/schedule/detail/frame_runner.ipp>
 #include <tessera/schedule/detail/pass.ipp>
 #include <tessera/schedule/detail/plan_text.ipp>

@@ -269,17 +269,17 @@ TEST_CASE_METHOD(fixture, "steady use of commands allocates nothing") {
 TEST_CASE_METHOD(fixture,
                  "commands taken from others keep their order, values and pending entities") {
     ts::commands other{world};
-    ts::detail::stream_of(other).accepts_any_pending = true;
     const ts::entity mine = later.create(counted{1});
     const ts::entity theirs = other.create(counted{2});
-    other.add(mine, counted{3});
     ts::detail::stream_of(later).take_from(ts::detail::stream_of(other));
     CHECK(other.empty());
     other.create(counted{4});
+    other.clear();
+    other.create(counted{5});
     later.add(theirs, frozen{});
     later.apply();
 
-    CHECK(world.get<counted>(later.resolve(mine)).value == 3);
+    CHECK(world.get<counted>(later.resolve(mine)).value == 1);
     CHECK(world.get<counted>(later.resolve(theirs)).value == 2);
     CHECK(world.has<frozen>(later.resolve(theirs)));
     CHECK(world.size() == 2);

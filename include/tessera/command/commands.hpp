@@ -1,7 +1,7 @@
 // Structural changes that are recorded now and made later.
 #pragma once
 
-#include <tessera/command/detail/command_stream.hpp>
+#include <tessera/command/detail/piece_commands.hpp>
 
 namespace tessera {
 
@@ -110,6 +110,9 @@ public:
 
 private:
     friend detail::command_stream& detail::stream_of(commands& recorded) noexcept;
+    friend class detail::piece_commands<commands>;
+
+    explicit commands(detail::command_stream&& stream) noexcept : stream_{std::move(stream)} {}
 
     template <detail::action Does, class... Ts>
     TESSERA_DETAIL_INLINE void record_values(entity target, Ts&&... values) {

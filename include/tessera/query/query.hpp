@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/query/detail/mismatch.hpp>
+#include <tessera/query/detail/parallel_pass.hpp>
 #include <tessera/query/detail/query_iterator.hpp>
 
 namespace tessera {
@@ -53,6 +54,36 @@ public:
         core_.pass(bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
             loops::each_batch(home, chosen, bound, function);
         });
+    }
+
+    /// Calls `function` as `each` does, but on several threads at once and in no stated order. In a
+    /// system it uses the frame's executor, and elsewhere the calling thread alone. The world is
+    /// frozen meanwhile, as it is for parallel systems.
+    template <class Function>
+    void par_each(const Function& function) const {
+        detail::parallel_pass pass{core_};
+        pass.run([&](std::uint32_t piece) { visit_piece(pass, piece, function); });
+    }
+
+    /// Calls `function(mine, ...)` for each match, on several threads at once. What it records in
+    /// the commands `mine` joins `later` in row order, or is dropped if the loop throws.
+    template <std::same_as<commands> Commands, class Function>
+    void par_each(Commands& later, const Function& function) const {
+        detail::parallel_pass pass{core_};
+        detail::piece_commands<Commands> recorded{later, pass.pieces()};
+        pass.run([&](std::uint32_t piece) {
+            recorded.record(piece,
+                            [&](Commands& mine) { visit_piece(pass, piece, function, mine); });
+        });
+        recorded.join();
+    }
+
+    /// Runs either form of `par_each` on this executor, for use outside a schedule. Among parallel
+    /// systems, and inside another `par_each`, it uses the threads that those have.
+    template <detail::offers_threads Executor, class... Arguments>
+    void par_each(Executor& threads, Arguments&&... arguments) const {
+        detail::executor_loan<Executor>::during(core_.state(), threads,
+                                                [&] { par_each(arguments...); });
     }
 
     /// An iterator locks the world until it reaches the end or is destroyed.
@@ -160,6 +191,15 @@ public:
 
 private:
     friend struct detail::query_access;
+
+    template <class Function, class... Leading>
+    static void visit_piece(const detail::parallel_pass& pass, std::uint32_t piece,
+                            const Function& function, Leading&... leading) {
+        detail::binding bound[loops::width + 1];
+        pass.visit(piece, bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
+            loops::each(home, chosen, bound, function, leading...);
+        });
+    }
 
     template <class Mut, class T = detail::mut_component<Mut>>
     [[nodiscard]] Mut mut_of(entity match) const {

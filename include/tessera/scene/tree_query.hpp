@@ -40,7 +40,7 @@ public:
     /// order.
     template <class Function>
     void each(Function&& function) const {
-        pass(false, function);
+        pass({}, function);
     }
 
     /// Calls `function` as `each` does, but only for the subtrees at whose top something has
@@ -49,15 +49,42 @@ public:
     /// the terms are stamped row by row, for 8 bytes a row. After a restore it visits everything.
     template <class Function>
     void each_changed(Function&& function) const {
-        pass(true, function);
+        pass({.only_changed = true}, function);
+    }
+
+    /// Calls `function` for each match after its parent, as `each` does, but for different subtrees
+    /// on several threads at once. In a system it uses the frame's executor, and elsewhere the
+    /// calling thread alone. The world is frozen meanwhile.
+    template <class Function>
+    void par_each(const Function& function) const {
+        pass({.parallel = true}, function);
+    }
+    /// Runs `par_each` on this executor, for use outside a schedule.
+    template <class Executor, class Function>
+    void par_each(Executor& threads, const Function& function) const {
+        detail::executor_loan<Executor>::during(state(), threads, [&] { par_each(function); });
+    }
+
+    /// Visits the subtrees that `each_changed` would, on several threads as `par_each` does.
+    template <class Function>
+    void par_each_changed(const Function& function) const {
+        pass({.only_changed = true, .parallel = true}, function);
+    }
+    /// Runs `par_each_changed` on this executor, for use outside a schedule.
+    template <class Executor, class Function>
+    void par_each_changed(Executor& threads, const Function& function) const {
+        detail::executor_loan<Executor>::during(state(), threads,
+                                                [&] { par_each_changed(function); });
     }
 
 private:
+    [[nodiscard]] detail::world_state& state() const { return world_.state("a tree_query"); }
+
     template <class Function>
-    void pass(bool only_changed, Function& function) const {
+    void pass(detail::tree_pass_options how, Function& function) const {
         using loop = detail::tree_loop_of<Inherited, Terms...>;
-        static_cast<void>(world_.state("a tree_query"));
-        core_->pass(only_changed, [&](const detail::tree_pass& planned) {
+        static_cast<void>(state());
+        core_->pass(how, [&](const detail::tree_pass& planned) {
             loop::template run<std::remove_const_t<detail::component_of<Inherited>>>(planned,
                                                                                      function);
         });

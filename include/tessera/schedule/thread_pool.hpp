@@ -3,6 +3,7 @@
 
 #include <tessera/base/detail/utility.hpp>
 #include <tessera/base/failure.hpp>
+#include <tessera/schedule/detail/executor_loan.hpp>
 #include <tessera/schedule/detail/task_queue.hpp>
 #include <tessera/schedule/executor.hpp>
 

@@ -9,8 +9,9 @@ namespace tessera::detail {
 class command_stream {
 public:
     explicit command_stream(world_state& state) noexcept
-        : link_{state}, commands_{state.memory}, payloads_{state.memory}, taken_{state.memory},
-          pending_{state.memory}, applied_{state.memory}, changes_{state.memory} {}
+        : link_{state}, commands_{state.memory}, payloads_{state.memory}, lenders_{state.memory},
+          pieces_{state.memory}, pending_{state.memory}, applied_{state.memory},
+          changes_{state.memory} {}
     command_stream(command_stream&& other) noexcept;
     command_stream& operator=(command_stream&& other) noexcept {
         rebuild(*this, other);
@@ -19,11 +20,8 @@ public:
     ~command_stream() {
         require_idle(applying_, "a tessera::commands", "destroyed");
         clear();
-        for (arena*& each : taken_) { unmake(taken_.memory(), each); }
+        for (command_stream*& each : pieces_) { unmake(pieces_.memory(), each); }
     }
-
-    /// Set it in a stream that another will take over, and that may name that one's entities.
-    bool accepts_any_pending = false;
 
     [[nodiscard]] TESSERA_DETAIL_INLINE world_state& state() const {
         return link_.state("a tessera::commands");
@@ -59,8 +57,13 @@ public:
     /// Drops the commands recorded last, leaving `count` more than have been applied.
     void keep_first(std::size_t count) noexcept { truncate(next_ + count); }
 
-    /// Moves another stream's commands to the end, as if they had been recorded here.
+    /// Moves another stream's commands to the end, as if they had been recorded here. Their
+    /// payloads stay where they are, so `other` must last until this is applied or cleared.
     void take_from(command_stream& other);
+
+    /// Empty streams for the pieces of a parallel loop. They may name this one's pending entities,
+    /// so it must not change until they are taken.
+    slice<command_stream* const> make_pieces(std::uint32_t count);
 
     /// Returns how many commands were skipped.
     std::size_t apply();
@@ -126,8 +129,10 @@ private:
     std::size_t stale_end_ = 0; ///< those before it were recorded before a load
     std::size_t next_run_ = 0;  ///< after a run fails to start, the next few commands are not tried
     arena payloads_;
-    buffer<arena*> taken_; ///< the payloads of commands taken from other streams
-    std::size_t taken_in_use_ = 0;
+    buffer<command_stream*> lenders_; ///< they hold the payloads of commands taken from them
+    bool is_lent_ = false;            ///< it is among another's `lenders_`
+    buffer<command_stream*> pieces_;
+    const command_stream* whole_ = nullptr; ///< the stream that this is a piece of
     pending_entities pending_;
     pending_entities applied_;
     buffer<net_change> changes_;

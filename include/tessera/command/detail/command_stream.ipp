@@ -6,12 +6,12 @@
 namespace tessera::detail {
 
 TESSERA_DETAIL_BODY command_stream::command_stream(command_stream&& other) noexcept
-    : accepts_any_pending{other.accepts_any_pending}, link_{std::move(other.link_)},
-      commands_{std::move(other.commands_)}, next_{std::exchange(other.next_, 0)},
-      stale_end_{std::exchange(other.stale_end_, 0)}, payloads_{std::move(other.payloads_)},
-      taken_{std::move(other.taken_)}, taken_in_use_{std::exchange(other.taken_in_use_, 0)},
-      pending_{std::move(other.pending_)}, applied_{std::move(other.applied_)},
-      changes_{std::move(other.changes_)} {
+    : link_{std::move(other.link_)}, commands_{std::move(other.commands_)},
+      next_{std::exchange(other.next_, 0)}, stale_end_{std::exchange(other.stale_end_, 0)},
+      payloads_{std::move(other.payloads_)}, lenders_{std::move(other.lenders_)},
+      is_lent_{std::exchange(other.is_lent_, false)}, pieces_{std::move(other.pieces_)},
+      whole_{other.whole_}, pending_{std::move(other.pending_)},
+      applied_{std::move(other.applied_)}, changes_{std::move(other.changes_)} {
     require_idle(other.applying_, "a tessera::commands", "moved");
 }
 
@@ -52,14 +52,20 @@ TESSERA_DETAIL_BODY void command_stream::remove_by_id(entity target, id_span ids
 TESSERA_DETAIL_BODY void command_stream::take_from(command_stream& other) {
     if (other.commands_.empty()) { return; }
     commands_.make_room(other.commands_.size());
-    if (taken_in_use_ == taken_.size()) {
-        taken_.make_room(1);
-        taken_.push_back(make<arena>(taken_.memory(), taken_.memory()));
-    }
+    lenders_.make_room(1);
     pending_.take_from(other.pending_);
-    std::swap(*taken_[taken_in_use_++], other.payloads_);
+    if (!std::exchange(other.is_lent_, true)) { lenders_.push_back(&other); }
     commands_.append(other.commands_.view());
     other.commands_.clear();
+}
+
+TESSERA_DETAIL_BODY slice<command_stream* const> command_stream::make_pieces(std::uint32_t count) {
+    while (pieces_.size() < count) {
+        pieces_.make_room(1);
+        pieces_.push_back(make<command_stream>(pieces_.memory(), state()));
+    }
+    for (command_stream* each : pieces_) { each->whole_ = this; }
+    return pieces_.view().first(count);
 }
 
 TESSERA_DETAIL_BODY std::size_t command_stream::apply() {
@@ -99,13 +105,19 @@ TESSERA_DETAIL_BODY void command_stream::clear() noexcept {
     next_ = 0;
     stale_end_ = 0;
     next_run_ = 0;
-    payloads_.rewind();
-    while (taken_in_use_ != 0) { taken_[--taken_in_use_]->rewind(); }
     pending_.clear();
+    if (is_lent_) { return; }
+    payloads_.rewind();
+    for (; !lenders_.empty(); lenders_.pop_back()) {
+        lenders_.back()->is_lent_ = false;
+        lenders_.back()->clear();
+    }
 }
 
 TESSERA_DETAIL_BODY void command_stream::check_pending(entity target) const {
-    if (!accepts_any_pending && pending_.find(target) == nullptr) {
+    const command_stream* maker = this;
+    while (maker != nullptr && maker->pending_.find(target) == nullptr) { maker = maker->whole_; }
+    if (maker == nullptr) {
         fail({"a command names a pending entity from other commands, or from before the last "
               "apply"},
              "Use the commands that created it, or call resolve on those after apply.");

@@ -7,8 +7,7 @@
 
 namespace tessera::detail {
 
-/// Threads may share one if it tracks no changes and `refresh` has been called since the last
-/// structural change.
+/// Threads may share one if it tracks no changes, or between `begin_run` and `end_run`.
 class query_core {
 public:
     query_core(world_state& state, slice<const term_entry> terms, query_options options);
@@ -50,10 +49,35 @@ public:
     /// A whole pass. `visit` finds `bindings`, one for each of `data`, set for its chunk.
     void pass(binding* bindings, chunk_visitor visit) const;
 
+    /// Calls `walk(stamp)` with all that surrounds a whole pass.
+    template <class Walk>
+    TESSERA_DETAIL_INLINE void as_pass(Walk walk) const {
+        {
+            const pass_lock lock{state()};
+            const counted_use in_use = use();
+            const stamp when = begin_pass();
+            bool completed = false;
+            const scope_guard done{[&] { end_pass(when, completed); }};
+            walk_.refresh();
+            walk(when);
+            completed = true;
+        }
+        settle_writes();
+    }
+
+    /// Refuses other passes while the result lives, unless threads can share the query.
+    [[nodiscard]] counted_use keep_others_out() const noexcept {
+        const bool is_shareable = !walk_.writes() && (in_run_ || !tracks_changes());
+        return counted_use{is_shareable ? nullptr : &parallel_uses_};
+    }
+
     /// Returns the stamp for the writes of a pass. Between this and `end_pass`, threads may call
     /// `wanted().select` and `bind` on different rows.
     [[nodiscard]] stamp begin_pass() const {
         world_state& data = state();
+        if (parallel_uses_.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+            refuse_nested_pass();
+        }
         TESSERA_DETAIL_DEBUG_CHECK(check_terms(data));
         return tracks_changes() ? data.clock.tick() : data.clock.now();
     }
@@ -80,7 +104,7 @@ public:
         }
         if (!completed || !tracks_changes()) { return; }
         if (in_run_) {
-            consumed_ = true;
+            consumed_.store(true, std::memory_order_relaxed);
         } else {
             see_until(when);
         }
@@ -91,11 +115,17 @@ public:
         if (walk_.writes() && !link_.unchecked()->is(lock_frozen)) { settle(*link_.unchecked()); }
     }
 
+    /// What was put off while a parallel pass kept the world frozen is due even if that only read.
+    void settle_after_freezing() const {
+        if (!walk_.writes() && link_.unchecked()->is_free()) { settle(*link_.unchecked()); }
+    }
+
     /// Around one run of a system. Every pass in it sees the same changes, and if one is completed,
     /// nothing that the system wrote is reported to its next run.
-    void begin_run() noexcept {
+    void begin_run() {
+        static_cast<void>(state()); // so that no pass has to catch up with a restore
         in_run_ = true;
-        consumed_ = false;
+        consumed_.store(false, std::memory_order_relaxed);
     }
     void end_run() {
         in_run_ = false;
@@ -112,6 +142,7 @@ public:
 
 private:
     void check_terms(const world_state& data) const;
+    [[noreturn]] static void refuse_nested_pass();
     void see_until(stamp when) const noexcept;
 
     world_link link_; ///< first, since the buffers use the world's memory
@@ -120,8 +151,9 @@ private:
     watcher_list watchers_;
     mutable seen_history history_;
     mutable std::atomic<std::uint32_t> uses_{0};
+    mutable std::atomic<std::uint32_t> parallel_uses_{0};
     bool in_run_ = false;
-    mutable bool consumed_ = false;
+    mutable std::atomic<bool> consumed_{false};
 };
 
 } // namespace tessera::detail

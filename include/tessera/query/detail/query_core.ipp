@@ -18,7 +18,7 @@ query_core::query_core(world_state& state, slice<const term_entry> terms, query_
 TESSERA_DETAIL_COLD_BODY query_core::query_core(query_core&& other) noexcept
     : link_{std::move(other.link_)}, terms_{std::move(other.terms_)}, walk_{std::move(other.walk_)},
       watchers_{std::move(other.watchers_)}, history_{std::move(other.history_)},
-      in_run_{other.in_run_}, consumed_{other.consumed_} {
+      in_run_{other.in_run_}, consumed_{other.consumed_.load()} {
     require_idle(other.uses_.load(std::memory_order_relaxed), "a query", "moved");
 }
 
@@ -32,17 +32,13 @@ TESSERA_DETAIL_BODY query_core::~query_core() {
 }
 
 TESSERA_DETAIL_BODY void query_core::pass(binding* bindings, chunk_visitor visit) const {
-    {
-        const pass_lock lock{state()};
-        const counted_use in_use = use();
-        const stamp when = begin_pass();
-        bool completed = false;
-        const scope_guard done{[&] { end_pass(when, completed); }};
-        walk_.refresh();
-        walk_.pass(when, bindings, visit);
-        completed = true;
-    }
-    settle_writes();
+    as_pass([&](stamp when) { walk_.pass(when, bindings, visit); });
+}
+
+TESSERA_DETAIL_COLD_BODY void query_core::refuse_nested_pass() {
+    fail({"a query that writes or tracks changes was iterated from inside its own par_each"},
+         "Copy what the inner loop needs beforehand, or read it through a query of other "
+         "components.");
 }
 
 TESSERA_DETAIL_BODY void query_core::check_terms(const world_state& data) const {

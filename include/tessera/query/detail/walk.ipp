@@ -42,6 +42,10 @@ query_walk::query_walk(world_state& state, slice<const term_entry> terms, query_
 }
 
 TESSERA_DETAIL_BODY void query_walk::catch_up() {
+    // The threads of a parallel loop may all be the first to use a query that its body has
+    // captured.
+    const scoped_lock lock{source_->catching_up};
+    if (cursor_.is_current(source_->listed)) { return; }
     cursor_.catch_up(source_->listed, wanted.candidates(*source_), matches_,
                      [&](const archetype_entry& each) {
                          const verdict found = wanted.judge(*source_, each);

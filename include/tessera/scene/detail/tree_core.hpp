@@ -2,7 +2,8 @@
 #pragma once
 
 #include <tessera/query/detail/delta.hpp>
-#include <tessera/scene/detail/tree_order.hpp>
+#include <tessera/query/detail/parallel_pass.hpp>
+#include <tessera/scene/detail/tree_split.hpp>
 
 namespace tessera::detail {
 
@@ -11,10 +12,18 @@ struct node_commons;
 /// What the typed loop of one pass needs.
 struct tree_pass {
     const visit_order& route;
+    slice<const visit_order::run> runs; ///< those of `route` that are to be visited
     const world_state& state;
     /// By chunk index: a binding for each data term, and the first term's data alone.
     const binding* bindings;
     void* const* inherited;
+};
+
+using tree_visitor = function_ref<void(const tree_pass&)>;
+
+struct tree_pass_options {
+    bool only_changed = false;
+    bool parallel = false; ///< the visitor may be called on several threads at once
 };
 
 class tree_core : pinned {
@@ -24,7 +33,7 @@ public:
 
     [[nodiscard]] const query_core& query() const noexcept { return matches_.core(); }
 
-    void pass(bool only_changed, function_ref<void(const tree_pass&)> visit);
+    void pass(tree_pass_options how, tree_visitor visit);
 
 private:
     /// What a node's result depends on besides its values, by the entity's index.
@@ -72,9 +81,18 @@ private:
     /// Stamps only the rows that will be visited.
     void bind_changed(const world_state& state, stamp when) const;
 
+    void visit_in_parallel(world_state& state, bool only_changed, tree_visitor visit);
+
+    void visit_runs(const visit_order& route, slice<const visit_order::run> runs,
+                    tree_visitor visit) const {
+        visit({route, runs, query().state(), bindings_.data(), inherited_.data()});
+    }
+
     query_delta matches_;
     tree_order order_;
     visit_order changed_;
+    buffer<std::uint32_t> changed_nodes_;
+    tree_split split_;
     buffer<seen_node> seen_;
     buffer<std::uint64_t> due_; ///< a bit for each turn
     buffer<binding> bindings_;
@@ -87,7 +105,8 @@ private:
     stamp built_at_ = 0;
     stamp since_ = 0;
     std::uint64_t build_ = 0;
-    std::uint64_t clean_build_ = 0; ///< that of the last complete pass
+    std::uint64_t clean_build_ = 0;  ///< that of the last complete pass
+    std::uint32_t split_pieces_ = 0; ///< zero unless `split_` has the whole of this build
     std::uint32_t passes_ = 0;
     bool is_built_ = false;
     bool stamps_rows_ = false;

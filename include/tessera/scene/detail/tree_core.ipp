@@ -9,7 +9,8 @@ namespace tessera::detail {
 TESSERA_DETAIL_COLD_BODY tree_core::tree_core(world_state& state, slice<const term_entry> terms,
                                               query_options options)
     : matches_{state, terms, options}, order_{state.memory}, changed_{state.memory},
-      seen_{state.memory}, due_{state.memory}, bindings_{state.memory}, inherited_{state.memory},
+      changed_nodes_{state.memory}, split_{state.memory}, seen_{state.memory}, due_{state.memory},
+      bindings_{state.memory}, inherited_{state.memory},
       links_{state, id_of(state, type_of<link<child_of>>), stamp_written, stamps_follow::no},
       values_{state}, commons_{state.attachments.get<node_commons>()},
       restored_{state.restored.subscribe([this] { forget(); })} {
@@ -23,14 +24,13 @@ TESSERA_DETAIL_COLD_BODY tree_core::~tree_core() {
     settled_.reset();
 }
 
-TESSERA_DETAIL_BODY void tree_core::pass(bool only_changed,
-                                         function_ref<void(const tree_pass&)> visit) {
+TESSERA_DETAIL_BODY void tree_core::pass(tree_pass_options how, tree_visitor visit) {
     world_state& state = query().state();
     if (passes_ != 0) {
         fail({"a tree_query was iterated from inside its own pass"},
              "Use a second tree_query for the inner loop.");
     }
-    if (only_changed && !stamps_rows_) { ask_for_row_stamps(state); }
+    if (how.only_changed && !stamps_rows_) { ask_for_row_stamps(state); }
     {
         const scoped_count passing{passes_};
         const pass_lock lock{state};
@@ -39,17 +39,43 @@ TESSERA_DETAIL_BODY void tree_core::pass(bool only_changed,
         // What the pass writes is stamped `when`, which its own next pass takes as seen.
         const stamp when = state.clock.tick();
         const scope_guard done{[&] { query().end_pass(when + 1, false); }};
-        if (only_changed) {
+        if (how.only_changed) {
             plan_changed();
             bind_changed(state, when);
         } else {
             bind_all(when);
         }
-        visit({only_changed ? changed_ : order_.whole, state, bindings_.data(), inherited_.data()});
+        if (how.parallel) {
+            visit_in_parallel(state, how.only_changed, visit);
+        } else {
+            const visit_order& route = how.only_changed ? changed_ : order_.whole;
+            visit_runs(route, route.runs.view(), visit);
+        }
         since_ = when;
         clean_build_ = build_;
     }
     query().settle_writes();
+    if (how.parallel) { query().settle_after_freezing(); }
+}
+
+TESSERA_DETAIL_BODY void tree_core::visit_in_parallel(world_state& state, bool only_changed,
+                                                      tree_visitor visit) {
+    // The subtrees of one piece may lie among those of the others, so few pieces read memory best.
+    const std::uint32_t pieces = parallel_section::wanted_pieces(state, 2);
+    const parallel_section frozen{state};
+    const visit_order& route = only_changed ? changed_ : order_.whole;
+    if (pieces == 1 || route.rows.size() < pieces) {
+        return visit_runs(route, route.runs.view(), visit);
+    }
+    if (only_changed || split_pieces_ != pieces) {
+        split_pieces_ = 0;
+        split_.rebuild(order_, (only_changed ? changed_nodes_ : order_.by_turn).view(), pieces);
+        split_pieces_ = only_changed ? 0 : pieces;
+    }
+    visit_runs(split_.route(), split_.group(0), visit);
+    frozen.run(pieces, [&](std::uint32_t piece) {
+        visit_runs(split_.route(), split_.group(piece + 1), visit);
+    });
 }
 
 TESSERA_DETAIL_COLD_BODY void tree_core::ask_for_row_stamps(world_state& state) {
@@ -72,6 +98,7 @@ TESSERA_DETAIL_COLD_BODY void tree_core::stamp_rows(world_state& state) {
 TESSERA_DETAIL_BODY void tree_core::refresh(world_state& state) {
     if (is_built_ && links_.latest() <= built_at_ && !matches_.has_moved()) { return; }
     is_built_ = false;
+    split_pieces_ = 0;
     built_at_ = state.clock.tick();
     matches_.mark_seen(built_at_, true);
     order_.rebuild(query());
@@ -114,6 +141,7 @@ TESSERA_DETAIL_BODY void tree_core::plan_changed() {
             [&](row_index row) { mark_due(order_.node_of(home.entities()[row])); });
     });
     changed_.clear();
+    changed_nodes_.clear();
     for (std::size_t word = 0; word < due_.size(); ++word) {
         while (due_[word] != 0) {
             const std::size_t turn =
@@ -121,6 +149,7 @@ TESSERA_DETAIL_BODY void tree_core::plan_changed() {
             due_[word] &= due_[word] - 1;
             const tree_order::node& visited = order_.nodes[order_.by_turn[turn]];
             order_.append(changed_, visited);
+            changed_nodes_.push_back(order_.by_turn[turn]);
             for (std::uint32_t child = visited.first_child; child != tree_order::none;
                  child = order_.nodes[child].next_sibling) {
                 mark_due(order_.nodes[child]);
@@ -141,9 +170,8 @@ TESSERA_DETAIL_BODY void tree_core::bind_changed(const world_state& state, stamp
             inherited_[home.index()] = data_of(values);
         }
     });
-    std::uint32_t first = 0;
     for (const visit_order::run& each : changed_.runs) {
-        const auto rows = changed_.rows.view().subspan(first, each.last - first);
+        const auto rows = changed_.rows.view().subspan(each.first, each.last - each.first);
         matched_rows chosen;
         chosen.rows = {most_rows, 0};
         for (const row_index row : rows) {
@@ -152,7 +180,6 @@ TESSERA_DETAIL_BODY void tree_core::bind_changed(const world_state& state, stamp
         chosen.keep([](block_index /*block*/, std::uint64_t /*bits*/) { return std::uint64_t{0}; });
         for (const row_index row : rows) { chosen.mask.words[row / block_rows] |= bit_of(row); }
         bind(chunk_at(state, each.home), chosen, when);
-        first = each.last;
     }
 }
 

@@ -41,12 +41,11 @@ struct tree_loop<row_loops<type_list<Data...>, std::index_sequence<Is...>>> {
         // With small values the extra instructions cost more than the misses that they hide.
         constexpr bool prefetches = sizeof(Inherited) >= cache_line / 2;
         constexpr std::size_t lookahead = 8;
-        std::size_t at = 0;
-        for (const visit_order::run each : pass.route.runs) {
+        for (const visit_order::run each : pass.runs) {
             const binding bound[] = {pass.bindings[each.home * loops::width + Is]...};
             [[maybe_unused]] const entity* const entities =
                 chunk_at(pass.state, each.home).entities().data();
-            for (; at < each.last; ++at) {
+            for (std::size_t at = each.first; at < each.last; ++at) {
                 if (prefetches && at + lookahead < each.last) {
                     (prefetch_row<Data>(bound[Is].data, rows[at + lookahead]), ...);
                     if (const packed_row soon = parents[at + lookahead]; soon != no_packed_row) {

@@ -15,6 +15,7 @@ struct visit_order {
     /// Successive nodes in one chunk.
     struct run {
         chunk_index home;
+        std::uint32_t first;
         std::uint32_t last; ///< one past its last node
     };
 
@@ -26,10 +27,12 @@ struct visit_order {
         rows.clear();
         parents.clear();
     }
+    /// Starts a run, for a node that is about to be pushed.
+    void open_run(packed_row own) {
+        runs.push_back({own >> row_bits, static_cast<std::uint32_t>(rows.size()), 0});
+    }
     void push_back(packed_row own, packed_row parent) {
-        if (runs.empty() || runs.back().home != own >> row_bits) {
-            runs.push_back({own >> row_bits, 0});
-        }
+        if (runs.empty() || runs.back().home != own >> row_bits) { open_run(own); }
         rows.push_back(static_cast<std::uint16_t>(own % most_rows));
         parents.push_back(parent);
         runs.back().last = static_cast<std::uint32_t>(rows.size());

@@ -1,14 +1,12 @@
-// Runs a graph of work on an executor's threads.
+// Runs a graph of work, and the parallel loops inside it, on an executor's threads.
 #pragma once
 
 #include <tessera/base/detail/buffer.hpp>
-#include <tessera/base/detail/thread_context.hpp>
-#include <tessera/schedule/detail/float_environment.hpp>
+#include <tessera/query/detail/parallel_pass.hpp>
+#include <tessera/schedule/detail/open_loop.hpp>
 #include <tessera/schedule/detail/refresh_board.hpp>
 #include <tessera/schedule/detail/task_queue.hpp>
 #include <tessera/schedule/detail/wakeup.hpp>
-
-#include <exception>
 
 namespace tessera::detail {
 
@@ -48,7 +46,7 @@ private:
 
 /// The calling thread works too. Helpers are asked for only when there is work worth their waking,
 /// and return to the executor as soon as nothing is ready.
-class dispatcher final : pinned, frame_helper {
+class dispatcher final : pinned, frame_helper, loop_threads {
 public:
     explicit dispatcher(refresh_board& board) noexcept : board_{board} {}
 
@@ -62,8 +60,7 @@ public:
         modes_ = {};
         threads_ = &threads;
         worth_waking_ = worth_waking;
-        shared_ = callers_ = {};
-        recruited_ = passed_over_ = false;
+        passed_over_ = false;
         std::uint32_t position = 0;
         for (work_node* node : nodes) {
             node->position_ = position++;
@@ -78,13 +75,30 @@ public:
             caller_.wait(lock);
             caller_idle_ = false;
         }
-        if (recruited_ && threads.queue != nullptr) {
-            helpers_ -= threads.queue->withdraw(help().context);
-        } else if (recruited_) {
-            attempt(lock, position, [&] { threads.flush(threads.self); });
+        shared_ = callers_ = {};
+        dismiss_helpers(lock);
+        error_.rethrow();
+    }
+
+    /// Calls `action`, during which the world's parallel loops use these threads. It may call
+    /// `run`.
+    template <class Action>
+    void serve_loops(world_state& state, const executor_ref& threads, const Action& action) {
+        threads_ = &threads;
+        concurrency = threads.concurrency;
+        error_ = {};
+        {
+            loop_threads* const own = this;
+            const scope_guard done{
+                [&, outer = std::exchange(state.threads, concurrency > 1 ? own : nullptr)] {
+                    state.threads = outer;
+                    if (concurrency <= 1) { return; }
+                    std::unique_lock lock{mutex_};
+                    dismiss_helpers(lock);
+                }};
+            action();
         }
-        while (helpers_ != 0) { caller_.wait(lock); }
-        if (error_) { std::rethrow_exception(std::exchange(error_, nullptr)); }
+        error_.rethrow();
     }
 
 private:
@@ -126,7 +140,10 @@ private:
             ready_queue& queue = is_caller && callers_.first != nullptr ? callers_ : shared_;
             work_node* before = nullptr;
             work_node* const found = is_caller ? queue.first : first_for_helper(before);
-            if (found == nullptr) { break; }
+            if (found == nullptr) {
+                if (!help_with_a_loop(lock)) { break; }
+                continue;
+            }
             work_node& node = *found;
             const bool is_piece = node.opened_;
             const std::uint32_t piece = is_piece ? node.claimed_++ : 0;
@@ -149,10 +166,10 @@ private:
 
     void start(lock_type& lock, work_node& node) noexcept {
         if (node.pieces == 1) {
-            attempt(lock, node.position_, [&] { node.run_whole(); });
+            error_.attempt(lock, node.position_, [&] { node.run_whole(); });
         } else {
             bool opened = false;
-            attempt(lock, node.position_, [&] { opened = node.open(); });
+            error_.attempt(lock, node.position_, [&] { opened = node.open(); });
             node.opened_ = opened;
         }
         if (node.opened_) {
@@ -163,9 +180,9 @@ private:
     }
 
     void run_piece(lock_type& lock, work_node& node, std::uint32_t piece) noexcept {
-        attempt(lock, node.position_, [&] { node.run_piece(piece); });
+        error_.attempt(lock, node.position_, [&] { node.run_piece(piece); });
         if (++node.finished_ != node.pieces || error_) { return; }
-        attempt(lock, node.position_, [&] { node.close(); });
+        error_.attempt(lock, node.position_, [&] { node.close(); });
         release_successors(node);
     }
 
@@ -175,16 +192,61 @@ private:
         }
     }
 
+    /// The thread that calls a loop takes its pieces until none is left, and then waits only for
+    /// pieces that are running. So loops end however many there are, and however they nest.
+    void run_pieces(std::uint32_t count, function_ref<void(std::uint32_t)> piece) override {
+        open_loop own{piece, count};
+        std::unique_lock lock{mutex_};
+        own.next = std::exchange(loops_, &own);
+        while (own.has_work()) { run_next_piece(lock, own); }
+        open_loop** link = &loops_;
+        while (*link != &own) { link = &(*link)->next; }
+        *link = own.next;
+        while (own.running != 0) { piece_ended_.wait(lock); }
+        own.error.rethrow();
+    }
+
+    /// False if no loop has a piece left.
+    bool help_with_a_loop(lock_type& lock) noexcept {
+        open_loop* loop = loops_;
+        while (loop != nullptr && !loop->has_work()) { loop = loop->next; }
+        if (loop != nullptr) { run_next_piece(lock, *loop); }
+        return loop != nullptr;
+    }
+
+    void run_next_piece(lock_type& lock, open_loop& loop) noexcept {
+        const std::uint32_t piece = loop.claimed++;
+        ++loop.running;
+        if (loop.has_work()) { wake_one(lock); }
+        loop.error.attempt(lock, piece, [&] { loop.run(piece); });
+        if (--loop.running == 0) { piece_ended_.ring_all(); }
+    }
+
     /// Finds one more thread if work would otherwise wait. That one finds the next in its turn.
     void recruit(lock_type& lock, nanoseconds busy_for) noexcept {
         if (shared_.first == nullptr || busy_for + shared_.expected < worth_waking_) { return; }
+        wake_one(lock);
+    }
+
+    void wake_one(lock_type& lock) noexcept {
         if (std::exchange(caller_idle_, false)) { caller_.ring_one(); }
         if (helpers_ + 1 >= threads_->concurrency) { return; }
         ++helpers_;
         recruited_ = true;
-        if (!attempt(lock, no_position, [&] { threads_->submit(threads_->self, help()); })) {
+        if (!error_.attempt(lock, no_position, [&] { threads_->submit(threads_->self, help()); })) {
             --helpers_;
         }
+    }
+
+    /// Returns when no task of this dispatcher is queued or running.
+    void dismiss_helpers(lock_type& lock) noexcept {
+        if (!std::exchange(recruited_, false)) { return; }
+        if (threads_->queue != nullptr) {
+            helpers_ -= threads_->queue->withdraw(help().context);
+        } else {
+            error_.attempt(lock, no_position - 1, [&] { threads_->flush(threads_->self); });
+        }
+        while (helpers_ != 0) { caller_.wait(lock); }
     }
 
     /// Finds a thread for the nodes that were passed over while a refresh was under way.
@@ -201,7 +263,8 @@ private:
     /// hold a lock that the work needs, and would keep the code that it left waiting.
     void assist() noexcept override {
         std::unique_lock lock{mutex_};
-        if (current_system == nullptr && current_refresh == nullptr && shared_.first != nullptr) {
+        if (current_system == nullptr && current_refresh == nullptr &&
+            (shared_.first != nullptr || loops_ != nullptr)) {
             const float_environment own;
             modes_.install();
             work(lock, false);
@@ -211,45 +274,24 @@ private:
         if (running_ == 0 || shared_.first != nullptr) { caller_.ring_one(); }
     }
 
-    /// Calls `action` with the lock released. False if it threw.
-    bool attempt(lock_type& lock, [[maybe_unused]] std::uint32_t position,
-                 function_ref<void()> action) noexcept {
-        lock.unlock();
-#if defined(__cpp_exceptions)
-        try {
-            action();
-        } catch (...) {
-            lock.lock();
-            if (!error_ || position < error_position_) {
-                error_ = std::current_exception();
-                error_position_ = position;
-            }
-            return false;
-        }
-#else
-        action();
-#endif
-        lock.lock();
-        return true;
-    }
-
     static constexpr std::uint32_t no_position = 0xFFFFFFFFU;
 
     refresh_board& board_;
     float_environment modes_; ///< the caller's
     std::mutex mutex_;
     wakeup caller_;
+    wakeup piece_ended_;
     const executor_ref* threads_ = nullptr;
     nanoseconds worth_waking_{0};
     ready_queue shared_;
     ready_queue callers_;
+    open_loop* loops_ = nullptr; ///< the newest first
     std::size_t running_ = 0;
     std::size_t helpers_ = 0; ///< submitted, and not yet returned
     bool caller_idle_ = false;
     bool recruited_ = false;
     bool passed_over_ = false;
-    std::exception_ptr error_;
-    [[maybe_unused]] std::uint32_t error_position_ = 0;
+    first_error error_;
 };
 
 } // namespace tessera::detail

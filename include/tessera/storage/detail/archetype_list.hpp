@@ -62,6 +62,17 @@ private:
 /// Follows the list for a consumer that keeps some of its archetypes, in the same order.
 class archetype_cursor {
 public:
+    archetype_cursor() = default;
+    archetype_cursor(const archetype_cursor& other) noexcept
+        : epoch_{other.epoch_.load()}, seen_{other.seen_.load()} {}
+    archetype_cursor& operator=(archetype_cursor other) noexcept {
+        epoch_ = other.epoch_.load();
+        seen_ = other.seen_.load();
+        return *this;
+    }
+    ~archetype_cursor() = default;
+
+    /// One thread may ask while another catches up.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool is_current(const archetype_list& list) const noexcept {
         return seen_ == list.last_order() && epoch_ == list.epoch();
     }
@@ -72,8 +83,9 @@ public:
     void catch_up(const archetype_list& list, slice<const archetype_entry> candidates,
                   buffer<Kept>& kept, Consider consider) {
         const bool anew = epoch_ != list.epoch();
-        kept.erase_if([&](const Kept& each) { return anew || each.type->order > seen_; });
-        for (const archetype_entry& each : anew ? candidates : list.listed_after(seen_)) {
+        const std::uint64_t seen = seen_;
+        kept.erase_if([&](const Kept& each) { return anew || each.type->order > seen; });
+        for (const archetype_entry& each : anew ? candidates : list.listed_after(seen)) {
             if (each.type->listed) { consider(each); }
         }
         epoch_ = list.epoch();
@@ -81,8 +93,8 @@ public:
     }
 
 private:
-    std::uint64_t epoch_ = 0;
-    std::uint64_t seen_ = 0;
+    std::atomic<std::uint64_t> epoch_{0};
+    std::atomic<std::uint64_t> seen_{0};
 };
 
 } // namespace tessera::detail

@@ -9,6 +9,8 @@
 
 namespace tessera::detail {
 
+class loop_threads;
+
 /// Why the world is not free to change.
 enum world_lock : std::uint32_t {
     lock_frozen = 1,    ///< systems may be running on other threads
@@ -44,6 +46,8 @@ struct world_state : private world_memory, store {
     mutable std::atomic<std::uint32_t> links{1};
     std::atomic<std::uint32_t> command_rounds{0};
     world* owner;
+    loop_threads* threads = nullptr; ///< what `par_each` may use now
+    mutable mutex catching_up;       ///< held by a query while it looks at new archetypes
 
     resource_table resources;
     observer_table observers;

@@ -1,5 +1,5 @@
 #include <tessera/scene/prefab.hpp>
-#include <tessera/snapshot/detail/padding.hpp>
+#include <tessera/schedule/detail/padding.hpp>
 #include <tessera/world/world.hpp>
 
 #include <catch2/catch_test_macros.hpp>

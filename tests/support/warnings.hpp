@@ -24,7 +24,7 @@ public:
         return found;
     }
 
-    std::vector<std::string> all;
+    mutable std::vector<std::string> all;
 
 private:
     static void hear(std::string_view message) {
@@ -34,7 +34,7 @@ private:
 
     static inline warnings* active = nullptr;
     tessera::warning_handler previous_;
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
 };
 
 } // namespace test

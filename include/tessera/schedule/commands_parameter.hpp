@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/command/commands.hpp>
-#include <tessera/query/access_parameter.hpp>
+#include <tessera/schedule/detail/schedule_board.hpp>
 
 namespace tessera {
 
@@ -11,7 +11,8 @@ template <>
 struct system_parameter<commands> {
     static constexpr bool splittable = true;
 
-    explicit system_parameter(world& source) : recorded_{source} {}
+    explicit system_parameter(world& source)
+        : recorded_{source}, board_{detail::schedule_board::of(detail::state_of(source))} {}
 
     [[nodiscard]] commands& get() noexcept { return recorded_; }
     void merge(system_parameter& later) {
@@ -22,7 +23,7 @@ struct system_parameter<commands> {
         if (loads_ != stream().state().loads) {
             stream().note_load();
         } // an earlier system's command did it
-        recorded_.apply();
+        board_.skipped_commands += recorded_.apply();
     }
     void discard() noexcept { detail::stream_of(recorded_).abandon(); }
 
@@ -30,6 +31,7 @@ private:
     [[nodiscard]] detail::command_stream& stream() noexcept { return detail::stream_of(recorded_); }
 
     commands recorded_;
+    detail::schedule_board& board_;
     std::uint64_t loads_ = 0; ///< when the system last ran
 };
 

@@ -1,13 +1,36 @@
 // Typed messages between systems.
 #pragma once
 
+#include <tessera/command/commands.hpp>
 #include <tessera/query/access_set.hpp>
 #include <tessera/schedule/detail/event_queue.hpp>
-#include <tessera/world/world.hpp>
+#include <tessera/schedule/detail/kept_queue.hpp>
 
 #include <vector>
 
 namespace tessera {
+
+namespace detail {
+
+template <class Event>
+using queue_for = std::conditional_t<kept_event<Event>, kept_queue<Event>, event_queue<Event>>;
+
+/// What `commands::send` records.
+template <class Event>
+struct send_command {
+    static constexpr action does = action::other;
+    using payload = boxed<Event>;
+
+    static bool apply(world_state& state, pending_entities& pending, entity /*target*/,
+                      void* from) {
+        Event& event = static_cast<payload*>(from)->value;
+        visit_all_handles(event, [&](entity& handle) { handle = pending.real(handle); });
+        queue_for<Event>::of(state).append({address_of(event), 1});
+        return true;
+    }
+};
+
+} // namespace detail
 
 /// A system parameter that sends events to every `event_reader` of the world.
 template <class Event>
@@ -46,7 +69,7 @@ private:
 template <class Event>
 void send_event(world& target, Event event) {
     detail::require_unfrozen(detail::state_of(target), "called send_event");
-    detail::event_queue<Event>::of(detail::state_of(target)).append({detail::address_of(event), 1});
+    detail::queue_for<Event>::of(detail::state_of(target)).append({detail::address_of(event), 1});
 }
 
 template <class Event>
@@ -56,7 +79,7 @@ struct system_parameter<event_writer<Event>> {
 
     explicit system_parameter(world& source)
         : link_{detail::state_of(source)},
-          queue_{detail::event_queue<Event>::of(detail::state_of(source))},
+          queue_{detail::queue_for<Event>::of(detail::state_of(source))},
           outbox_{&detail::state_of(source).memory}, on_resolved_{queue_.follow_commands()} {}
 
     [[nodiscard]] event_writer<Event> get() noexcept { return event_writer<Event>{outbox_}; }
@@ -73,7 +96,7 @@ struct system_parameter<event_writer<Event>> {
 
 private:
     detail::world_link link_;
-    detail::event_queue<Event>& queue_;
+    detail::queue_for<Event>& queue_;
     std::pmr::vector<Event> outbox_;
     subscription on_resolved_;
 };
@@ -86,33 +109,37 @@ struct system_parameter<event_reader<Event>> : private detail::pinned {
         : link_{detail::state_of(source)},
           queue_{detail::event_queue<Event>::of(detail::state_of(source))},
           on_restore_{detail::state_of(source).restored.subscribe([this] {
-              position_ = queue_.size();
+              warn_of_loss(has_warned_of_restore_, " because the world was restored or loaded");
+              seat_.position = queue_.size();
               shown_ = 0;
               queue_.drop_late();
           })},
           on_resolved_{queue_.follow_commands()} {
-        queue_.attach(position_);
+        queue_.attach(seat_);
     }
     ~system_parameter() {
         discard();
-        queue_.detach(position_);
+        queue_.detach(seat_);
     }
 
     [[nodiscard]] event_reader<Event> get() noexcept {
         if (!link_.unchecked()->is(detail::lock_frozen) && !std::exchange(has_loan_, true)) {
             queue_.lend();
         }
-        const std::span<const Event> waiting = queue_.from(position_);
+        seat_.last_turn = link_.unchecked()->progress.frames;
+        const std::span<const Event> waiting = queue_.from(seat_.position);
         shown_ = waiting.size();
         return event_reader<Event>{waiting};
     }
     /// What the same system has sent since `get` is left for its next run.
     void finish() {
-        position_ += std::exchange(shown_, 0);
+        seat_.position += std::exchange(shown_, 0);
         if (std::exchange(has_loan_, false)) { queue_.end_loan(); }
     }
     void skip() noexcept {
-        position_ += queue_.from(position_).size();
+        warn_of_loss(has_warned_of_skip_, " because it was off or a condition was false");
+        seat_.last_turn = link_.unchecked()->progress.frames;
+        seat_.position += queue_.from(seat_.position).size();
         shown_ = 0;
     }
     void discard() noexcept {
@@ -120,12 +147,63 @@ struct system_parameter<event_reader<Event>> : private detail::pinned {
     }
 
 private:
+    void warn_of_loss(bool& has_warned, const char* reason) const noexcept {
+        if (queue_.from(seat_.position).size() <= shown_ || std::exchange(has_warned, true)) {
+            return;
+        }
+        link_.unchecked()->warnings.warn(
+            {"system \"", seat_.origin.system, "\" lost events of type ",
+             detail::component_name<Event>(), ", which were dropped unread", reason},
+            "If they should wait for it, specialise tessera::event_traits with kept = true.");
+    }
+
     detail::world_link link_;
     detail::event_queue<Event>& queue_;
-    std::size_t position_ = 0;
+    detail::reader_seat seat_;
     std::size_t shown_ = 0;
     bool has_loan_ = false;
+    bool has_warned_of_skip_ = false;
+    bool has_warned_of_restore_ = false;
     subscription on_restore_;
+    subscription on_resolved_;
+};
+
+/// It reads copies, since its system may send events, or replace the world that holds them.
+template <detail::kept_event Event>
+struct system_parameter<event_reader<Event>> : private detail::pinned {
+    using access = access_set<detail::reaching<detail::access_kind::events, const Event>>;
+
+    explicit system_parameter(world& source)
+        : link_{detail::state_of(source)},
+          queue_{detail::kept_queue<Event>::of(detail::state_of(source))},
+          shown_{&detail::state_of(source).memory}, on_resolved_{queue_.follow_commands()} {
+        queue_.attach(seat_);
+    }
+    ~system_parameter() { queue_.detach(seat_); }
+
+    [[nodiscard]] event_reader<Event> get() {
+        seat_.last_turn = progress().frames;
+        restores_ = progress().restores;
+        shown_.clear();
+        queue_.read(seat_, shown_);
+        return event_reader<Event>{shown_};
+    }
+    void finish() {
+        if (restores_ == progress().restores) { queue_.advance(seat_, shown_.size()); }
+        shown_.clear();
+    }
+    void skip() noexcept { seat_.last_turn = progress().frames; }
+
+private:
+    [[nodiscard]] const detail::world_progress& progress() const noexcept {
+        return link_.unchecked()->progress;
+    }
+
+    detail::world_link link_;
+    detail::kept_queue<Event>& queue_;
+    detail::reader_seat seat_;
+    std::pmr::vector<Event> shown_;
+    std::uint64_t restores_ = 0; ///< when `shown_` was filled
     subscription on_resolved_;
 };
 

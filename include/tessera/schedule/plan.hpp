@@ -41,6 +41,8 @@ struct plan {
 
     std::vector<step> steps;   ///< in the order that one thread runs them
     std::vector<stage> stages; ///< in order
+    /// The warnings that the world has given so far, in alphabetical order.
+    std::vector<std::string> warnings{};
 
     /// For people: one line a step, wave by wave. Control characters in names are escaped.
     [[nodiscard]] std::string text() const;

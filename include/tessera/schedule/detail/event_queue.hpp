@@ -1,6 +1,7 @@
 // Where events wait for their readers.
 #pragma once
 
+#include <tessera/schedule/detail/event_readers.hpp>
 #include <tessera/schedule/detail/handles.hpp>
 #include <tessera/world/world.hpp>
 
@@ -19,7 +20,7 @@ public:
                   "or a std::unique_ptr");
 
     explicit event_queue(memory_resource& memory) noexcept
-        : events_{&memory}, late_{&memory}, positions_{memory} {}
+        : events_{&memory}, late_{&memory}, readers_{memory} {}
 
     /// The world's queue, which is made if need be.
     static event_queue& of(world_state& state) {
@@ -28,15 +29,16 @@ public:
         return found;
     }
 
-    /// A new reader starts with the recent events that no other has passed.
-    void attach(std::size_t& position) {
+    /// A new reader starts with the recent events that no other has passed, or where the one that
+    /// it replaces has come to.
+    void attach(reader_seat& seat) {
         update_offer();
-        position = offered_;
-        positions_.push_back(&position);
+        const reader_seat* const replaced = readers_.join(seat, *state_);
+        seat.position = replaced != nullptr ? replaced->position : offered_;
     }
-    void detach(const std::size_t& position) noexcept {
-        offered_ = larger(offered_, position);
-        positions_.erase_if([&](const std::size_t* each) { return each == &position; });
+    void detach(const reader_seat& seat) noexcept {
+        offered_ = larger(offered_, seat.position);
+        readers_.leave(seat);
     }
 
     /// An event with a pending handle, and those behind it, stay hidden until commands have
@@ -52,7 +54,11 @@ public:
         if (loans_ != 0) { return move_all(sent, late_); }
         update_offer();
         std::size_t seen_by_all = offered_;
-        for (const std::size_t* each : positions_) { seen_by_all = smaller(seen_by_all, *each); }
+        for (reader_seat* each : readers_) {
+            each->position +=
+                each->excess(*state_, events_.size() - each->position, component_name<Event>());
+            seen_by_all = smaller(seen_by_all, each->position);
+        }
         if (seen_by_all * 2 >= events_.size()) { drop(seen_by_all); }
 
         const std::size_t first = events_.size();
@@ -122,7 +128,7 @@ private:
         } else if (frames == 1) {
             offered_ = larger(offered_, std::exchange(recent_, events_.size()));
         }
-        for (const std::size_t* each : positions_) { offered_ = larger(offered_, *each); }
+        for (const reader_seat* each : readers_) { offered_ = larger(offered_, each->position); }
     }
 
     void drop(std::size_t count) {
@@ -136,7 +142,7 @@ private:
                                     std::move_iterator{events_.end()}, events_.get_allocator())
                 .swap(events_);
         }
-        for (std::size_t* each : positions_) { *each -= count; }
+        for (reader_seat* each : readers_) { each->position -= count; }
         for (std::size_t* each : {&offered_, &recent_, &resolved_, &hidden_}) {
             *each -= smaller(*each, count);
         }
@@ -145,7 +151,7 @@ private:
     world_state* state_ = nullptr;
     std::pmr::vector<Event> events_;
     std::pmr::vector<Event> late_;
-    buffer<std::size_t*> positions_;
+    reader_list readers_;
     std::size_t loans_ = 0;
     std::size_t offered_ = 0;  ///< where a new reader starts
     std::size_t recent_ = 0;   ///< the first event that was sent after `frames_` frames had ended

@@ -34,6 +34,11 @@ namespace tessera::detail {
 
 [[nodiscard]] inline std::string explain_end(const stage& ending, const stage* next) {
     if (next == nullptr || &next->phase != &ending.phase) { return "end of phase"; }
+    if (next->begun_for != nullptr) {
+        return std::string{"the conditions of "}
+            .append(next->begun_for->system)
+            .append(" are asked");
+    }
     for (const stage* each : {&ending, next}) {
         if (each->first_system().runs_alone) {
             return std::string{each->first_system().system}.append(" takes the whole world");
@@ -56,9 +61,15 @@ namespace tessera::detail {
     for (const system_record* member : node.members()) {
         told.systems.emplace_back(member->system);
         const std::string_view whose = node.members().size() > 1 ? member->system : "";
-        const auto note = [&](const char* text) {
+        const auto note = [&](std::string_view text) {
             told.notes.emplace_back(whose).append(whose.empty() ? "" : " ").append(text);
         };
+        for (const system_record* set : member->sets) {
+            note(std::string{"in "}.append(set->system));
+        }
+        for (const state_trigger& each : member->triggers) {
+            note(each.is_exit ? "on exit" : "on enter");
+        }
         if (!member->conditions.empty()) { note("conditional"); }
         if (!member->enabled) { note("off"); }
     }

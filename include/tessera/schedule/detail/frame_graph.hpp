@@ -1,8 +1,9 @@
 // A schedule's systems as stages of steps, with the dependencies between them.
 #pragma once
 
+#include <tessera/schedule/detail/constraints.hpp>
 #include <tessera/schedule/detail/fusing.hpp>
-#include <tessera/schedule/detail/ordering.hpp>
+#include <tessera/schedule/detail/phase_clocks.hpp>
 #include <tessera/schedule/detail/step.hpp>
 #include <tessera/schedule/detail/system_table.hpp>
 
@@ -11,7 +12,7 @@ namespace tessera::detail {
 /// Steps with no barrier between them. Commands apply after each stage.
 struct stage : pinned {
     stage(memory_resource& memory, phase_record& of) noexcept
-        : phase{of}, steps{memory}, deferring{memory} {}
+        : phase{of}, sets{memory}, steps{memory}, deferring{memory} {}
 
     [[nodiscard]] step& operator[](std::size_t at) const noexcept {
         return static_cast<step&>(*steps[at]);
@@ -19,6 +20,8 @@ struct stage : pinned {
     [[nodiscard]] system_record& first_system() const noexcept { return *(*this)[0].members()[0]; }
 
     phase_record& phase;
+    buffer<system_record*> sets;              ///< whose conditions are asked as it begins
+    const system_record* begun_for = nullptr; ///< a set, if that is why it is a stage of its own
     buffer<work_node*> steps;
     buffer<system_record*> deferring;
     nanoseconds expected{0}; ///< for the steps that are not light
@@ -26,25 +29,16 @@ struct stage : pinned {
     bool is_suspect = false; ///< it has slowed, and a light step may be why
 };
 
-[[nodiscard]] inline bool is_told_to_follow(const system_record& second,
-                                            const system_record& first) noexcept {
-    for (const std::pmr::string& name : second.runs_after) {
-        if (name == first.name) { return true; }
-    }
-    for (const std::pmr::string& name : first.runs_before) {
-        if (name == second.name) { return true; }
-    }
-    return false;
-}
-
 class frame_graph : pinned {
 public:
     frame_graph(world_state& state, system_table& members, bool fuses, profiler* const& listener)
         : state_{state}, listener_{listener}, fuses_{fuses}, stages_{state.memory},
-          objects_{state.memory} {
+          asked_{state.memory}, objects_{state.memory} {
         for (const system_record* each : members.systems()) {
-            static_cast<void>(members.require_phase(each->phase, subject(*each) + " is in"));
+            static_cast<void>(members.require_phase(each->phase, subject(*each, *each) + " is in"));
         }
+        list_members_of_sets(members);
+        add_phase(members, members.state_changes);
         for (phase_record& phase : members.phases) { add_phase(members, phase); }
         for (stage* each : stages_) { connect(*each); }
     }
@@ -52,51 +46,63 @@ public:
     [[nodiscard]] slice<stage* const> stages() const noexcept { return stages_.view(); }
 
 private:
-    [[nodiscard]] static std::string subject(const system_record& system) {
-        return std::string{"system "}.append(in_quotes(system.name));
+    static void list_members_of_sets(const system_table& members) {
+        for (system_record* set : members.sets()) { set->members.clear(); }
+        for (system_record* each : members.systems()) {
+            each->all_sets.clear();
+            each->list_sets(each->all_sets);
+            for (system_record* set : each->all_sets) { set->members.push_back(each); }
+        }
     }
 
-    void add_phase(system_table& members, phase_record& phase) {
+    [[nodiscard]] static bool takes_clock(const system_record& system) noexcept {
+        for (const access_entry& each : entries_of(system.access)) {
+            if (each.names(access_kind::resource, type_of<fixed_clocks>)) { return true; }
+        }
+        return false;
+    }
+
+    void add_phase(const system_table& members, phase_record& phase) {
         buffer<system_record*> systems{state_.memory};
         for (system_record* each : members.systems()) {
-            if (each->phase != phase.name) { continue; }
+            if (each->triggers.empty()
+                    ? &phase == &members.state_changes || each->phase != phase.name
+                    : &phase != &members.state_changes) {
+                continue;
+            }
             each->position = systems.size();
             systems.push_back(each);
         }
+        const buffer<constraint> constraints = constraints_among(state_, members, systems.view());
 
-        buffer<constraint> constraints{state_.memory};
-        const auto put_before = [&](const system_record& first, const system_record& second) {
-            if (first.phase == second.phase) {
-                constraints.push_back({first.position, second.position});
-            } else {
-                require_phase_order(members, first, second);
-            }
-        };
-        for (const system_record* each : systems) {
-            for (const std::pmr::string& name : each->runs_after) {
-                put_before(members.named(name, subject(*each) + " is to run after"), *each);
-            }
-            for (const std::pmr::string& name : each->runs_before) {
-                put_before(*each, members.named(name, subject(*each) + " is to run before"));
-            }
-        }
-
+        asked_.clear();
+        phase.first_stage = stages_.size();
+        phase.has_clock_reader = false;
         for (const std::size_t at :
              order_systems(state_.memory, systems.view(), constraints.view())) {
             place(*systems[at], phase);
+            for_each_label(*systems[at], [&](const system_record& label) {
+                phase.has_clock_reader = phase.has_clock_reader || takes_clock(label);
+            });
         }
+        phase.last_stage = stages_.size();
     }
 
-    static void require_phase_order(const system_table& members, const system_record& first,
-                                    const system_record& second) {
-        for (const phase_record& each : members.phases) {
-            if (each.name == first.phase) { return; }
-            if (each.name != second.phase) { continue; }
-            fail({"system \"", first.system, "\" is to run before \"", second.system,
-                  "\", but its phase \"", std::string_view{first.phase}, "\" comes after \"",
-                  std::string_view{second.phase}, "\""},
-                 "Move one of them to another phase, or take the before or after call away.");
+    /// A set's conditions are asked as a stage begins, so that must come after the systems whose
+    /// work they may look at. Returns a set of `system` for which the open stage will not do.
+    [[nodiscard]] const system_record* set_that_waits(const system_record& system) const noexcept {
+        for (system_record* set : system.all_sets) {
+            if (set->conditions.empty() || contains(asked_, set)) { continue; }
+            const stage& open = *stages_.back();
+            for (std::size_t at = 0; at < open.steps.size(); ++at) {
+                for (const system_record* earlier : open[at].members()) {
+                    if (earlier->conflict_with(*set) || is_told_to_follow(system, *earlier)) {
+                        return set;
+                    }
+                }
+            }
         }
+        return nullptr;
     }
 
     [[nodiscard]] bool needs_new_stage(const system_record& system,
@@ -119,10 +125,18 @@ private:
     }
 
     void place(system_record& system, phase_record& phase) {
-        if (needs_new_stage(system, phase)) {
+        const bool needs_stage = needs_new_stage(system, phase);
+        const system_record* const waiting = needs_stage ? nullptr : set_that_waits(system);
+        if (needs_stage || waiting != nullptr) {
             stages_.push_back(&objects_.keep<stage>(state_.memory, phase));
+            stages_.back()->begun_for = waiting;
         }
         stage& open = *stages_.back();
+        for (system_record* set : system.all_sets) {
+            if (contains(asked_, set)) { continue; }
+            asked_.push_back(set);
+            open.sets.push_back(set);
+        }
         if (fuses_ && !open.steps.empty() && can_join(open[open.steps.size() - 1], system)) {
             open[open.steps.size() - 1].include(system);
         } else {
@@ -163,6 +177,7 @@ private:
     bool fuses_;
     std::size_t step_count_ = 0;
     buffer<stage*> stages_;
+    buffer<system_record*> asked_; ///< the sets that a stage of the open phase asks
     keeper objects_;
 };
 

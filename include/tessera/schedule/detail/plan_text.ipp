@@ -141,6 +141,11 @@ TESSERA_DETAIL_COLD_BODY std::string plan::text() const {
         }
         out.append("  ").append(detail::one_line(detail::ending_of(each)));
     }
+    for (const std::string_view each : warnings) {
+        const std::size_t cause_end = each.rfind('\n');
+        out.append(detail::one_line(each.substr(0, cause_end)));
+        if (cause_end != each.npos) { out.append(detail::one_line(each.substr(cause_end + 1))); }
+    }
     return out;
 }
 

@@ -32,6 +32,7 @@ public:
         kept_.append(other.kept_.view());
         other.kept_.clear();
     }
+    void swap(keeper& other) noexcept { kept_.swap(other.kept_); }
 
 private:
     struct entry {

@@ -34,6 +34,28 @@ TESSERA_DETAIL_COLD_BODY system_settings& system_settings::in_phase(std::string_
     return *this;
 }
 
+TESSERA_DETAIL_COLD_BODY system_settings& system_settings::in_set(std::string_view name) {
+    detail::system_record& member = changed();
+    detail::system_record& set = runner_->members.open_set(runner_->source(), name);
+    detail::buffer<detail::system_record*> outer{set.sets.memory()};
+    set.list_sets(outer);
+    if (&set == &member || detail::contains(outer, &member)) {
+        detail::fail(
+            {"the set \"", member.system, "\" would be inside itself, through \"", name, "\""},
+            "Take away one of these in_set calls.");
+    }
+    if (!detail::contains(member.sets, &set)) { member.sets.push_back(&set); }
+    member.is_conditional = true;
+    return *this;
+}
+
+TESSERA_DETAIL_COLD_BODY system_settings&
+system_settings::add_trigger(detail::state_trigger change) {
+    changed().triggers.push_back(change);
+    system_->is_conditional = true;
+    return *this;
+}
+
 TESSERA_DETAIL_COLD_BODY system_settings& system_settings::pinned() {
     changed().is_pinned = true;
     return *this;
@@ -46,8 +68,9 @@ TESSERA_DETAIL_COLD_BODY system_settings& system_settings::split(bool allowed) {
 
 TESSERA_DETAIL_COLD_BODY system_settings& system_settings::add_condition(
     detail::function_ref<detail::routine&(world&, detail::system_parts&)> build) {
-    runner_->add_condition(
-        *system_, [&]() -> detail::routine& { return build(runner_->source(), *system_); });
+    runner_->add_condition(*system_, [&]() -> detail::routine& {
+        return build(runner_->source(), system_->condition_parts);
+    });
     return *this;
 }
 
@@ -83,8 +106,33 @@ TESSERA_DETAIL_COLD_BODY bool schedule::remove(std::string_view name) {
 }
 
 TESSERA_DETAIL_COLD_BODY phase_settings schedule::add_phase(std::string_view name) {
-    runner().begin_change("added a phase");
-    return {*runner_, runner_->members.add_phase(name)};
+    return {runner(), runner().add_phase(name)};
+}
+
+TESSERA_DETAIL_COLD_BODY set_settings schedule::set(std::string_view name) {
+    runner().begin_change("changed a set");
+    return set_settings{{*runner_, runner_->members.open_set(runner_->source(), name)}};
+}
+
+TESSERA_DETAIL_COLD_BODY void schedule::set_speed(std::string_view phase, double factor) {
+    if (link_.state("a schedule").is(detail::lock_frozen)) {
+        detail::fail({"set_speed was called while other systems may have been running"},
+                     "Call it between frames, from a command, or from a system that takes a "
+                     "tessera::world&.");
+    }
+    if (!(factor >= 0 && factor <= 1000)) {
+        detail::fail({"set_speed was given a factor that is negative, too large or not a number"},
+                     "Pass one from 0 to 1,000.");
+    }
+    runner().members.require_phase(phase, "set_speed was given")->speed = factor;
+}
+
+TESSERA_DETAIL_BODY double schedule::speed(std::string_view phase) const {
+    return runner().members.require_phase(phase, "speed was given")->speed;
+}
+
+TESSERA_DETAIL_BODY std::uint64_t schedule::skipped_commands() const {
+    return runner().skipped_commands;
 }
 
 TESSERA_DETAIL_COLD_BODY tessera::plan schedule::plan() const { return runner().describe(); }
@@ -107,11 +155,12 @@ TESSERA_DETAIL_COLD_BODY void schedule::set_profiler(profiler* listener) {
     runner_->listener = listener;
 }
 
-TESSERA_DETAIL_COLD_BODY system_settings schedule::add_system(
-    std::string_view name, detail::function_ref<void(world&, detail::system_parts&)> build) {
+TESSERA_DETAIL_COLD_BODY system_settings
+schedule::add_system(std::string_view name, bool replaces,
+                     detail::function_ref<void(world&, detail::system_parts&)> build) {
     detail::frame_runner& target = runner();
-    return {target,
-            target.add(name, [&](detail::system_parts& parts) { build(target.source(), parts); })};
+    const auto build_here = [&](detail::system_parts& parts) { build(target.source(), parts); };
+    return {target, replaces ? target.replace(name, build_here) : target.add(name, build_here)};
 }
 
 TESSERA_DETAIL_BODY bool schedule::contains(std::string_view name) const {
@@ -128,9 +177,7 @@ TESSERA_DETAIL_BODY bool schedule::enabled(std::string_view name) const {
 }
 
 TESSERA_DETAIL_BODY double schedule::step_fraction(std::string_view phase) const {
-    const auto found = runner().members.require_phase(phase, "step_fraction was given");
-    if (found->interval.count() == 0) { return 0; }
-    return std::chrono::duration<double>{found->owed} / found->interval;
+    return runner().members.require_phase(phase, "step_fraction was given")->fraction();
 }
 
 TESSERA_DETAIL_BODY std::chrono::nanoseconds schedule::time_of(std::string_view name) const {
@@ -140,8 +187,18 @@ TESSERA_DETAIL_BODY std::chrono::nanoseconds schedule::time_of(std::string_view 
 
 TESSERA_DETAIL_BODY void schedule::run_frame(const detail::executor_ref& threads,
                                              const std::chrono::duration<double>* elapsed) {
-    runner().run(threads, elapsed != nullptr ? std::optional{detail::checked_time(*elapsed, "run")}
-                                             : std::nullopt);
+    runner().run(threads,
+                 elapsed != nullptr ? std::optional{detail::checked_time(*elapsed, "run")}
+                                    : std::nullopt,
+                 nullptr);
+}
+
+TESSERA_DETAIL_BODY void schedule::run_step(std::string_view phase,
+                                            const detail::executor_ref& threads,
+                                            std::optional<std::chrono::duration<double>> step) {
+    runner().run(threads,
+                 step ? std::optional{detail::checked_time(*step, "run_phase")} : std::nullopt,
+                 &*runner().members.require_phase(phase, "run_phase was given"));
 }
 
 TESSERA_DETAIL_BODY detail::frame_runner& schedule::runner() const {

@@ -24,6 +24,7 @@ public:
     /// With `sampling`, light systems are timed too.
     void run(stage& nodes, const executor_ref& threads, bool sampling) {
         const scope_guard ended{[this] { ++state_.progress.stages; }};
+        for (system_record* each : nodes.sets) { ask(*each); }
         if (nodes.first_system().runs_alone) {
             nodes[0].run_timed();
         } else {
@@ -47,6 +48,12 @@ public:
     }
 
 private:
+    static void ask(system_record& set) {
+        const running_system named{set.alone};
+        set.is_due = set.takes_turn();
+        if (set.defers) { set.notify(parameter_event::apply); }
+    }
+
     void distrust_timings_after_growth() noexcept {
         const std::size_t size = entity_count(state_);
         if (size > 2 * timed_size_ + block_rows) {

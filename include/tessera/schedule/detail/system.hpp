@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/schedule/detail/pass.hpp>
+#include <tessera/schedule/detail/state_table.hpp>
 #include <tessera/schedule/profiler.hpp>
 
 #include <chrono>
@@ -16,6 +17,7 @@ namespace tessera::detail {
 
 enum class split_choice : std::uint8_t { automatic, allowed, forbidden };
 
+/// A set is a record too: one with a name, an order and conditions, but no function.
 struct system_record : system_parts, access_scope {
     /// `schedule_systems` are all those of its schedule.
     system_record(world& source, std::string_view title,
@@ -23,6 +25,8 @@ struct system_record : system_parts, access_scope {
         : system_parts{source}, name{title, &state_of(source).memory}, hash{hash_text(title)},
           phase{name.get_allocator()}, runs_before{name.get_allocator()},
           runs_after{name.get_allocator()}, access{source}, lookups{source},
+          condition_parts{source}, sets{state_of(source).memory}, all_sets{state_of(source).memory},
+          members{state_of(source).memory}, triggers{state_of(source).memory},
           peers_{schedule_systems} {
         system = alone.system = name;
         state = &state_of(source);
@@ -35,7 +39,14 @@ struct system_record : system_parts, access_scope {
     /// Works out the access and builds the pass, once the parts are there.
     void complete(world& source);
 
+    /// Takes the function that `fresh` has, and gives it the old one. If it throws, nothing
+    /// changes.
+    void replace_function(world& source, system_parts& fresh);
+
     void add_condition(routine& condition);
+
+    /// Adds the sets that it is in, at any depth, each after those that it is nested in.
+    void list_sets(buffer<system_record*>& out) const;
 
     [[nodiscard]] access_conflict conflict_with(const system_record& other) const noexcept;
 
@@ -54,7 +65,7 @@ struct system_record : system_parts, access_scope {
 
     /// Whether it is to run now.
     [[nodiscard]] TESSERA_DETAIL_INLINE bool takes_turn() const {
-        return (enabled && conditions.empty()) || ask_conditions();
+        return (enabled && !is_conditional) || ask_conditions();
     }
 
     std::pmr::string name;
@@ -63,7 +74,12 @@ struct system_record : system_parts, access_scope {
     std::pmr::vector<std::pmr::string> runs_before;
     std::pmr::vector<std::pmr::string> runs_after;
     runtime_access access;
-    runtime_access lookups; ///< all of `access` but the row that its jobs are visiting
+    runtime_access lookups;          ///< all of `access` but the row that its jobs are visiting
+    system_parts condition_parts;    ///< owns the conditions, which outlast a replaced function
+    buffer<system_record*> sets;     ///< that it was put in
+    buffer<system_record*> all_sets; ///< from `list_sets`, as of the last graph
+    buffer<system_record*> members;  ///< a set's systems at any depth, as of the last graph
+    buffer<state_trigger> triggers;  ///< if it has any, it runs only on those changes
     pass* rows = nullptr;
     /// Stands for it in its start and stop hooks and while its commands apply, and checks nothing.
     access_scope alone;
@@ -72,6 +88,10 @@ struct system_record : system_parts, access_scope {
     std::size_t position = 0; ///< among the systems of its phase, while they are being ordered
     split_choice split = split_choice::automatic;
     bool enabled = true;
+    bool is_conditional = false; ///< it has conditions, sets or triggers
+    /// For a set, whether its conditions held in this step. For a system that has triggers, whether
+    /// the change in hand is one of them.
+    bool is_due = true;
     bool is_pinned = false;
     bool started = false;
     bool defers = false;

@@ -27,10 +27,44 @@ TESSERA_DETAIL_COLD_BODY void system_record::complete(world& source) {
     }
 }
 
+TESSERA_DETAIL_COLD_BODY void system_record::replace_function(world& source, system_parts& fresh) {
+    runtime_access other_access{source};
+    runtime_access other_lookups{source};
+    pass* other_rows = nullptr;
+    bool other_looks_at_own_rows = false;
+    const auto exchange = [&] {
+        swap_function(fresh);
+        std::swap(access, other_access);
+        std::swap(lookups, other_lookups);
+        std::swap(rows, other_rows);
+        std::swap(looks_at_own_rows, other_looks_at_own_rows);
+        summarise();
+    };
+    exchange();
+    scope_guard undo{exchange};
+    complete(source);
+    for (const routine* each : conditions) {
+        each->declare(lookups);
+        each->declare(access);
+    }
+    undo.dismiss();
+    summarise();
+    time = {};
+}
+
+TESSERA_DETAIL_COLD_BODY void system_record::list_sets(buffer<system_record*>& out) const {
+    for (system_record* each : sets) {
+        if (contains(out, each)) { continue; }
+        each->list_sets(out);
+        out.push_back(each);
+    }
+}
+
 TESSERA_DETAIL_COLD_BODY void system_record::add_condition(routine& condition) {
     condition.declare(lookups);
     condition.declare(access);
     conditions.push_back(&condition);
+    is_conditional = true;
     summarise();
 }
 
@@ -74,6 +108,8 @@ TESSERA_DETAIL_COLD_BODY bool system_record::reaches_visited_rows() const {
 }
 
 TESSERA_DETAIL_COLD_BODY void system_record::summarise() noexcept {
+    defers = false;
+    reached_ = written_ = 0;
     for_each_holder([&](const parameter_holder& each) { defers = defers || each.defers; });
     runs_alone = claims_world(entries_of(access));
     for (const access_entry& entry : entries_of(access)) {
@@ -84,7 +120,9 @@ TESSERA_DETAIL_COLD_BODY void system_record::summarise() noexcept {
 }
 
 TESSERA_DETAIL_BODY bool system_record::ask_conditions() const {
+    if (!triggers.empty() && !is_due) { return false; }
     bool wanted = enabled;
+    for (const system_record* each : sets) { wanted = wanted && each->is_due; }
     for (routine* each : conditions) {
         if (wanted) {
             wanted = each->run();

@@ -52,6 +52,9 @@ struct system_parts : pinned {
     /// Takes over all of `other`'s routines and jobs or, if memory runs out, none.
     void adopt(system_parts& other);
 
+    /// Exchanges everything but the conditions.
+    void swap_function(system_parts& other) noexcept;
+
     /// Visits what takes part in a run, in the order that it does.
     template <class Visitor>
     void for_each_holder(Visitor visit) const {

@@ -31,4 +31,14 @@ TESSERA_DETAIL_COLD_BODY void system_parts::adopt(system_parts& other) {
     });
 }
 
+TESSERA_DETAIL_COLD_BODY void system_parts::swap_function(system_parts& other) noexcept {
+    openers.swap(other.openers);
+    jobs.swap(other.jobs);
+    closers.swap(other.closers);
+    starters.swap(other.starters);
+    stoppers.swap(other.stoppers);
+    std::swap(declared, other.declared);
+    objects.swap(other.objects);
+}
+
 } // namespace tessera::detail

@@ -10,6 +10,31 @@ TESSERA_DETAIL_BODY system_record* system_table::find(std::string_view name) con
                          [&](const system_record& each) { return each.name == name; });
 }
 
+TESSERA_DETAIL_COLD_BODY system_record* system_table::find_set(std::string_view name) const {
+    for (system_record* each : sets_) {
+        if (each->name == name) { return each; }
+    }
+    return nullptr;
+}
+
+TESSERA_DETAIL_COLD_BODY system_record& system_table::open_set(world& source,
+                                                               std::string_view name) {
+    if (system_record* const found = find_set(name)) { return *found; }
+    sets_.make_room(1);
+    sets_.push_back(&set_objects_.keep<system_record>(source, name, systems_));
+    return *sets_.back();
+}
+
+TESSERA_DETAIL_BODY const phase_record& system_table::leading_phase() const noexcept {
+    const phase_record* leading = &phases.front();
+    for (const phase_record& each : phases) {
+        if (each.is_fixed() && (!leading->is_fixed() || each.interval < leading->interval)) {
+            leading = &each;
+        }
+    }
+    return *leading;
+}
+
 TESSERA_DETAIL_BODY system_record& system_table::named(std::string_view name,
                                                        std::string_view asker) const {
     system_record* const found = find(name);
@@ -17,8 +42,8 @@ TESSERA_DETAIL_BODY system_record& system_table::named(std::string_view name,
     return *found;
 }
 
-TESSERA_DETAIL_COLD_BODY system_record& system_table::add(world& source, std::string_view name,
-                                                          function_ref<void(system_parts&)> build) {
+TESSERA_DETAIL_COLD_BODY system_record&
+system_table::add(world& source, std::string_view name, function_ref<void(system_record&)> build) {
     if (find(name) != nullptr) {
         fail({"the schedule already has a system \"", name, "\""},
              "Give each system a name of its own.");
@@ -81,6 +106,8 @@ TESSERA_DETAIL_COLD_BODY void system_table::refuse_unknown(std::string_view name
                                                            std::string_view asker) const {
     std::string known = systems_.empty() ? " none" : "";
     for (const system_record* each : systems_) { known.append(" ").append(in_quotes(each->name)); }
+    known.append(sets_.empty() ? "" : ", and the sets are");
+    for (const system_record* each : sets_) { known.append(" ").append(in_quotes(each->name)); }
     fail({asker, " the unknown system \"", name, "\"; the systems are", std::string_view{known}},
          "Correct the name, or add that system.");
 }

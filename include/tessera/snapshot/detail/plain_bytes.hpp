@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/base/entity.hpp>
-#include <tessera/snapshot/detail/padding.hpp>
+#include <tessera/schedule/detail/padding.hpp>
 
 #include <bit>
 #include <string_view>

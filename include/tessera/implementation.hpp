@@ -79,6 +79,7 @@
 #include <tessera/world/detail/entity_changes.ipp>
 #include <tessera/world/detail/footprint.ipp>
 #include <tessera/world/detail/image/exclusions.ipp>
+#include <tessera/world/detail/needs.ipp>
 #include <tessera/world/detail/observers.ipp>
 #include <tessera/world/detail/plugin_release.ipp>
 #include <tessera/world/detail/resources.ipp>

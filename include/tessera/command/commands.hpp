@@ -36,11 +36,16 @@ public:
         stream_.check_target(target);
         record_values<detail::action::add>(target, static_cast<Ts&&>(values)...);
     }
+    /// Records an `add` of tags, or of other components with their default values.
+    template <class T, class... Ts>
+    TESSERA_DETAIL_INLINE void add(entity target) {
+        add(target, T(), Ts()...);
+    }
 
     /// Records the removal of these components. Absent ones are ignored.
     template <class T, class... Ts>
     TESSERA_DETAIL_INLINE void remove(entity target) {
-        record<detail::remove_command<std::remove_cv_t<T>, std::remove_cv_t<Ts>...>>(target);
+        record_removal(target, detail::flattened<T, Ts...>{});
     }
 
     /// Records switching a component on or off. It is skipped if the component is absent by then.
@@ -118,10 +123,28 @@ private:
     TESSERA_DETAIL_INLINE void record_values(entity target, Ts&&... values) {
         detail::require_components<std::remove_cvref_t<Ts>...>();
         (detail::refuse_if_link<std::remove_cvref_t<Ts>>(), ...);
+        if constexpr ((detail::is_stray_tuple<std::remove_cvref_t<Ts>> || ...)) {
+            detail::warn_of_tuples<std::remove_cvref_t<Ts>...>(stream_.state());
+        }
         using kind = detail::values_command<Does, std::remove_cvref_t<Ts>...>;
         using payload = typename kind::payload;
         stream_.push(detail::kind_of<kind>, target,
                      ::new (stream_.prepare<payload>()) payload{static_cast<Ts&&>(values)...});
+    }
+
+    template <detail::action Does, class... Ts>
+        requires detail::has_bundle<Ts...>
+    void record_values(entity target, Ts&&... values) {
+        detail::with_parts(
+            [&]<class... Parts>(Parts&&... parts) {
+                record_values<Does>(target, static_cast<Parts&&>(parts)...);
+            },
+            static_cast<Ts&&>(values)...);
+    }
+
+    template <class... Ts>
+    TESSERA_DETAIL_INLINE void record_removal(entity target, detail::type_list<Ts...> /*types*/) {
+        record<detail::remove_command<Ts...>>(target);
     }
 
     template <class Kind, class... Fields>

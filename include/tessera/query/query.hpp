@@ -160,6 +160,12 @@ public:
         return mut_of<T>(handle);
     }
 
+    /// Several of the query's components, as a `std::tuple` of what `get` returns for each.
+    template <class A, class B, class... Rest>
+    [[nodiscard]] auto get(entity handle) const {
+        return detail::get_each<A, B, Rest...>(*this, handle);
+    }
+
     /// Makes the `changed` and `added` terms forget all that has happened so far.
     void mark_seen() { core_.mark_seen(); }
 
@@ -169,16 +175,23 @@ public:
     std::size_t add_all(const Ts&... values) const {
         static_assert(sizeof...(Ts) != 0, "tessera: add_all takes values, as in add_all(frozen{})");
         return change_all([&](detail::world_state& state, detail::bulk_targets& chosen) {
+            detail::warn_of_tuples<Ts...>(state);
             detail::add_copies(state, chosen, detail::staged<Ts>{state.memory, values}.get()...);
         });
+    }
+    /// Adds tags, or other components with their default values, to every match. Returns how many
+    /// matched.
+    template <class T, class... Ts>
+    std::size_t add_all() const {
+        return add_all(T(), Ts()...);
     }
 
     /// Removes components from every match, by whole chunks where it can. Returns how many matched.
     template <class T, class... Ts>
     std::size_t remove_all() const {
         return change_all([](detail::world_state& state, detail::bulk_targets& chosen) {
-            detail::remove_from_targets(
-                state, chosen, detail::removing<std::remove_cv_t<T>, std::remove_cv_t<Ts>...>);
+            detail::remove_from_targets(state, chosen,
+                                        detail::removal_key(detail::flattened<T, Ts...>{}));
         });
     }
 

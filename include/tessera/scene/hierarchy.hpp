@@ -1,6 +1,7 @@
 // Parents, ordered children, and paths of names.
 #pragma once
 
+#include <tessera/scene/detail/paths.hpp>
 #include <tessera/scene/detail/roots.hpp>
 
 #include <string>
@@ -31,6 +32,13 @@ inline void detach_children(commands& later, entity parent) {
     later.call([](world& in, entity real) { detach_children(in, real); }, parent);
 }
 
+/// Switches an entity on or off with all that lies below it, and the links that start there. Each
+/// gets the same state, whatever it had. Nothing moves, so it may be called while a query iterates.
+void enable_subtree(world& in, entity root, bool on = true);
+/// Records switching an entity on or off with all that lies below it by then. It is skipped if the
+/// root has died.
+void enable_subtree(commands& later, entity root, bool on = true);
+
 /// Looks up the tree that `child_of` makes. It borrows the world, costs next to nothing to make,
 /// and can be a parameter of a system. A dead entity has no parent and no children.
 class hierarchy {
@@ -58,7 +66,9 @@ public:
     /// leads nowhere. Of two siblings with one name, the first is taken.
     [[nodiscard]] entity find(std::string_view names) const;
     /// Follows a path of names, starting among the children of `from`. Null if it leads nowhere.
-    [[nodiscard]] entity find(entity from, std::string_view names) const;
+    [[nodiscard]] entity find(entity from, std::string_view names) const {
+        return detail::follow_path(state(), from, names);
+    }
 
     /// The names from an entity's root down to it, with '/' between. One that is missing is empty.
     [[nodiscard]] std::string path(entity of) const;
@@ -68,11 +78,6 @@ private:
     [[nodiscard]] detail::link_lists links() const {
         return {state(), detail::relation_of<child_of>()};
     }
-    [[nodiscard]] std::string_view name_of(entity named) const {
-        const name* const found = state().owner->try_get<const name>(named);
-        return found != nullptr ? found->text() : std::string_view{};
-    }
-    [[nodiscard]] entity child_named(entity of, std::string_view wanted) const;
 
     detail::world_link world_;
 };

@@ -1,7 +1,7 @@
 // Clones, and prefabs with their instances.
 #pragma once
 
-#include <tessera/scene/detail/subtree_changes.hpp>
+#include <tessera/scene/detail/instances.hpp>
 
 namespace tessera {
 
@@ -31,25 +31,48 @@ inline void make_prefab(commands& later, entity root) {
     later.call([](world& in, entity real) { make_prefab(in, real); }, root);
 }
 
-/// Copies a prefab and its subtree, and returns the new root. The copies lack the `prefab` tag, and
-/// the root has no parent.
-inline entity instantiate(world& in, entity pattern) {
-    entity copy;
-    detail::copy_subtree(detail::state_of(in), pattern, {&copy, 1}, true);
-    return copy;
-}
-/// Records the making of an instance of a prefab, and returns its pending root.
-inline entity instantiate(commands& later, entity pattern) {
-    return detail::copy_subtree_later(later, pattern, true);
+/// Aims overrides of `instantiate` at the prefab's child of this `name`, or at a path of names such
+/// as "turret/barrel". The text must last until that call. A path that leads nowhere is refused.
+template <class... Ts>
+[[nodiscard]] auto for_child(std::string_view path, Ts... overrides) {
+    return detail::child_overrides<Ts...>{path, bundle<Ts...>(std::move(overrides)...)};
 }
 
-/// Makes an instance for each of `roots`, and fills them in. Observers hear of all at once.
-inline void instantiate_many(world& in, entity pattern, std::span<entity> roots) {
-    detail::copy_subtree(detail::state_of(in), pattern, roots, true);
+/// Copies a prefab and its subtree, and returns the new root. The copies lack the `prefab` tag, and
+/// the root has no parent. `overrides` are components or bundles for the root, or `for_child`: they
+/// replace or join the prefab's components before any observer looks.
+template <class... Overrides>
+entity instantiate(world& in, entity pattern, Overrides&&... overrides) {
+    detail::world_state& state = detail::state_of(in);
+    entity copy;
+    detail::instantiate_now(state, pattern, {&copy, 1},
+                            detail::staged<std::remove_cvref_t<Overrides>>{
+                                state.memory, static_cast<Overrides&&>(overrides)}
+                                .get()...);
+    return copy;
 }
-/// Records an instance for each of `roots`, and fills them with pending entities.
-inline void instantiate_many(commands& later, entity pattern, std::span<entity> roots) {
-    for (entity& root : roots) { root = instantiate(later, pattern); }
+/// Records the making of an instance of a prefab, and returns its pending root. `overrides` are
+/// components or bundles for the root, or `for_child`, and may name pending entities.
+template <class... Overrides>
+entity instantiate(commands& later, entity pattern, Overrides&&... overrides) {
+    return detail::copy_subtree_later(later, pattern, true, static_cast<Overrides&&>(overrides)...);
+}
+
+/// Makes an instance for each of `roots`, with copies of the overrides, and fills them in.
+/// Observers hear of all at once.
+template <class... Overrides>
+void instantiate_many(world& in, entity pattern, std::span<entity> roots,
+                      const Overrides&... overrides) {
+    detail::world_state& state = detail::state_of(in);
+    detail::instantiate_now(state, pattern, roots,
+                            detail::staged<Overrides>{state.memory, overrides}.get()...);
+}
+/// Records an instance for each of `roots`, with copies of the overrides, and fills them with
+/// pending entities.
+template <class... Overrides>
+void instantiate_many(commands& later, entity pattern, std::span<entity> roots,
+                      const Overrides&... overrides) {
+    for (entity& root : roots) { root = tessera::instantiate(later, pattern, overrides...); }
 }
 
 } // namespace tessera

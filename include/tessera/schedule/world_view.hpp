@@ -24,6 +24,11 @@ public:
         require_declared<T>(kind<detail::access_kind::component>{});
         return world_->get<T>(handle);
     }
+    /// Several declared components, as a `std::tuple` of what `get` returns for each.
+    template <class A, class B, class... Rest>
+    [[nodiscard]] auto get(entity handle) const {
+        return detail::get_each<A, B, Rest...>(*this, handle);
+    }
     /// A declared component, or null.
     template <class T>
     [[nodiscard]] T* try_get(entity handle) const {

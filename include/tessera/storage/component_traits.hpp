@@ -21,8 +21,10 @@ enum class storage : std::uint8_t {
 /// - `name`: the compiler's spelling. A type that has one goes by it alone, in messages and between
 ///   a host and its plug-ins.
 ///
-/// Two more are static functions:
+/// Three more are static functions:
 ///
+/// - `needs()` returns a component or a `bundle`. Each of its parts comes with this component, if
+///   the entity lacks it and the same call does not give it.
 /// - `references(T&, reference_visitor)` shows the handles in a value, so that they are remapped.
 /// - `on_remove(world&, std::span<const entity>)` observes removal in every world, copies included.
 template <class T>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/storage/detail/upkeep.hpp>
-#include <tessera/world/detail/bulk_changes.hpp>
+#include <tessera/world/detail/expanded_changes.hpp>
 #include <tessera/world/detail/staleness.hpp>
 #include <tessera/world/mut.hpp>
 
@@ -13,9 +13,18 @@ namespace tessera {
 namespace detail {
 TESSERA_DETAIL_INLINE world_state& state_of(world& owner);
 TESSERA_DETAIL_INLINE const world_state& state_of(const world& owner);
+
+/// A tuple of what `source.get<T>(handle)` returns for each type, asked in order.
+template <class... Ts, class Source>
+[[nodiscard]] TESSERA_DETAIL_INLINE auto get_each(Source& source, entity handle) {
+    return std::tuple<decltype(source.template get<Ts>(handle))...>{
+        source.template get<Ts>(handle)...};
+}
 } // namespace detail
 
 /// Holds entities and resources. Any movable type is a component.
+///
+/// A `bundle` stands for its parts wherever components are given, and in `remove` and `has`.
 ///
 /// Creating, destroying, adding and removing are *structural changes*. They may move any table
 /// component, and are refused while a query iterates or a schedule runs.
@@ -44,6 +53,7 @@ public:
     template <class... Ts>
     TESSERA_DETAIL_INLINE entity create(Ts&&... values) {
         detail::world_state& data = state();
+        detail::warn_of_tuples<plain<Ts>...>(data);
         return detail::create_typed(data,
                                     staged<Ts>{data.memory, static_cast<Ts&&>(values)}.get()...);
     }
@@ -52,12 +62,14 @@ public:
     /// it creates all or, if something throws, none.
     template <class... Ts>
     void create_many(std::span<entity> handles, const Ts&... values) {
+        detail::warn_of_tuples<Ts...>(state());
         detail::create_copies(state(), handles.size(), handles.data(),
                               staged<Ts>{state().memory, values}.get()...);
     }
     /// Creates `count` entities with copies of `values`: all or, if something throws, none.
     template <class... Ts>
     void create_many(std::size_t count, const Ts&... values) {
+        detail::warn_of_tuples<Ts...>(state());
         detail::create_copies(state(), count, nullptr, staged<Ts>{state().memory, values}.get()...);
     }
 
@@ -70,18 +82,20 @@ public:
             detail::fail({"create_from was given spans of different lengths"},
                          "Give each component, and the handles, one element for each entity.");
         }
+        detail::warn_of_tuples<plain<decltype(*std::data(first))>,
+                               plain<decltype(*std::data(rest))>...>(state());
         detail::create_from_arrays(state(), count, handles.empty() ? nullptr : handles.data(),
                                    std::data(first), std::data(rest)...);
     }
 
-    /// Creates entities from `generator(index)`, which returns a component or a `std::tuple` of
-    /// them. It may read the world, but not change its structure.
+    /// Creates entities from `generator(index)`, which returns a component, or a `bundle` or
+    /// `std::tuple` of them. It may read the world, but not change its structure.
     template <class Generator>
     void create_with(std::span<entity> handles, Generator&& generator) {
         generate(handles.size(), handles.data(), generator);
     }
-    /// Creates `count` entities from `generator(index)`, which returns a component or a
-    /// `std::tuple` of them.
+    /// Creates `count` entities from `generator(index)`, which returns a component, or a `bundle`
+    /// or `std::tuple` of them.
     template <class Generator>
     void create_with(std::size_t count, Generator&& generator) {
         generate(count, nullptr, generator);
@@ -112,8 +126,14 @@ public:
     TESSERA_DETAIL_INLINE void add(entity handle, Ts&&... values) {
         static_assert(sizeof...(Ts) != 0, "tessera: add takes values, as in add(e, frozen{})");
         detail::world_state& data = state();
+        detail::warn_of_tuples<plain<Ts>...>(data);
         detail::add_typed(data, handle,
                           staged<Ts>{data.memory, static_cast<Ts&&>(values)}.get()...);
+    }
+    /// Adds tags, or other components with their default values, in one move: `add<frozen>(e)`.
+    template <class T, class... Ts>
+    TESSERA_DETAIL_INLINE void add(entity handle) {
+        add(handle, T(), Ts()...);
     }
 
     /// Removes components in one move. Absent ones are ignored.
@@ -131,6 +151,17 @@ public:
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE const T& get(entity handle) const {
         return find_or_fail<const T>(handle);
+    }
+    /// Several components that the entity has, as a `std::tuple` of references:
+    /// `auto [p, v] = get<position, const velocity>(e)`. Each that is not const counts as a write.
+    template <class A, class B, class... Rest>
+    [[nodiscard]] TESSERA_DETAIL_INLINE auto get(entity handle) {
+        return detail::get_each<A, B, Rest...>(*this, handle);
+    }
+    /// Several components that the entity has, as a `std::tuple` of references to read.
+    template <class A, class B, class... Rest>
+    [[nodiscard]] TESSERA_DETAIL_INLINE auto get(entity handle) const {
+        return detail::get_each<A, B, Rest...>(*this, handle);
     }
 
     /// A component, or null if the entity lacks it or is dead. Unless `T` is const, this counts as
@@ -171,9 +202,7 @@ public:
     /// Whether the entity is alive and has all these components, enabled or not.
     template <class T, class... Ts>
     [[nodiscard]] bool has(entity handle) const {
-        const detail::location at = state().locate(handle);
-        return at.home != nullptr && at.find<plain<T>>() != nullptr &&
-               ((at.find<plain<Ts>>() != nullptr) && ...);
+        return has_all(handle, detail::flattened<T, Ts...>{});
     }
 
     /// Switches a component on or off. Queries treat a disabled one as absent; nothing moves.
@@ -337,10 +366,10 @@ public:
 
     // Memory
 
-    /// Makes room for `count` more entities that have exactly these table components.
+    /// Makes room for `count` more entities that are created with exactly these components.
     template <class... Ts>
     void reserve(std::size_t count) {
-        detail::reserve_entities(state(), detail::adding<plain<Ts>...>, count);
+        detail::reserve_entities(state(), detail::creating<plain<Ts>...>, count);
     }
 
     /// Gives back spare chunks and empty archetypes. It may move table components.
@@ -376,6 +405,13 @@ private:
     void close() noexcept {
         if (state_ != nullptr) { state_->close(); }
         detail::world_state::release(std::exchange(state_, nullptr));
+    }
+
+    template <class... Ts>
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool has_all(entity handle,
+                                                     detail::type_list<Ts...> /*types*/) const {
+        const detail::location at = state().locate(handle);
+        return at.home != nullptr && ((at.find<Ts>() != nullptr) && ...);
     }
 
     template <class T>
@@ -444,10 +480,10 @@ private:
         [&]<class... Ts>(std::tuple<Ts...>* /*types*/) {
             Generator* source = detail::address_of(generator);
             if constexpr (std::is_object_v<Generator>) {
-                detail::reserve_around(state(), detail::adding<plain<Ts>...>, count, out, source);
+                detail::reserve_around(state(), detail::creating<plain<Ts>...>, count, out, source);
             }
             detail::create_singly(
-                state(), detail::adding<plain<Ts>...>, count, out, [&](std::size_t i) {
+                state(), detail::creating<plain<Ts>...>, count, out, [&](std::size_t i) {
                     detail::pass_lock lock{state()};
                     if constexpr (detail::is_one_of<plain<decltype(generator(i))>, plain<Ts>...>) {
                         staged<decltype(generator(i))> value{state().memory, (*source)(i)};

@@ -58,6 +58,12 @@ template <class T>
     return __builtin_addressof(value);
 }
 
+template <class... Ts>
+struct type_list {
+    template <class... Us>
+    type_list<Ts..., Us...> operator+(type_list<Us...>) const;
+};
+
 template <class T, class... Ts>
 inline constexpr bool is_one_of = (std::is_same_v<T, Ts> || ...); // NOLINT(misc-redundant-*)
 

@@ -47,6 +47,12 @@ public:
         commands_.set_size(at + 1);
     }
 
+    /// A copy that lasts as long as the commands that are being recorded.
+    [[nodiscard]] std::string_view keep_text(std::string_view text) {
+        char* const kept = static_cast<char*>(payloads_.allocate(text.size() + 1, 1));
+        return {kept, text.copy(kept, text.size())};
+    }
+
     [[nodiscard]] entity issue() { return pending_.issue(state()); }
 
     /// Records all of them, or none.

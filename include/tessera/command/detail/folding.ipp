@@ -66,10 +66,10 @@ TESSERA_DETAIL_BODY bool apply_folded(world_state& state, pending_entities& pend
 
     const scoped_count batch{state.batches};
     if (creates) {
-        const entity created = create_entity(state, added, values.data());
+        const entity created = create_with_needs(state, added, values.data());
         *pending.seek(named) = created;
     } else {
-        change_entity(state, target, added, values.data(), ids.view().subspan(added.size()));
+        change_with_needs(state, target, added, values.data(), ids.view().subspan(added.size()));
     }
     for (const net_change& each : changes) {
         if (each.renews) { finish_renewal(state, target, each.id); }
@@ -98,8 +98,21 @@ TESSERA_DETAIL_BODY bool apply_folded(world_state& state, pending_entities& pend
     return found;
 }
 
+/// Whether a command adds a type that needs others. What it brings depends on what the entity has
+/// in its turn, so it is not folded with a removal.
+[[nodiscard]] TESSERA_DETAIL_NOINLINE bool brings_needs(slice<const command> additions) {
+    bool found = false;
+    for (const command& each : additions) {
+        each.kind->list(each.payload, [&](const component_type& type, void* /*value*/) {
+            found = found || type.needs != nullptr;
+        });
+    }
+    return found;
+}
+
 TESSERA_DETAIL_BODY std::size_t foldable(slice<const command> rest) {
     std::size_t count = 0;
+    bool removes = false;
     bool hooked = false;
     for (const command& each : rest) {
         const action does = each.kind->does;
@@ -108,6 +121,11 @@ TESSERA_DETAIL_BODY std::size_t foldable(slice<const command> rest) {
             (hooked || (rest.front().kind->does == action::create && names_target(each)))) {
             break;
         }
+        if (does == action::remove ? !removes && brings_needs(rest.first(count))
+                                   : removes && brings_needs({&each, 1})) {
+            break;
+        }
+        removes = removes || does == action::remove;
         hooked = hooked || (does == action::remove && runs_hook(each));
         ++count;
     }

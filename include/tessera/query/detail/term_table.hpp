@@ -26,12 +26,6 @@ struct term_entry {
 };
 
 template <class... Ts>
-struct type_list {
-    template <class... Us>
-    type_list<Ts..., Us...> operator+(type_list<Us...>) const;
-};
-
-template <class... Ts>
 std::index_sequence_for<Ts...> indexes_of(type_list<Ts...>);
 
 template <role Kind, class... Ts>

@@ -1,6 +1,7 @@
 // Copying a subtree within its world.
 #pragma once
 
+#include <tessera/scene/detail/override_list.hpp>
 #include <tessera/scene/detail/subtrees.hpp>
 #include <tessera/world/detail/entity_builder.hpp>
 
@@ -11,20 +12,30 @@ namespace tessera::detail {
 class cloner : pinned {
 public:
     /// An instance is no prefab, and its root has no parent.
-    cloner(world_state& state, entity root, std::size_t count, bool instantiates)
-        : state_{state}, builder_{state}, originals_{set_of(state, {&root, 1})}, count_{count},
-          instantiates_{instantiates} {
+    cloner(world_state& state, entity root, std::size_t count, bool instantiates,
+           override_list& overrides)
+        : state_{state}, builder_{state}, originals_{set_of(state, {&root, 1})},
+          overrides_{overrides}, count_{count}, instantiates_{instantiates} {
         add_dependents(state, originals_);
     }
 
     /// Writes the copies of the root to `out`. It leaves `settle` to the caller.
     TESSERA_DETAIL_NOINLINE void run(entity* out) {
         row_pointer roots{out};
-        for (const entity each : originals()) { require_copyable(each); }
-        for (const entity each : originals()) { create_copies_of(each, roots); }
+        for (const entity each : originals()) { check(each); }
+        for (const entity each : originals()) {
+            overrides_.choose(each);
+            with_needs(state_, each, overrides_.ids(), overrides_.values(),
+                       [&](id_span given, value_list values) {
+                           create_copies_of(each, given, values, roots);
+                       });
+        }
         for (instance_ = 0; instance_ < count_; ++instance_) {
             for (const entity each : originals()) {
-                builder_.remap(copy_of(each), [this](entity& handle) { handle = copy_of(handle); });
+                overrides_.choose(each);
+                builder_.remap(
+                    copy_of(each), [this](entity& handle) { handle = copy_of(handle); },
+                    overrides_.ids());
             }
         }
         for (instance_ = 0; instance_ < count_; ++instance_) {
@@ -44,11 +55,13 @@ private:
                                            : builder_.created()[place * count_ + instance_];
     }
 
-    /// Visits the columns whose values the copies of an entity get.
+    /// Visits the columns whose values the copies of an entity get. Its overrides are chosen.
     void for_each_copied(entity original, function_ref<void(column_ref, row_index)> visit) const {
         const row_ref at = row_of(state_, original);
         at.for_each_component([&](column_ref values) {
-            if (!is_left_out(original, values.type())) { visit(values, at.row); }
+            if (!is_left_out(original, values.type()) && !contains(overrides_.ids(), values.id())) {
+                visit(values, at.row);
+            }
         });
     }
 
@@ -62,7 +75,9 @@ private:
                 is_same_type(type, type_of<link<child_of>>));
     }
 
-    void require_copyable(entity original) const {
+    void check(entity original) {
+        overrides_.choose(original);
+        require_distinct(state_, overrides_.ids());
         for_each_copied(original, [&](column_ref values, row_index /*row*/) {
             if (values.type().copyable) { return; }
             fail({original, " cannot be copied, since its ", values.type().name, " cannot"},
@@ -70,21 +85,37 @@ private:
         });
     }
 
-    void create_copies_of(entity original, row_pointer& roots) {
+    void create_copies_of(entity original, id_span given, value_list given_values,
+                          row_pointer& roots) {
         lease<component_id> ids{state_.spare_ids};
         for_each_copied(original,
                         [&](column_ref values, row_index /*row*/) { ids.push_back(values.id()); });
-        builder_.reserve(ids.view(), count_,
-                         {&roots, 1}); // so that the original's row stays where it is
+        const std::size_t copied = ids.size();
+        ids.append(given);
+        // With room for all the copies, the original's row stays where it is.
+        builder_.reserve(ids.view(), count_, {&roots, 1});
         const row_ref at = row_of(state_, original);
         for (std::size_t i = 0; i < count_; ++i) {
-            for (const component_id id : ids) {
+            for (const component_id id : ids.view().first(copied)) {
                 const column_ref values = at.home.find(id);
                 builder_.copy_in(id, values.value(at.row), !values.is_disabled(at.row));
             }
+            for (std::size_t k = 0; k < given.size(); ++k) { give(at, given[k], given_values[k]); }
             if (at.home.handles().is_disabled(at.row)) { builder_.disable(entity_column_id); }
             builder_.create();
         }
+    }
+
+    /// An override leaves the enable bit as the original has it, as `add` would.
+    void give(row_ref original, component_id id, void* value) {
+        const column_ref replaced = original.find(id);
+        const bool enabled = !replaced || !replaced.is_disabled(original.row);
+        if (count_ == 1) { return builder_.move_in(id, value, enabled); }
+        if (const component_type& type = *state_.components[id].type; !type.copyable) {
+            fail({"instantiate_many cannot copy the ", type.name, " that an override needs"},
+                 "Call instantiate for each instance.");
+        }
+        builder_.copy_in(id, value, enabled);
     }
 
     /// A source's list lies wholly inside the subtree, so remapping has mended it. A target's list
@@ -113,6 +144,7 @@ private:
     world_state& state_;
     entity_builder builder_;
     entity_set& originals_;
+    override_list& overrides_;
     std::size_t count_;
     std::size_t instance_ = 0;
     bool instantiates_;

@@ -1,6 +1,7 @@
 // The bodies of hierarchy.hpp.
 #pragma once
 
+#include <tessera/scene/detail/subtrees.hpp>
 #include <tessera/scene/hierarchy.hpp>
 
 namespace tessera {
@@ -32,6 +33,33 @@ TESSERA_DETAIL_BODY void set_parent(commands& later, entity child, entity parent
                   });
 }
 
+TESSERA_DETAIL_BODY void enable_subtree(world& in, entity root, bool on) {
+    detail::world_state& state = detail::state_of(in);
+    if (!in.alive(root)) { detail::refuse_dead("enable_subtree", root); }
+    detail::require_unfrozen(state, "enabled or disabled", root);
+    detail::entity_set& chosen = detail::set_of(state, {&root, 1});
+    detail::add_dependents(state, chosen);
+    const detail::entity_span members = chosen.members();
+    {
+        const detail::scoped_count batch{state.batches};
+        // Children go off first and come on last, so a failure leaves none without its parent.
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            in.enable(members[on ? i : members.size() - 1 - i], on);
+        }
+    }
+    detail::settle(state);
+}
+
+TESSERA_DETAIL_BODY void enable_subtree(commands& later, entity root, bool on) {
+    detail::defer(later, {root},
+                  [=](detail::world_state& state, detail::pending_entities& pending) {
+                      const entity real = pending.real(root);
+                      if (!detail::is_alive(state, real)) { return false; }
+                      enable_subtree(*state.owner, real, on);
+                      return true;
+                  });
+}
+
 TESSERA_DETAIL_BODY entity hierarchy::find(std::string_view names) const {
     const std::size_t slash = names.find('/');
     const std::string_view first = names.substr(0, slash);
@@ -42,32 +70,16 @@ TESSERA_DETAIL_BODY entity hierarchy::find(std::string_view names) const {
     return slash == std::string_view::npos ? root : find(root, names.substr(slash + 1));
 }
 
-TESSERA_DETAIL_BODY entity hierarchy::find(entity from, std::string_view names) const {
-    for (std::size_t slash = 0; from && slash != std::string_view::npos;) {
-        slash = names.find('/');
-        from = child_named(from, names.substr(0, slash));
-        names.remove_prefix(slash + 1);
-    }
-    return from;
-}
-
 TESSERA_DETAIL_BODY std::string hierarchy::path(entity of) const {
     std::size_t length = 0;
-    for (entity at = of; at; at = parent(at)) { length += name_of(at).size() + 1; }
+    for (entity at = of; at; at = parent(at)) { length += detail::name_of(state(), at).size() + 1; }
     std::string text(length == 0 ? 0 : length - 1, '/');
     for (entity at = of; at; at = parent(at)) {
-        const std::string_view part = name_of(at);
+        const std::string_view part = detail::name_of(state(), at);
         length -= part.size() + 1;
         part.copy(text.data() + length, part.size());
     }
     return text;
-}
-
-TESSERA_DETAIL_BODY entity hierarchy::child_named(entity of, std::string_view wanted) const {
-    for (const entity child : children(wanted.empty() ? entity{} : of)) {
-        if (name_of(child) == wanted) { return child; }
-    }
-    return {};
 }
 
 } // namespace tessera

@@ -1,4 +1,4 @@
-// Copying a subtree, or making it a prefab, at once or by a command.
+// Copying a subtree, or making it a prefab.
 #pragma once
 
 #include <tessera/scene/detail/cloning.hpp>
@@ -21,29 +21,16 @@ inline void check_original(const world_state& state, entity root, const char* ca
     require_unlocked(state, "copied or made a prefab of", root);
 }
 
-/// The handles are in `out` before observers hear of the copies.
-inline void copy_subtree(world_state& state, entity root, std::span<entity> out,
-                         bool instantiates) {
+/// The handles are in `out` before observers hear of the copies. `fill` lists any overrides.
+inline void copy_subtree(world_state& state, entity root, std::span<entity> out, bool instantiates,
+                         function_ref<void(override_list&)> fill = {}) {
     check_original(state, root, instantiates ? "instantiate" : "clone");
     if (out.empty()) { return; }
-    cloner{state, root, out.size(), instantiates}.run(out.data());
+    auto& overrides = state.attachments.scratch<override_list>();
+    overrides.entries.clear();
+    if (fill) { fill(overrides); }
+    cloner{state, root, out.size(), instantiates, overrides}.run(out.data());
     settle(state);
-}
-
-/// If the original has died by then, the pending entity resolves to that dead handle.
-inline entity copy_subtree_later(commands& later, entity root, bool instantiates) {
-    stream_of(later).check_target(root);
-    const entity copy = stream_of(later).issue();
-    defer(later, {}, [=](world_state& state, pending_entities& pending) {
-        const entity original = pending.real(root);
-        if (!is_alive(state, original)) {
-            *pending.seek(copy) = original;
-            return false;
-        }
-        copy_subtree(state, original, {pending.seek(copy), 1}, instantiates);
-        return true;
-    });
-    return copy;
 }
 
 } // namespace tessera::detail

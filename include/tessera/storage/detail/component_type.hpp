@@ -2,7 +2,9 @@
 #pragma once
 
 #include <tessera/base/detail/memory.hpp>
+#include <tessera/base/detail/slice.hpp>
 #include <tessera/base/failure.hpp>
+#include <tessera/storage/bundle.hpp>
 #include <tessera/storage/component_traits.hpp>
 #include <tessera/storage/detail/copyable.hpp>
 #include <tessera/storage/detail/type_identity.hpp>
@@ -15,6 +17,13 @@ class world;
 } // namespace tessera
 
 namespace tessera::detail {
+
+struct typed_value {
+    const component_type* type;
+    void* value;
+};
+/// May move from the values, which last until it returns.
+using needs_visitor = function_ref<void(slice<const typed_value>)>;
 
 /// A null function means that bytes will do. Each function gets its type first, so that one
 /// defined at run time can reach its own context.
@@ -43,6 +52,8 @@ struct component_type {
     reference_walker references = nullptr;
     /// Observes the type's removal in every world, after every subscriber.
     void (*on_remove)(world&, std::span<const entity>) = nullptr;
+    /// Builds the components that this one needs. Null if there are none.
+    void (*needs)(needs_visitor) = nullptr;
     /// What a higher layer keeps about the type.
     const void* relation_info = nullptr;
 
@@ -156,12 +167,42 @@ struct lifetime_of {
 };
 
 template <class T>
+concept has_needs = requires { component_traits<T>::needs(); };
+
+/// A component or a bundle, which is empty if `T` needs nothing.
+template <class T>
+[[nodiscard]] auto needs_of() {
+    if constexpr (has_needs<T>) {
+        return component_traits<T>::needs();
+    } else {
+        return bundle<>{};
+    }
+}
+
+template <class T>
+void visit_needs(needs_visitor visit);
+
+template <class T>
+[[nodiscard]] constexpr auto needs_function_of() noexcept -> void (*)(needs_visitor) {
+    if constexpr (has_needs<T>) {
+        return &visit_needs<T>;
+    } else {
+        constexpr bool is_value = requires { component_traits<T>::needs; };
+        constexpr bool is_type = requires { typename component_traits<T>::needs; };
+        static_assert(!is_value && !is_type,
+                      "tessera: declare it as static auto needs() { return ts::bundle{...}; }");
+        return nullptr;
+    }
+}
+
+template <class T>
 inline constexpr std::uint64_t type_hash = digest_with_traits<T>().hash;
 
 template <class T>
 constexpr component_type describe() noexcept {
     static_assert(storable<T>, "tessera: a component or resource is a movable object type; wrap an "
                                "array or an immovable value in a struct or a std::unique_ptr");
+    static_assert(!is_bundle<T>, "tessera: a bundle is not stored, so name its parts here");
     component_type type{.name = component_name<T>(),
                         .hash = type_hash<T>,
                         .module = &module_anchor,
@@ -178,6 +219,7 @@ if constexpr (requires { component_traits<T>::exact_changes; }) {
     type.exact_changes = component_traits<T>::exact_changes;
 }
 type.references = reference_walker_of<T>();
+type.needs = needs_function_of<T>();
 if constexpr (requires { component_traits<T>::on_remove; }) {
     type.on_remove = &component_traits<T>::on_remove;
 }
@@ -200,5 +242,16 @@ return type;
 
 template <class T>
 TESSERA_DETAIL_PER_MODULE inline constexpr component_type type_of = describe<T>();
+
+template <class T>
+void visit_needs(needs_visitor visit) {
+    auto needed = needs_of<T>();
+    detail::with_parts(
+        [&]<class... Parts>(Parts&... parts) {
+            const typed_value all[] = {{&type_of<Parts>, detail::address_of(parts)}..., {}};
+            visit({all, sizeof...(Parts)});
+        },
+        needed);
+}
 
 } // namespace tessera::detail

@@ -80,11 +80,12 @@ public:
     /// In the order of their creation.
     [[nodiscard]] entity_span created() const noexcept { return memory_.created.view(); }
 
-    /// Shows `visit` each handle in a living entity's components, which it may replace.
-    void remap(entity owner, reference_visitor visit) const {
+    /// Shows `visit` each handle in a living entity's components, which it may replace. It passes
+    /// over the components in `except`.
+    void remap(entity owner, reference_visitor visit, id_span except = {}) const {
         const row_ref at = row_of(state_, owner);
         at.for_each_component([&](column_ref values) {
-            if (values.type().references != nullptr) {
+            if (values.type().references != nullptr && !contains(except, values.id())) {
                 values.type().references(values.type(), values.value(at.row), visit);
             }
         });

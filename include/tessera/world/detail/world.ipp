@@ -28,7 +28,7 @@ TESSERA_DETAIL_BODY entity world::create_by_id(std::span<const component_value> 
     detail::require_unlocked(data, "created an entity");
     detail::staged_values given{data};
     given.take(values);
-    return detail::create_entity(data, given.ids(), given.values());
+    return detail::create_with_needs(data, given.ids(), given.values());
 }
 
 TESSERA_DETAIL_BODY void world::add_by_id(entity handle, std::span<const component_value> values) {
@@ -36,7 +36,7 @@ TESSERA_DETAIL_BODY void world::add_by_id(entity handle, std::span<const compone
     detail::source_of(data, handle, "add_by_id");
     detail::staged_values given{data};
     given.take(values);
-    detail::change_entity(data, handle, given.ids(), given.values());
+    detail::change_with_needs(data, handle, given.ids(), given.values());
 }
 
 TESSERA_DETAIL_BODY void world::remove_by_id(entity handle, std::span<const component_id> ids) {

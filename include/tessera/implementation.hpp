@@ -13,6 +13,7 @@
 #include <tessera/command/detail/command_stream.ipp>
 #include <tessera/command/detail/folding.ipp>
 #include <tessera/command/detail/pending.ipp>
+#include <tessera/command/detail/runs.ipp>
 #include <tessera/computed/detail/group_events.ipp>
 #include <tessera/computed/detail/group_node.ipp>
 #include <tessera/computed/detail/inputs.ipp>

@@ -85,6 +85,28 @@ TEST_CASE_METHOD(world_fixture, "a run of commands leaves the rows that immediat
     CHECK(living_values == 2 * 38);
 }
 
+TEST_CASE_METHOD(world_fixture, "commands that are sorted by archetype still fail in their order") {
+    entities targets = populate(world, 1000);
+    std::shuffle(targets.begin(), targets.end(), std::mt19937{2});
+    ts::commands later{world};
+    for (const ts::entity e : targets) { later.add(e, velocity{}); }
+
+    const auto has_it = [&](ts::entity e) { return world.has<velocity>(e); };
+    int failures = 0;
+    for (std::size_t allowed = 0; !later.empty(); allowed += 3) {
+        memory.failure.blow_after(allowed);
+        try {
+            later.apply();
+        } catch (const std::bad_alloc&) { ++failures; }
+        memory.failure.disarm();
+        CHECK(std::none_of(targets.end() - static_cast<std::ptrdiff_t>(later.size()), targets.end(),
+                           has_it));
+    }
+    CHECK(failures > 3);
+    CHECK(std::count_if(targets.begin(), targets.end(), has_it) == 400 - failures);
+    CHECK(fault_in(world) == "");
+}
+
 TEST_CASE_METHOD(world_fixture, "a run leaves two commands on one entity to be folded") {
     entities all(5);
     world.create_with(all, [](std::size_t) { return traveller{}; });

@@ -97,7 +97,14 @@ private:
                                 (home.special->disabled.test(row) || !values.is_disabled(row))),
                    "a row with a bit is special");
         }
+        expect(!values.type->sparse || (home.special->sparse_types & record.sparse_bit) != 0,
+               "a chunk knows its sparse types");
         if (values.type->sparse && values.type->size != 0) {
+            for (detail::row_index row = 0; row < home.size; ++row) {
+                expect((record.pool.find(home.entities()[row]) != nullptr) ==
+                           values.is_present(row),
+                       "a pool finds just the values that are present");
+            }
             expect(values.metadata->sparse.entities == home.entities(),
                    "a sparse column knows its rows' entities");
             pooled_[index_of(values.id)] += values.metadata->present->count;

@@ -138,6 +138,7 @@ TESSERA_DETAIL_BODY std::size_t command_stream::apply_until_replaced(world_state
     std::size_t skipped = 0;
     while (next_ < smaller(end, commands_.size()) && data.replacements == replacements) {
         recorded = commands_.size();
+        prefetch_ahead(data, commands_.view().subspan(next_));
         skipped += apply_next(data, !is_stale);
         if (data.observers.has_waiting) { settle_now(data); }
     }
@@ -152,7 +153,9 @@ TESSERA_DETAIL_BODY bool command_stream::apply_run(world_state& data) {
             dispose(commands_[i]);
         }
     }};
-    next_ = first + move_together(data, commands_.view().subspan(first));
+    const slice<const command> rest = commands_.view().subspan(first);
+    const std::size_t moved = move_together(data, rest);
+    next_ = first + (moved != 0 ? moved : move_by_archetype(data, pending_, rest));
     constexpr std::size_t untried = 8;
     if (next_ == first) { next_run_ = first + untried; }
     return next_ != first;

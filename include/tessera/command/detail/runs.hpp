@@ -31,4 +31,27 @@ inline std::size_t move_together(world_state& state, slice<const command> rest) 
     return rows.size();
 }
 
+/// As `move_together`, for entities of many archetypes in any order. It moves them an archetype at
+/// a time, which gives the same result: the commands all add, or all remove, one component, so no
+/// two sources have one target. It fails before it has applied any.
+std::size_t move_by_archetype(world_state& state, pending_entities& pending,
+                              slice<const command> rest);
+
+/// Asks for the memory that some later commands will need, since their entities may lie anywhere.
+TESSERA_DETAIL_INLINE void prefetch_ahead(const store& data, slice<const command> rest) noexcept {
+    constexpr std::size_t lead = 8;
+    if (rest.size() <= 2 * lead) { return; }
+    const std::uint32_t index = rest[2 * lead].target.index();
+    if (index < data.entities.records.size()) {
+        TESSERA_DETAIL_PREFETCH(&data.entities.records[index]);
+    }
+    const location at = data.locate(rest[lead].target);
+    if (at.home == nullptr) { return; }
+    for (const column& values : at.home->table()) { TESSERA_DETAIL_PREFETCH(values.cell(at.row)); }
+}
+
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/command/detail/runs.ipp>
+#endif

@@ -78,7 +78,7 @@ public:
 
     /// Null if the entity holds no link. It may be cut.
     [[nodiscard]] const link_fields* stored_in(entity holder) const noexcept {
-        return static_cast<link_fields*>(cell_of(holder, *type_->link).value());
+        return static_cast<link_fields*>(sparse_value(*state_, holder, *type_->link));
     }
     /// Null if the entity holds no link, or one that is cut.
     [[nodiscard]] const link_fields* link_in(entity holder) const noexcept {
@@ -97,7 +97,7 @@ public:
         if (type_->lists[end] == nullptr) {
             return link_in(owner) != nullptr ? list_ends{owner, owner, 1} : list_ends{};
         }
-        const void* const list = cell_of(owner, *type_->lists[end]).value();
+        const void* const list = sparse_value(*state_, owner, *type_->lists[end]);
         return list != nullptr ? *static_cast<const list_ends*>(list) : list_ends{};
     }
 
@@ -159,10 +159,10 @@ public:
     /// The same, but it mends only the lists of the ends that `survives`.
     template <class Predicate>
     void cut(entity holder, Predicate survives) const {
-        const cell found = cell_of(holder, *type_->link);
-        if (!found.values || static_cast<link_fields*>(found.value())->is_cut(holder)) { return; }
-        mark_written(*state_, found.values, found.row);
-        link_fields& link = *static_cast<link_fields*>(found.value());
+        auto* const found = const_cast<link_fields*>(link_in(holder));
+        if (found == nullptr) { return; }
+        mark_written(*state_, holder, *type_->link);
+        link_fields& link = *found;
         for (const side end : {side_source, side_target}) {
             if (type_->lists[end] == nullptr) { continue; }
             if (survives(link.ends[end]) && extract(link, end) == 0) {
@@ -174,9 +174,9 @@ public:
 
     void drop_if_empty(entity owner, side end) const noexcept {
         if (type_->lists[end] == nullptr) { return; }
-        const cell found = cell_of(owner, *type_->lists[end]);
-        if (found.values && static_cast<list_ends*>(found.value())->count == 0) {
-            remove_unannounced(*state_, owner, found.values.id());
+        const void* const list = sparse_value(*state_, owner, *type_->lists[end]);
+        if (list != nullptr && static_cast<const list_ends*>(list)->count == 0) {
+            remove_unannounced(*state_, owner, state_->components.find(*type_->lists[end]));
         }
     }
 
@@ -190,26 +190,12 @@ public:
     [[noreturn]] void refuse_damage(entity at) const;
 
 private:
-    struct cell {
-        column_ref values;
-        row_index row = 0;
-
-        [[nodiscard]] void* value() const noexcept {
-            return values ? values.sparse_value(row) : nullptr;
-        }
-    };
-
-    [[nodiscard]] TESSERA_DETAIL_INLINE cell cell_of(entity owner,
-                                                     const component_type& type) const noexcept {
-        const row_ref at = row_of(*state_, owner);
-        return {at ? at.find_sparse(type) : column_ref{}, at.row};
-    }
-
-    [[nodiscard]] void* write(entity owner, const component_type& type) const {
-        const cell found = cell_of(owner, type);
-        if (!found.values) { refuse_damage(owner); }
-        mark_written(*state_, found.values, found.row);
-        return found.value();
+    [[nodiscard]] TESSERA_DETAIL_INLINE void* write(entity owner,
+                                                    const component_type& type) const {
+        void* const value = sparse_value(*state_, owner, type);
+        if (value == nullptr) { refuse_damage(owner); }
+        mark_written(*state_, owner, type);
+        return value;
     }
 
     const world_state* state_;

@@ -34,7 +34,7 @@ public:
 
 void add_dying_sources(world_state& state, entity dying);
 
-void end_links_of_dying(world_state& state, entity dying);
+void end_links_of_dying(world_state& state, entity dying, bool has_grown);
 
 /// The lists of the dying are dropped whole, and not link by link.
 void cut_held_links(world_state& state, entity dying);

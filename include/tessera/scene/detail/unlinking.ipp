@@ -66,16 +66,37 @@ TESSERA_DETAIL_BODY void add_dying_sources(world_state& state, entity dying) {
     const auto is_fatal = [](const relation_type& type, side end) {
         return end == side_target && type.destroys_source;
     };
+    // One list, which is the usual case, is in order as it is.
+    std::size_t count = 0;
+    const relation_type* only = nullptr;
+    for_each_link_part(state, dying, [&](const relation_type& type, const component_type& part) {
+        if (!type.destroys_source || &part == type.link) { return; }
+        only = &type;
+        ++count;
+    });
+    if (count == 1) {
+        link_lists{state, *only}.for_each(
+            dying, side_target, [&](entity /*holder*/, const link_fields& link) {
+                state.observers.leaving.insert(link.ends[side_source]);
+            });
+    }
+    if (count <= 1) { return; }
     for (const found_link& each : links_at{state, dying, is_fatal}) {
         state.observers.leaving.insert(each.source);
     }
 }
 
-TESSERA_DETAIL_BODY void end_links_of_dying(world_state& state, entity dying) {
-    const auto is_listed = [](const relation_type& type, side end) {
-        return type.lists[end] != nullptr;
+TESSERA_DETAIL_BODY void end_links_of_dying(world_state& state, entity dying, bool has_grown) {
+    const auto may_outlive = [&](const relation_type& type, side end) {
+        return type.lists[end] != nullptr &&
+               (has_grown || !type.destroys_source || type.has_link_entities());
     };
-    for (const found_link& each : links_at{state, dying, is_listed}) {
+    bool any = false;
+    for_each_link_part(state, dying, [&](const relation_type& type, const component_type& part) {
+        any = any || (&part != type.link && may_outlive(type, side_target));
+    });
+    if (!any) { return; }
+    for (const found_link& each : links_at{state, dying, may_outlive}) {
         if (!state.observers.leaving.contains(each.holder)) {
             drop_link(state, {state, *each.relation}, each.holder);
         }

@@ -11,6 +11,7 @@ using chunk_index = std::uint32_t;
 /// The rows of a chunk that may have a sparse component or an enable bit off. The others can move
 /// with no look at either. A bit is cleared only when its row moves.
 struct special_rows {
+    std::uint64_t sparse_types = 0; ///< the `sparse_bit` of each of the chunk's sparse columns
     row_mask mask{};
     row_mask disabled{}; ///< those of them that may have an enable bit off
 };

@@ -119,12 +119,15 @@ TESSERA_DETAIL_COLD_BODY void chunk_directory::drop_unused_sparse_columns(chunk&
         return unused;
     });
     if (host.sparse_columns.empty()) { host.sparse_columns.reset(); }
+    if (host.special != nullptr) { host.special->sparse_types = 0; }
+    for (const column& each : host.sparse_columns) {
+        host.special->sparse_types |= each.metadata->component->sparse_bit;
+    }
 }
 
 TESSERA_DETAIL_COLD_BODY void chunk_directory::prune(archetype& owner) noexcept {
     owner.has_metadata = false;
     for (chunk* host : owner.chunks) {
-
         bool has_bits = !host->sparse_columns.empty();
         host->for_each_column([&](column& each) {
             prune(*host, each);
@@ -192,6 +195,7 @@ TESSERA_DETAIL_COLD_BODY column& chunk_directory::add_sparse_column(chunk& host,
     fit_stamps(host, added);
     undo.dismiss();
     host.sparse_columns.push_back(added);
+    host.special->sparse_types |= metadata.component->sparse_bit;
     return host.sparse_columns.back();
 }
 

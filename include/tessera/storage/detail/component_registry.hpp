@@ -40,6 +40,9 @@ enum attention : std::uint8_t {
     hooked = 8, ///< the type has an `on_remove` of its own
 };
 
+/// Each of a world's first 63 sparse types has a bit of its own, and the rest share this one.
+inline constexpr std::uint64_t shared_sparse_bit = std::uint64_t{1} << 63U;
+
 /// What a world knows about one type. It never moves.
 struct component_record : pinned {
     component_record(memory_resource& memory, const component_type& described, component_id number)
@@ -50,7 +53,8 @@ struct component_record : pinned {
     const component_type* type;
     std::uint64_t hash;
     component_id id;
-    std::uint8_t observed; ///< bits of `attention`
+    std::uint8_t observed;        ///< bits of `attention`
+    std::uint64_t sparse_bit = 0; ///< stands for a sparse type in a set of them
     std::atomic<std::uint32_t> watchers[stamp_kinds]{};
     /// How many of the watchers need a row to keep its stamp when it moves.
     std::atomic<std::uint32_t> carriers[stamp_kinds]{};
@@ -114,10 +118,17 @@ public:
 
     /// `no_component` if the type has not been met. It changes nothing.
     [[nodiscard]] component_id find(const component_type& type) const noexcept {
-        const component_record* found = by_hash_.find(type.hash, [&](const component_record& each) {
-            return is_same_type(*each.type, type);
-        });
-        return found != nullptr ? found->id : find_in_family(type);
+        const component_record* const found = record_of(type);
+        return found != nullptr ? found->id : no_component;
+    }
+    /// Null if the type has not been met.
+    [[nodiscard]] TESSERA_DETAIL_INLINE const component_record*
+    record_of(const component_type& type) const noexcept {
+        const auto is_it = [&](const component_record& each) { return each.type == &type; };
+        if (const component_record* const found = by_hash_.find(type.hash, is_it)) [[likely]] {
+            return found;
+        }
+        return search(type);
     }
 
     [[nodiscard]] component_id find(std::string_view name) const noexcept {
@@ -143,13 +154,15 @@ private:
             type.module != nullptr && (has_many_binaries_ || is_from_another_binary(type));
         return all().first(any ? records_.size() : 0);
     }
-    /// Finds a type that another compiler has hashed differently.
-    [[nodiscard]] component_id find_in_family(const component_type& type) const noexcept;
+    /// Finds a type that another binary has described.
+    [[nodiscard]] TESSERA_DETAIL_PURE const component_record*
+    search(const component_type& type) const noexcept;
 
     buffer<component_record*> records_;
     buffer<component_record*> hooked_;
     pointer_table<component_record> by_hash_;
     pointer_table<component_record::name_entry> by_name_;
+    std::uint64_t next_sparse_bit_ = 1;
     bool has_many_binaries_ = false;
 };
 

@@ -28,6 +28,10 @@ TESSERA_DETAIL_COLD_BODY component_id component_registry::insert(const component
     by_hash_.insert(*records_.back());
     by_name_.insert(records_.back()->named);
     has_many_binaries_ = has_many_binaries_ || is_from_another_binary(type);
+    if (type.sparse) {
+        records_.back()->sparse_bit = next_sparse_bit_;
+        if (next_sparse_bit_ != shared_sparse_bit) { next_sparse_bit_ <<= 1U; }
+    }
     if (type.on_remove != nullptr) {
         hooked_.push_back(records_.back());
         for (auto* at = &hooked_.back(); at != hooked_.begin() && comes_before(type, *at[-1]->type);
@@ -38,12 +42,15 @@ TESSERA_DETAIL_COLD_BODY component_id component_registry::insert(const component
     return id;
 }
 
-TESSERA_DETAIL_BODY component_id
-component_registry::find_in_family(const component_type& type) const noexcept {
+TESSERA_DETAIL_BODY const component_record*
+component_registry::search(const component_type& type) const noexcept {
+    const auto is_it = [&](const component_record& each) { return is_same_type(*each.type, type); };
+    if (const component_record* const found = by_hash_.find(type.hash, is_it)) { return found; }
+    // Another compiler may have hashed it differently.
     for (const component_record* each : foreign_to(type)) {
-        if (is_same_type(*each->type, type)) { return each->id; }
+        if (is_it(*each)) { return each; }
     }
-    return no_component;
+    return nullptr;
 }
 
 } // namespace tessera::detail

@@ -24,11 +24,19 @@ struct row_move {
 /// Given a directory, it makes those that are missing.
 bool fit_bits(location from, chunk& to, chunk_directory* maker);
 
-/// The same for both rows of a move. With a directory, it is all of the move that can fail.
+/// True if `fit_bits` would surely find nothing to do for this row.
+[[nodiscard]] TESSERA_DETAIL_INLINE bool fits_already(location from, const chunk& to) noexcept {
+    if (!from.is_special()) { return true; }
+    if (to.special == nullptr || from.has_disabled()) { return false; }
+    const std::uint64_t may_lack = ~to.special->sparse_types | shared_sparse_bit;
+    return (from.home->special->sparse_types & may_lack) == 0;
+}
+
+/// Fits both rows of a move. With a directory, it is all of the move that can fail.
 TESSERA_DETAIL_INLINE bool fit_bits(const row_move& move, chunk_directory* maker) {
-    return (move.to.home == nullptr || !move.from.is_special() ||
+    return (move.to.home == nullptr || fits_already(move.from, *move.to.home) ||
             fit_bits(move.from, *move.to.home, maker)) &&
-           (move.last.home == move.from.home || !move.last.is_special() ||
+           (move.last.home == move.from.home || fits_already(move.last, *move.from.home) ||
             fit_bits(move.last, *move.from.home, maker));
 }
 

@@ -61,9 +61,15 @@ TESSERA_DETAIL_BODY void move_bits(const store& data, location from, location to
     if (data.sparse_carriers.load(std::memory_order_relaxed) != 0) [[unlikely]] {
         carry_sparse_stamps(from, to);
     }
+    const block_index block = from.row / block_rows;
+    const std::uint64_t bit = bit_of(from.row);
     for (const column& sparse_column : from.home->sparse_columns) {
-        if (!sparse_column.metadata->present->set(from.row, false)) { continue; }
-        to.home->find_sparse(sparse_column.id)->metadata->present->flip(to.row, true);
+        row_flags& present = *sparse_column.metadata->present;
+        if ((present.mask.words[block] & bit) == 0) { continue; }
+        present.flip(from.row, false);
+        const column* arrival = to.home->sparse_columns.data();
+        while (arrival->id != sparse_column.id) { ++arrival; }
+        arrival->metadata->present->flip(to.row, true);
         to.mark_special();
     }
 }

@@ -111,8 +111,8 @@ TESSERA_DETAIL_INLINE location move_row(store& data, entity handle, location fro
 /// Destroys a living entity. It allocates only if the row that fills the gap brings bits that the
 /// gap's chunk has not had before.
 TESSERA_DETAIL_INLINE void erase_row(store& data, entity handle, location from) {
-    if (from.home->owner->has_metadata && needs_metadata(data, from, last_row(*from.home->owner))) {
-        const row_move move{from, last_row(*from.home->owner), {}};
+    const row_move move{from, last_row(*from.home->owner), {}};
+    if (from.home->owner->has_metadata && needs_metadata(data, from, move.last)) {
         fit_bits(move, &data.chunks);
         move_metadata(data, move, nullptr);
     }

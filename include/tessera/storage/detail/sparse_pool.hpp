@@ -28,8 +28,13 @@ public:
     [[nodiscard]] TESSERA_DETAIL_INLINE void*& cell_of(entity owner) const noexcept {
         return by_owner_[owner.index()];
     }
+    /// The value of a living entity, or null if it has none.
+    [[nodiscard]] TESSERA_DETAIL_INLINE void* find(entity owner) const noexcept {
+        return by_owner_.find(owner.index());
+    }
     /// The cell holds no value.
     TESSERA_DETAIL_INLINE void give_back(entity owner, void* cell) noexcept {
+        if (cell_of(owner) == cell) { cell_of(owner) = nullptr; }
         by_owner_.release(owner.index());
         *free_.end() = cell;
         free_.set_size(free_.size() + 1);

@@ -51,6 +51,11 @@ struct stamp_track {
         return rows != nullptr ? rows[row] : of_block(row / block_rows);
     }
 
+    /// Whether `put` would change nothing.
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool has(row_index row, stamp now) const noexcept {
+        return rows == nullptr && blocks[row / block_rows].get() == now;
+    }
+
     /// Gives a row its stamp, whatever the row's last occupant had.
     void put(row_index row, stamp when) noexcept {
         if (rows != nullptr) { rows[row] = when; }
@@ -59,8 +64,7 @@ struct stamp_track {
     }
 
     /// As `put`, while no other thread uses the track. Returns false if the block had that stamp or
-    /// a
-    /// later one, as the summaries above it then have.
+    /// a later one, as the summaries above it then have.
     TESSERA_DETAIL_INLINE bool put_alone(row_index row, stamp when) noexcept {
         if (rows != nullptr) [[unlikely]] { rows[row] = when; }
         stamp_cell& block = blocks[row / block_rows];

@@ -62,7 +62,7 @@ void announce_arrivals(world_state& state);
 }
 
 /// Calls the `sole_observer`.
-TESSERA_DETAIL_NOINLINE void tell(world_state& state, observer& sole, entity handle) {
+inline void tell(world_state& state, observer& sole, entity handle) {
     const scoped_world_lock observing{state, lock_observing};
     sole.list->pin();
     const scope_guard done{[list = sole.list] { list->unpin(); }};
@@ -106,8 +106,9 @@ inline void finish_interrupted(const world_state& state) {
 struct link_hooks {
     /// Puts those that die with it in the observer table's `leaving`.
     void (*add_dependents)(world_state&, entity);
-    /// Cuts the links at it that no dying entity holds, and has them removed.
-    void (*end_links)(world_state&, entity);
+    /// Cuts the links at it that no dying entity holds, and has them removed. `has_grown` says that
+    /// it may have gained some since `add_dependents`.
+    void (*end_links)(world_state&, entity, bool has_grown);
     /// Cuts the links that it holds. It allocates nothing.
     void (*cut_held)(world_state&, entity);
     /// False if the last is all that an entity needs for this component.

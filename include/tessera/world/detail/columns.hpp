@@ -31,10 +31,6 @@ public:
     [[nodiscard]] TESSERA_DETAIL_INLINE void* value(row_index row) const noexcept {
         return values_->value(row);
     }
-    /// The same, and quicker, for a sparse component that is no tag.
-    [[nodiscard]] TESSERA_DETAIL_INLINE void* sparse_value(row_index row) const noexcept {
-        return values_->metadata->sparse.value(row);
-    }
     /// The same, and quicker, where the type is known.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE T& get(row_index row) const noexcept {
@@ -144,12 +140,6 @@ struct row_ref {
         const column_ref found = home.find(id);
         return found && found.is_present(row) ? found : column_ref{};
     }
-    /// The same for a sparse component, by its type.
-    [[nodiscard]] TESSERA_DETAIL_INLINE column_ref
-    find_sparse(const component_type& type) const noexcept {
-        const column* const found = home.raw().find_sparse(type);
-        return found != nullptr && found->metadata->present->mask.test(row) ? found : nullptr;
-    }
     /// Visits the columns of the sparse components that the row has, in no stated order.
     template <class Visitor>
     void for_each_sparse(Visitor visit) const {
@@ -208,6 +198,23 @@ struct row_place {
 TESSERA_DETAIL_INLINE void mark_written(const store& data, column_ref values,
                                         row_index row) noexcept {
     values.raw().note_alone(stamp_written, row, data.clock.now());
+}
+
+/// An entity's value of a sparse component that is no tag, found with no look at its chunk. Null if
+/// the entity has none or is dead. Writing to it leaves no stamp.
+[[nodiscard]] TESSERA_DETAIL_INLINE void* sparse_value(const store& data, entity owner,
+                                                       const component_type& type) noexcept {
+    const component_record* const record = data.components.record_of(type);
+    return record != nullptr && is_alive(data, owner) ? record->pool.find(owner) : nullptr;
+}
+/// Stamps such a value, which the entity has. No other thread is using the world.
+TESSERA_DETAIL_INLINE void mark_written(const store& data, entity owner,
+                                        const component_type& type) noexcept {
+    if (!data.is_watched() || data.components.record_of(type)->watchers[stamp_written] == 0) {
+        return;
+    }
+    const location at = data.locate(owner);
+    mark_written(data, at.home->find_sparse(type), at.row);
 }
 
 /// Visits the archetypes that have entities and a table component, in iteration order.

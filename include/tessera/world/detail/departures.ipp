@@ -272,8 +272,9 @@ inline void announce_deaths(world_state& state, entity_span dying, bool are_told
 
 /// Calls one of the `link_hooks` for each entity with links in a part of `leaving`. Returns whether
 /// there was any.
-inline bool run_link_hook(world_state& state, std::size_t first, std::size_t last,
-                          void (*link_hooks::*which)(world_state&, entity)) {
+template <class Hook, class... Arguments>
+bool run_link_hook(world_state& state, std::size_t first, std::size_t last,
+                   Hook link_hooks::* which, Arguments... arguments) {
     bool found = false;
     for (std::size_t i = first; i < last; ++i) {
         const entity each = state.observers.leaving.members()[i];
@@ -282,8 +283,8 @@ inline bool run_link_hook(world_state& state, std::size_t first, std::size_t las
             if (sparse_column.type->relation_info == nullptr || !sparse_column.is_present(at.row)) {
                 continue;
             }
-            (static_cast<const link_hooks*>(sparse_column.type->relation_info)->*which)(state,
-                                                                                        each);
+            (static_cast<const link_hooks*>(sparse_column.type->relation_info)->*which)(
+                state, each, arguments...);
             found = true;
             break;
         }
@@ -297,7 +298,7 @@ inline bool announce_destruction(world_state& state, bool are_told) {
     observer_table& table = state.observers;
     bool has_links = false;
     std::size_t unlinked = 0;
-    for (std::uint64_t revision = 0;;) {
+    for (std::uint64_t revision = state.revision;;) {
         const std::size_t count = table.leaving.size();
         if (const std::size_t first = table.told; first < count) {
             announce_deaths(state, table.leaving.members().subspan(first), are_told && first == 0);
@@ -307,7 +308,7 @@ inline bool announce_destruction(world_state& state, bool are_told) {
         } else if (has_links && (unlinked < count || revision != state.revision)) {
             // An observer may have cloned a link to any of them.
             const bool anew = std::exchange(revision, state.revision) != state.revision;
-            run_link_hook(state, anew ? 0 : unlinked, count, &link_hooks::end_links);
+            run_link_hook(state, anew ? 0 : unlinked, count, &link_hooks::end_links, anew);
             unlinked = count;
         } else if (!table.unlinking.empty()) {
             remove_cut_links(state);

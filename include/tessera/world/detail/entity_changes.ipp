@@ -91,7 +91,8 @@ TESSERA_DETAIL_BODY void destroy_watched(world_state& state, entity handle, loca
     if (is_simple && sole != nullptr) { tell(state, *sole, handle); }
     if (is_simple && state.revision == revision && !state.observers.has_waiting) {
         if (links != nullptr) { links->cut_held(state, handle); }
-        erase(state, doomed);
+        const scoped_world_lock changing{state, lock_changing};
+        erase_row(state, handle, at);
     } else {
         destroy_announced(state, doomed, [&] { erase(state, doomed); }, is_simple);
     }

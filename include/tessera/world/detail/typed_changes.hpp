@@ -258,7 +258,9 @@ TESSERA_DETAIL_INLINE void remove_typed(world_state& state, entity handle) {
 
 TESSERA_DETAIL_NOINLINE void note_written(const world_state& state, const column& values,
                                           row_index row) noexcept {
-    values.note(stamp_written, row, state.clock.now());
+    const stamp_track* const track = values.metadata->stamps[stamp_written];
+    const stamp now = state.clock.now();
+    if (track != nullptr && !track->has(row, now)) { values.note(stamp_written, row, now); }
 }
 
 /// A row's value in a column of `T`. Unless `T` is const, that is a write.

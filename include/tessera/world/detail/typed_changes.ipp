@@ -26,23 +26,20 @@ TESSERA_DETAIL_BODY void change_keyed(world_state& state, entity handle, const c
     change_entity(state, handle, edge_for(state, source, key), values);
 }
 
-TESSERA_DETAIL_NOINLINE quick_move move_heard(world_state& state, entity handle, location from,
-                                              const edge& path, const change_key& key) {
-    observer* const sole = key.adds ? sole_observer(state, path.added, event_added)
-                                    : sole_observer(state, path.removed, event_removing);
-    if (sole == nullptr || path.removed.size() > 1) { return {}; }
+/// Tells the sole observer of a removal, and then makes it.
+TESSERA_DETAIL_NOINLINE const edge& remove_heard(world_state& state, entity handle, location from,
+                                                 const edge& path, const change_key& key,
+                                                 observer& sole) {
+    prepare_change(state, from, path); // fail before anyone is told
     departure scope{state};
-    const edge* taken = &path;
-    if (!key.adds) {
-        prepare_change(state, from, path); // fail before anyone is told
-        tell(state, *sole, handle);
-        if (state.observers.has_waiting) { announce_arrivals(state); }
-        from = state.locate(handle);
-        if (from.home->owner != path.source) { taken = &edge_for(state, *from.home->owner, key); }
-    }
-    move_entity(state, handle, from, *taken);
+    tell(state, sole, handle);
+    if (state.observers.has_waiting) [[unlikely]] { announce_arrivals(state); }
+    from = state.locate(handle);
+    archetype& source = *from.home->owner;
+    const edge& taken = &source == path.source ? path : edge_for(state, source, key);
+    move_entity(state, handle, from, taken);
     scope.finish();
-    return {taken, key.adds ? sole : nullptr};
+    return taken;
 }
 
 TESSERA_DETAIL_BODY quick_move move_quickly(world_state& state, entity handle,
@@ -51,9 +48,15 @@ TESSERA_DETAIL_BODY quick_move move_quickly(world_state& state, entity handle,
     if (from.home == nullptr || !state.is_free()) [[unlikely]] { return {}; }
     const edge& path = edge_for(state, *from.home->owner, key);
     if (!path.only_moves) [[unlikely]] { return {}; }
-    if (is_heard(state, path)) [[unlikely]] { return move_heard(state, handle, from, path, key); }
+    observer* sole = nullptr;
+    if (is_heard(state, path)) [[unlikely]] {
+        sole = key.adds ? sole_observer(state, path.added, event_added)
+                        : sole_observer(state, path.removed, event_removing);
+        if (sole == nullptr || path.removed.size() > 1) { return {}; }
+        if (!key.adds) { return {&remove_heard(state, handle, from, path, key, *sole)}; }
+    }
     move_entity(state, handle, from, path);
-    return {&path};
+    return {&path, sole};
 }
 
 } // namespace tessera::detail

@@ -32,7 +32,8 @@ private:
         std::size_t length;    ///< of its part of `texts_`
     };
 
-    /// False if it is there already, or there is no memory for it.
+    [[nodiscard]] bool knows(std::uint64_t wording) const noexcept;
+    /// False if there is no memory for it.
     bool remember(std::uint64_t wording, std::string_view message) noexcept;
 
     buffer<entry> entries_;

@@ -9,6 +9,9 @@ class commands;
 
 namespace detail {
 inline command_stream& stream_of(commands& recorded) noexcept;
+/// It is defined with the events.
+template <class Event>
+struct send_command;
 } // namespace detail
 
 /// Records changes, even while the world is locked, and makes them in order. Successive additions
@@ -71,6 +74,16 @@ public:
         stream_.push(detail::kind_of<kind>, {},
                      ::new (stream_.prepare<payload>())
                          payload{std::move(function), {entities...}});
+    }
+
+    /// Sends an event in its turn, with the pending entities in it made real. It needs
+    /// <tessera/schedule.hpp>.
+    template <class Event>
+    void send(Event event) {
+        using kind = detail::send_command<Event>;
+        using payload = typename kind::payload;
+        stream_.push(detail::kind_of<kind>, {},
+                     ::new (stream_.prepare<payload>()) payload{std::in_place, std::move(event)});
     }
 
     /// Records a creation with components given by id, and returns a pending entity. It moves from

@@ -13,8 +13,13 @@ TESSERA_DETAIL_COLD_BODY void warning_log::warn(std::initializer_list<message_pa
     for (const message_part& part : cause) { wording = hash_mix(wording, hash_text(part.text())); }
 
     char text[longest_message];
-    const std::string_view message = compose(text, "tessera: warning: ", cause, remedy);
-    if (!remember(wording, message)) { return; }
+    std::string_view message;
+    {
+        const scoped_lock lock{mutex_};
+        if (knows(wording)) { return; }
+        message = compose(text, "tessera: warning: ", cause, remedy);
+        if (!remember(wording, message)) { return; }
+    }
     if (const warning_handler handler = installed_warning_handler.load()) {
         handler(message);
     } else {
@@ -22,12 +27,15 @@ TESSERA_DETAIL_COLD_BODY void warning_log::warn(std::initializer_list<message_pa
     }
 }
 
+TESSERA_DETAIL_COLD_BODY bool warning_log::knows(std::uint64_t wording) const noexcept {
+    for (const entry& each : entries_) {
+        if (each.wording == wording) { return true; }
+    }
+    return false;
+}
+
 TESSERA_DETAIL_COLD_BODY bool warning_log::remember(std::uint64_t wording,
                                                     std::string_view message) noexcept {
-    const scoped_lock lock{mutex_};
-    for (const entry& each : entries_) {
-        if (each.wording == wording) { return false; }
-    }
 #if defined(__cpp_exceptions)
     try {
         entries_.make_room(1);

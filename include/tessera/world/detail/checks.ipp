@@ -32,6 +32,10 @@ TESSERA_DETAIL_COLD_BODY void refuse_change(const world_state& state, const char
         remedy = "Use an observer, or record the change in a tessera::commands.";
     } else if (state.is(lock_frozen)) {
         when = " while a schedule was running";
+        if (scope != nullptr) {
+            remedy = "Take a tessera::commands& parameter and make the change on that, or take a "
+                     "tessera::world&, with which the system runs alone.";
+        }
     } else if (state.passes == 0) {
         when = " from an observer";
         remedy = "Do it after the call that led to the observer has returned.";

@@ -36,22 +36,17 @@ public:
     /// or a callable that takes `const T&`. Returns the mode that the property got.
     template <class T, class Projection = detail::whole_component>
     update_mode bind(const shader_property& property, Projection projection = {}) {
-        using plain = std::remove_const_t<T>;
-        static_assert(detail::is_one_of<const plain, Terms...>,
-                      "tessera: a bound component must be a const term of its mirror");
-        static_assert(std::is_invocable_v<const Projection&, const plain&>,
-                      "tessera: a projection takes the bound component by const reference");
-        if constexpr (std::is_invocable_v<const Projection&, const plain&>) {
-            using value = detail::projected<plain, Projection>;
-            static_assert(std::is_trivially_copyable_v<value>,
-                          "tessera: this value cannot be copied as bytes, so a shader cannot read "
-                          "it; bind a projection that returns plain data");
-            core_.check_property(property, detail::type_name<value>(), sizeof(value));
-            core_.add_property({property.name, property.stride, effective_mode(property.mode)},
-                               detail::make_source<plain>(core_.state(), std::move(projection)));
-            batches_.clear();
-        }
-        return effective_mode(property.mode);
+        return bind_all<std::remove_const_t<T>>(property, std::move(projection));
+    }
+
+    /// Fills a property from several components, with a callable that takes each by const
+    /// reference, in this order. A write to any of them makes a reactive value due. If the callable
+    /// reads anything else that changes, such as the time, use `update_mode::each_update`.
+    template <class T, class U, class... More, class Function>
+        requires(!std::is_same_v<U, Function>)
+    update_mode bind(const shader_property& property, Function function) {
+        return bind_all<std::remove_const_t<T>, std::remove_const_t<U>,
+                        std::remove_const_t<More>...>(property, std::move(function));
     }
 
     /// Draws in the group's order, and only the entities that it has. The mirror shares the group,
@@ -104,6 +99,26 @@ public:
     }
 
 private:
+    template <class... Ts, class Projection>
+    update_mode bind_all(const shader_property& property, Projection projection) {
+        static_assert((detail::is_one_of<const Ts, Terms...> && ...),
+                      "tessera: a bound component must be a const term of its mirror");
+        static_assert(std::is_invocable_v<const Projection&, const Ts&...>,
+                      "tessera: a projection takes the bound component by const reference, or each "
+                      "of them in order");
+        if constexpr (std::is_invocable_v<const Projection&, const Ts&...>) {
+            using value = detail::projected<Projection, Ts...>;
+            static_assert(std::is_trivially_copyable_v<value>,
+                          "tessera: this value cannot be copied as bytes, so a shader cannot read "
+                          "it; bind a projection that returns plain data");
+            core_.check_property(property, detail::type_name<value>(), sizeof(value));
+            core_.add_property({property.name, property.stride, effective_mode(property.mode)},
+                               detail::make_source<Ts...>(core_.state(), std::move(projection)));
+            batches_.clear();
+        }
+        return effective_mode(property.mode);
+    }
+
     struct sync_system {
         mirror* target;
 

@@ -57,8 +57,10 @@ TESSERA_DETAIL_COLD_BODY void property_table::add(const shader_property& added,
     name[added.name.copy(name, added.name.size())] = '\0';
     if (added.mode != update_mode::each_update) {
         // A static property looks at its writes only after a restore.
-        watchers_.add({source.id, stamp_written});
-        if (added.mode == update_mode::static_data) { watchers_.add({source.id, stamp_added}); }
+        for (const component_id id : source.ids) {
+            watchers_.add({id, stamp_written});
+            if (added.mode == update_mode::static_data) { watchers_.add({id, stamp_added}); }
+        }
         need_slots_ = true;
     }
     undo.dismiss();

@@ -91,12 +91,12 @@ private:
     void send_dense(std::size_t property, batch_state& batch) {
         const property_source& source = properties_.source(property);
         for (const instance_run& each : batch.runs) {
-            const column_ref values = each.from->source.find(source.id);
+            const chunk_ref from = each.from->source;
             const short_index* const rows = batch.instance_rows.data() + each.first;
             if (each.consecutive_rows && source.is_column) {
-                send_column(property, batch, each.first, values, {*rows, *rows + each.count}, true);
+                send_column(property, batch, each.first, from, {*rows, *rows + each.count}, true);
             } else {
-                send_gathered(property, batch, each.first, values, {rows, each.count});
+                send_gathered(property, batch, each.first, from, {rows, each.count});
             }
         }
     }
@@ -104,41 +104,56 @@ private:
     /// A static value is due when its component is added, since one that is removed and added again
     /// may be back in its old row. After a restore it is due if it was written, by that or before.
     void send_by_chunk(std::size_t property, const chunk_layout& layout, const sync_scope& scope) {
-        const component_id id = properties_.source(property).id;
+        const slice<const component_id> ids = properties_.source(property).ids;
         const bool is_static = properties_.all()[property].mode == update_mode::static_data;
         const stamp_kind which = is_static && !scope.restored ? stamp_added : stamp_written;
         const stamp since = is_static && scope.restored ? scope.static_since : scope.since;
-        const bool any_stale = is_stale(scope.state, id, since, which);
+        bool any_stale = false;
+        for (const component_id id : ids) {
+            any_stale = any_stale || is_stale(scope.state, id, since, which);
+        }
         if (!any_stale && !scope.rearranged) { return; }
         for (const chunk_image* image : layout.images()) {
             if (!any_stale && !image->has_fresh) { continue; }
-            const column_ref values = image->source.find(id);
-            if (!values) { continue; } // sparse, and no row here has it
-            const stale_rows stale{values, since, which};
-            if (image->has_fresh || stale.any()) { send_slots(property, *image, values, stale); }
+            row_mask due;
+            const row_range among = find_due(*image, ids, since, which, due);
+            if (!among.empty()) { send_slots(property, *image, due, among); }
         }
     }
 
-    /// The fresh rows of a chunk, and the stale ones that are shown.
-    void send_slots(std::size_t property, const chunk_image& image, column_ref values,
-                    const stale_rows& stale) {
-        const std::uint64_t stamped = stale.blocks(image.size);
+    /// Finds the fresh rows of a chunk, and the shown ones in which any of these is stale. Returns
+    /// the rows for which `due` is set.
+    static row_range find_due(const chunk_image& image, slice<const component_id> ids, stamp since,
+                              stamp_kind which, row_mask& due) noexcept {
+        std::uint64_t stamped = 0;
+        for (const component_id id : ids) {
+            const column_ref values = image.source.find(id);
+            if (!values) { return {}; } // sparse, and no row here has it
+            stamped |= stale_rows{values, since, which}.blocks(image.size);
+        }
         row_range among{0, image.size};
         if (!image.has_fresh) {
-            if (stamped == 0) { return; }
+            if (stamped == 0) { return {}; }
             among.first = chunk_image::lowest(stamped) * block_rows;
             among.last =
                 smaller(image.size, static_cast<row_index>(std::bit_width(stamped)) * block_rows);
         }
-        row_mask due;
         for (block_index block = among.first_block(); block < among.last_block(); ++block) {
             due.words[block] = image.has_fresh ? image.fresh.words[block] : 0;
-            if ((stamped & bit_of(block)) != 0) {
-                due.words[block] |= stale.among(block, image.shown.words[block]);
-            }
         }
+        for (const component_id id : ids) {
+            const stale_rows stale{image.source.find(id), since, which};
+            for_each_bit(stamped, [&](block_index block) {
+                due.words[block] |= stale.among(block, image.shown.words[block]);
+            });
+        }
+        return among;
+    }
+
+    void send_slots(std::size_t property, const chunk_image& image, const row_mask& due,
+                    row_range among) {
         if (image.sole != nullptr) {
-            send_runs(property, *image.sole, values, due, among, &image.shown);
+            send_runs(property, *image.sole, image.source, due, among, &image.shown);
             return;
         }
         slot_masks_.clear();
@@ -151,7 +166,7 @@ private:
         }
         for (std::size_t at = 0; at < image.segments.size(); ++at) {
             if (image.segments[at].cursor != 0) {
-                send_runs(property, image.segments[at], values, slot_masks_[at],
+                send_runs(property, image.segments[at], image.source, slot_masks_[at],
                           {0, image.segments[at].capacity}, nullptr);
             }
         }
@@ -169,7 +184,7 @@ private:
     }
 
     /// `rows` is the shown rows if the slots are simply the rows, or else null.
-    void send_runs(std::size_t property, const segment& home, column_ref values,
+    void send_runs(std::size_t property, const segment& home, chunk_ref from,
                    const row_mask& slot_mask, row_range among, const row_mask* rows) {
         const std::size_t bridged = most_bridged_bytes / properties_.all()[property].stride;
         for (row_range next = slot_mask.first_run(among); !next.empty();) {
@@ -184,28 +199,28 @@ private:
             if (rows != nullptr && properties_.source(property).is_column &&
                 rows->find(false, run) == run.last) {
                 const bool at_an_end = run.first == 0 || run.last == home.capacity;
-                send_column(property, *home.batch, first, values, run, at_an_end);
+                send_column(property, *home.batch, first, from, run, at_an_end);
             } else {
-                send_gathered(property, *home.batch, first, values,
+                send_gathered(property, *home.batch, first, from,
                               {home.slot_rows() + run.first, run.size()});
             }
         }
     }
 
-    void send_column(std::size_t property, batch_state& batch, std::size_t first, column_ref values,
+    void send_column(std::size_t property, batch_state& batch, std::size_t first, chunk_ref from,
                      row_range rows, bool may_continue) {
         if (!batch.allocated) { return; }
         stream_.send({&batch, batch.buffers[property], first * properties_.all()[property].stride},
-                     values.bytes(rows), may_continue);
+                     from.find(properties_.source(property).ids[0]).bytes(rows), may_continue);
     }
 
-    void send_gathered(std::size_t property, batch_state& batch, std::size_t first,
-                       column_ref values, std::span<const short_index> rows) {
+    void send_gathered(std::size_t property, batch_state& batch, std::size_t first, chunk_ref from,
+                       std::span<const short_index> rows) {
         if (!batch.allocated) { return; }
         const property_source& source = properties_.source(property);
         const std::size_t stride = properties_.all()[property].stride;
         source.gather(
-            source.projection, values, rows,
+            source.projection, from, rows,
             stream_.stage({&batch, batch.buffers[property], first * stride}, rows.size() * stride));
     }
 

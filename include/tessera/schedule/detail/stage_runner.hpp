@@ -24,6 +24,11 @@ public:
     /// With `sampling`, light systems are timed too.
     void run(stage& nodes, const executor_ref& threads, bool sampling) {
         const scope_guard ended{[this] { ++state_.progress.stages; }};
+        dispatcher_.serve_loops(state_, threads, [&] { run_stage(nodes, threads, sampling); });
+    }
+
+private:
+    void run_stage(stage& nodes, const executor_ref& threads, bool sampling) {
         for (system_record* each : nodes.sets) { ask(*each); }
         if (nodes.first_system().runs_alone) {
             nodes[0].run_timed();
@@ -47,7 +52,6 @@ public:
         settle(state_);
     }
 
-private:
     static void ask(system_record& set) {
         const running_system named{set.alone};
         set.is_due = set.takes_turn();

@@ -127,6 +127,7 @@ public:
         }(typename shape::terms{});
         width = loops::width;
         defers = piece_type::list::defers;
+        merges = piece_type::list::merges;
         narrows = piece_type::narrows;
         is_const = signature<callable>::is_const;
         may_have_mutable_member = !lacks_mutable_members<callable>;

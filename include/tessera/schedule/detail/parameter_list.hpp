@@ -12,6 +12,8 @@ template <class State>
 concept splittable = State::splittable;
 template <class State>
 concept deferring = requires(State& state) { state.apply(); };
+template <class State>
+concept merging = requires(State& state) { state.merge(state); };
 
 /// Whether copies of an argument share one value. A system keeps a copy of its own.
 template <class Argument>
@@ -122,6 +124,7 @@ public:
     using access = access_set<typename slot<Is, Parameters>::access...>;
     static constexpr std::size_t argument_count = arguments_before<Parameters...>(sizeof...(Is));
     static constexpr bool defers = (deferring<state_of_parameter<Parameters>> || ...);
+    static constexpr bool merges = (merging<state_of_parameter<Parameters>> || ...);
     static constexpr bool splits = (splittable<state_of_parameter<Parameters>> && ...);
 
     static_assert(never_alias<typename slot<Is, Parameters>::access...>(),

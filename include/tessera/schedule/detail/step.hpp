@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/schedule/detail/dispatcher.hpp>
+#include <tessera/schedule/detail/steady_cost.hpp>
 #include <tessera/schedule/detail/system.hpp>
 #include <tessera/schedule/profiler.hpp>
 
@@ -31,6 +32,7 @@ public:
         title_.append(members_.empty() ? "" : " + ").append(member.name);
         members_.push_back(&member);
         refreshes |= refresh_bits(member.access);
+        for (const job* each : member.jobs) { merges_ = merges_ || each->merges; }
         if (member.rows != nullptr) {
             walk_.include(member.rows->query().wanted());
             columns_.include(member.rows->query());
@@ -43,22 +45,20 @@ public:
     [[nodiscard]] bool is_light() const noexcept { return expected == nanoseconds{0}; }
 
     void forget_cost() noexcept {
+        steady_ = steady_cost{larger(steady_.get(), unknown)};
         expect(larger(estimate_, unknown));
-        usual_ = larger(usual_, unknown);
     }
 
-    /// Chooses the pieces for one run. The world is not frozen yet. Other cuts make the pieces'
-    /// buffers grow again, so only a fourfold change in the cost leads to them.
+    /// Chooses the pieces for one run. The world is not frozen yet. Pieces that gather something
+    /// would have to grow their buffers after a new cut, so they go by the steady cost alone.
     void divide(std::size_t threads, nanoseconds worth_waking) {
-        const bool stays_split = std::exchange(pieces, 1U) > 1 && usual_ * 4 >= worth_waking;
-        if (!splits_ || (expected < worth_waking && !stays_split)) { return; }
+        pieces = 1;
+        if (!splits_ || (merges_ ? steady_.get() : expected) < worth_waking) { return; }
         std::size_t wanted = threads * pieces_per_thread;
         if (worth_waking > nanoseconds{0}) {
             const auto wakes =
-                static_cast<std::size_t>(larger(usual_, worth_waking) / worth_waking);
-            const std::size_t fitting = std::bit_floor(wakes * pieces_per_thread / 2);
-            if (fitting >= wanted_ * 4 || fitting * 4 <= wanted_) { wanted_ = fitting; }
-            wanted = smaller(wanted, wanted_);
+                static_cast<std::size_t>(larger(steady_.get(), worth_waking) / worth_waking);
+            wanted = smaller(wanted, std::bit_floor(wakes * pieces_per_thread / 2));
         }
         const std::uint32_t count = walk_.divide(wanted);
         for (system_record* member : members_) { member->rows->make_pieces(count); }
@@ -122,6 +122,8 @@ private:
 
     void expect(nanoseconds cost) noexcept {
         estimate_ = cost;
+        // While its steady cost has it split, its stage must go on running in parallel.
+        if (merges_) { cost = larger(cost, steady_.get()); }
         expected = cost < light ? nanoseconds{0} : cost;
     }
 
@@ -129,8 +131,8 @@ private:
     /// one.
     void record(nanoseconds took) noexcept {
         for (system_record* member : members_) { member->time = larger(took, nanoseconds{1}); }
+        steady_.record(took);
         expect(larger(took, estimate_ / 2));
-        usual_ = smaller(took, usual_ + usual_ / 4 + light);
     }
 
     TESSERA_DETAIL_NOINLINE void run_fused() {
@@ -169,16 +171,11 @@ private:
 
     void visit_piece(std::uint32_t piece) const {
         const profiled_scope profiled{listener_, title_};
-        const bool reads_ahead = members_.size() > 1 && columns_.is_worth_reading_ahead();
-        const row_index most = members_.size() == 1 ? most_rows : columns_.batch_rows();
+        // Members seldom share all their columns, so reading ahead costs more here than it saves.
+        const row_index most = members_.size() == 1 ? most_rows : columns_.long_batch_rows();
         walk_.for_each_batch(
             piece, most, [&](chunk_ref home, chunk_ref next, row_range rows, member_set visitors) {
-                const auto shares = static_cast<std::size_t>(std::popcount(visitors & active_));
-                std::size_t share = 0;
                 for (member_set left = visitors & active_; left != 0; left &= left - 1) {
-                    if (reads_ahead && shares > 1) {
-                        columns_.read_ahead(home, next, rows, share++, shares);
-                    }
                     const running_system running{first_of(left)};
                     first_of(left).rows->run(piece, home, next, rows);
                 }
@@ -197,10 +194,10 @@ private:
     working_set columns_;
     member_set active_ = 0;
     nanoseconds estimate_{0};
-    nanoseconds usual_ = unknown; ///< falls at once and rises slowly, so it ignores a stall
-    std::size_t wanted_ = 0;      ///< how many pieces `usual_` last called for
+    steady_cost steady_{unknown};
     std::atomic<nanoseconds::rep> spent_{0};
     bool splits_ = false;
+    bool merges_ = false;
 };
 
 } // namespace tessera::detail

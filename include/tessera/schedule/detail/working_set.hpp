@@ -13,19 +13,19 @@ public:
 
     void include(const query_core& core) {
         for (const data_term& each : core.data()) {
-            if (has(each.id)) { continue; }
+            if (each.id == no_component || has(each.id)) { continue; }
             ids_.push_back(each.id);
             row_bytes_ += state_.components[each.id].type->size;
         }
         skips_rows_ = skips_rows_ || core.tracks_changes() || core.wanted().has_sparse;
-        const std::size_t fitting =
-            std::bit_floor(batch_bytes / larger<std::size_t>(row_bytes_, 1));
-        batch_rows_ =
-            larger(block_rows, static_cast<row_index>(smaller<std::size_t>(fitting, most_rows)));
+        batch_rows_ = rows_in(batch_bytes);
+        long_batch_rows_ = rows_in(long_batch_bytes);
     }
 
-    /// A power of two, and at least a block.
+    /// How many rows stay in the first-level cache. It is a power of two, and at least a block.
     [[nodiscard]] row_index batch_rows() const noexcept { return batch_rows_; }
+    /// The same for the second level, for a pass that pays more to start a batch.
+    [[nodiscard]] row_index long_batch_rows() const noexcept { return long_batch_rows_; }
 
     /// Whether the pass is likely to wait for memory, and to use all that `read_ahead` brings.
     [[nodiscard]] bool is_worth_reading_ahead() const noexcept {
@@ -57,8 +57,15 @@ public:
 private:
     /// Half of a small first-level data cache.
     static constexpr std::size_t batch_bytes = std::size_t{16} << 10U;
-    /// About a second-level cache.
-    static constexpr std::size_t cached_bytes = std::size_t{1} << 20U;
+    /// Half of a small second-level cache.
+    static constexpr std::size_t long_batch_bytes = std::size_t{128} << 10U;
+    /// About a last-level cache. The processor's own prefetcher keeps up with what fits there.
+    static constexpr std::size_t cached_bytes = std::size_t{8} << 20U;
+
+    [[nodiscard]] row_index rows_in(std::size_t bytes) const noexcept {
+        const std::size_t fitting = std::bit_floor(bytes / larger<std::size_t>(row_bytes_, 1));
+        return larger(block_rows, static_cast<row_index>(smaller<std::size_t>(fitting, most_rows)));
+    }
 
     [[nodiscard]] bool has(component_id id) const noexcept {
         for (const component_id each : ids_) {
@@ -71,6 +78,7 @@ private:
     buffer<component_id> ids_;
     std::size_t row_bytes_ = 0;
     row_index batch_rows_ = most_rows;
+    row_index long_batch_rows_ = most_rows;
     bool skips_rows_ = false;
 };
 

@@ -99,8 +99,8 @@ private:
     }
 
     /// A command may restore or load the world. The entities created so far have then gone, and
-    /// after a
-    /// load so have those that the commands recorded before it name, whoever has their handles now.
+    /// after a load so have those that the commands recorded before it name, whoever has their
+    /// handles now.
     std::size_t apply_until_replaced(world_state& data);
 
     /// A command that throws is dropped, with those folded into it.

@@ -12,7 +12,7 @@ TESSERA_DETAIL_BODY masked_chunk changed_rows(const watch& watched, chunk_view r
                      "Use a watch of the world that the chunk came from.");
     }
     const detail::chunk_ref home = detail::view_access::raw(rows);
-    const detail::column_ref values = home.find(watched.watcher_.id());
+    const detail::column_ref values = home.find(watched.watcher_.first());
     const detail::stale_rows stale{values, moment};
     const detail::row_mask* const present = values ? values.present_rows() : nullptr;
 

@@ -97,7 +97,7 @@ private:
     buffer<std::uint64_t> due_; ///< a bit for each turn
     buffer<binding> bindings_;
     buffer<void*> inherited_;
-    watcher links_;
+    watcher_list links_;
     watcher_list values_;
     node_commons& commons_;
     subscription restored_;

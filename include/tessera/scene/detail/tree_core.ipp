@@ -11,7 +11,7 @@ TESSERA_DETAIL_COLD_BODY tree_core::tree_core(world_state& state, slice<const te
     : matches_{state, terms, options}, order_{state.memory}, changed_{state.memory},
       changed_nodes_{state.memory}, split_{state.memory}, seen_{state.memory}, due_{state.memory},
       bindings_{state.memory}, inherited_{state.memory},
-      links_{state, id_of(state, type_of<link<child_of>>), stamp_written, stamps_follow::no},
+      links_{state, {id_of(state, type_of<link<child_of>>), stamp_written, stamps_follow::no}},
       values_{state}, commons_{state.attachments.get<node_commons>()},
       restored_{state.restored.subscribe([this] { forget(); })} {
     for (const data_term& each : query().data()) { values_.add({each.id}); }
@@ -96,7 +96,7 @@ TESSERA_DETAIL_COLD_BODY void tree_core::stamp_rows(world_state& state) {
 }
 
 TESSERA_DETAIL_BODY void tree_core::refresh(world_state& state) {
-    if (is_built_ && links_.latest() <= built_at_ && !matches_.has_moved()) { return; }
+    if (is_built_ && links_.latest_of_first() <= built_at_ && !matches_.has_moved()) { return; }
     is_built_ = false;
     split_pieces_ = 0;
     built_at_ = state.clock.tick();

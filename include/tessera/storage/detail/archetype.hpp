@@ -32,6 +32,8 @@ struct archetype : pinned {
     buffer<chunk*> chunks;
     buffer<component_id> ids;  ///< ascending, from `entity_column_id`
     buffer<column_step> steps; ///< for destroying a row
+    column_index first_observed = 0;
+    column_index end_observed = 0;
     row_index full_rows = 0;
     /// A bit for each column whose stamps move with its rows. The last bit stands for all further
     /// ones.
@@ -43,8 +45,8 @@ struct archetype : pinned {
 
     // For the `archetype_list`.
     std::uint64_t order = 0; ///< ascends along the list
-    buffer<std::uint32_t>
-        places; ///< for each of `ids`, where its entry is in that component's list
+    /// For each of `ids`, where its entry is in that component's list.
+    buffer<std::uint32_t> places;
     archetype* queued_before = nullptr;
     archetype* queued_after = nullptr;
 
@@ -56,6 +58,22 @@ struct archetype : pinned {
     /// The chunk in use that follows the one at `position`, or null.
     [[nodiscard]] const chunk* chunk_after(std::size_t position) const noexcept {
         return position + 1 < used ? chunks[position + 1] : nullptr;
+    }
+
+    void find_observed(const component_registry& components) noexcept {
+        observed = unobserved;
+        first_observed = end_observed = 0;
+        for (column_index at = 0; at < ids.size(); ++at) {
+            if (components[ids[at]].observed == unobserved) { continue; }
+            if (observed == unobserved) { first_observed = at; }
+            end_observed = at + 1;
+            observed |= components[ids[at]].observed;
+        }
+    }
+    /// A stretch of `ids` that has all those that are observed.
+    [[nodiscard]] TESSERA_DETAIL_INLINE std::span<const component_id>
+    observed_ids() const noexcept {
+        return {ids.data() + first_observed, ids.data() + end_observed};
     }
 
     void find_carried(const component_registry& components) noexcept {

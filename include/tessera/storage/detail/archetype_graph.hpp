@@ -63,8 +63,7 @@ public:
                                std::uint64_t key_hash);
 
     /// Forgets every edge, if there are many that name sparse components and serve no typed call.
-    /// Each
-    /// mix of those has its own, so without this they would pile up.
+    /// Each mix of those has its own, so without this they would pile up.
     void trim_edges() noexcept;
 
     /// Forgets every edge, and the archetypes that are unlisted and have no chunks.

@@ -91,8 +91,8 @@ TESSERA_DETAIL_BODY archetype& archetype_graph::add_archetype(id_span ids, std::
         row_bytes += record.type->size;
         added.signature |= signature_bit(id);
         added.hidden = added.hidden || record.type->hides_entity;
-        added.observed |= record.observed;
     }
+    added.find_observed(components_);
     added.find_carried(components_);
     added.full_rows = most_rows;
     while (added.full_rows > 1 && added.full_rows * row_bytes > most_chunk_bytes) {

@@ -123,15 +123,12 @@ TESSERA_DETAIL_BODY void postpone_removal(world_state& state, component_id id,
 }
 
 TESSERA_DETAIL_BODY void collect_living(world_state& state, entity_span from, buffer<entity>& to) {
-    to.make_room(from.size());
-    state.entity_bits.pad_to(state.entities.records.size() / 64 + 1, 0);
+    entity_set& seen = state.attachments.scratch<entity_set>();
+    const scope_guard done{[&] { seen.clear(); }};
     for (const entity each : from) {
-        if (state.entities.find(each) == nullptr) { continue; }
-        std::uint64_t& word = state.entity_bits[each.index() / 64];
-        if ((word & bit_of(each.index())) == 0) { to.push_back(each); }
-        word |= bit_of(each.index());
+        if (state.entities.find(each) != nullptr) { seen.insert(each); }
     }
-    for (const entity each : to) { state.entity_bits[each.index() / 64] = 0; }
+    to.append(seen.members());
 }
 
 /// Runs `work` on the first `count` channels of a queue, with their `in_work` filled. What an

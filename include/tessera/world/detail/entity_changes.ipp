@@ -74,7 +74,7 @@ TESSERA_DETAIL_BODY void destroy_watched(world_state& state, entity handle, loca
     const archetype& type = *at.home->owner;
     const bool is_heard = (type.observed & (removal_observed | hooked)) != 0;
     observer* const sole =
-        is_heard ? sole_observer(state, type.ids.view(), event_removing) : nullptr;
+        is_heard ? sole_observer(state, type.observed_ids(), event_removing) : nullptr;
     bool is_simple = !state.observers.has_waiting && (!is_heard || sole != nullptr);
     const link_hooks* links = nullptr;
     for (const column& sparse_column : at.home->sparse_columns) {

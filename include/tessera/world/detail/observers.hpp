@@ -159,8 +159,7 @@ public:
     }
 
     /// Brings a component's `observed` up to date. Nothing does so when a subscription ends, so a
-    /// change
-    /// that finds nobody listening calls this, and the next takes the fast path.
+    /// change that finds nobody listening calls this, and the next takes the fast path.
     void update_attention(component_id id) noexcept;
 
     /// Takes back the arrivals of changes that failed or were undone.

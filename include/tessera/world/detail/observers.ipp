@@ -57,11 +57,7 @@ TESSERA_DETAIL_COLD_BODY void observer_table::update_attention(component_id id) 
         (record.type->on_remove != nullptr ? hooked : unobserved));
     if (std::exchange(record.observed, now) == now) { return; }
     for (archetype* each : data_.archetypes.all()) {
-        if (!each->has(id)) { continue; }
-        each->observed = unobserved;
-        for (const component_id member : each->ids) {
-            each->observed |= data_.components[member].observed;
-        }
+        if (each->has(id)) { each->find_observed(data_.components); }
     }
 }
 

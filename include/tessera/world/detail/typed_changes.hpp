@@ -128,7 +128,7 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
             const edge& path = edge_for(state, state.archetypes.root(), adding<Ts...>);
             const bool is_heard = (path.target->observed & addition_observed) != 0;
             observer* const sole =
-                is_heard ? sole_observer(state, path.target->ids.view(), event_added) : nullptr;
+                is_heard ? sole_observer(state, path.target->observed_ids(), event_added) : nullptr;
             if (!is_heard || sole != nullptr) [[likely]] {
                 entity created;
                 {

@@ -44,6 +44,7 @@ struct watched_stamp {
 class watcher_list {
 public:
     explicit watcher_list(world_state& state) noexcept : link_{state}, watched_{state.memory} {}
+    watcher_list(world_state& state, watched_stamp only) : watcher_list{state} { add(only); }
     watcher_list(watcher_list&&) noexcept = default;
     watcher_list& operator=(watcher_list&& other) noexcept {
         std::swap(link_, other.link_);
@@ -67,42 +68,17 @@ public:
         watched_.push_back(added);
     }
 
+    [[nodiscard]] world_state& state() const { return link_.state("a watch"); }
+    /// The component that was added first, and its latest stamp.
+    [[nodiscard]] component_id first() const noexcept { return watched_[0].id; }
+    [[nodiscard]] stamp latest_of_first() const {
+        const world_state& data = state();
+        return data.components[first()].latest[watched_[0].which].get();
+    }
+
 private:
     world_link link_;
     buffer<watched_stamp> watched_;
-};
-
-/// The same for one, with no allocation of its own.
-class watcher {
-public:
-    watcher() = default;
-    watcher(world_state& state, component_id id, stamp_kind which,
-            stamps_follow rows = stamps_follow::yes)
-        : watched_{id, which, rows} {
-        watched_.start(state);
-        link_ = world_link{state};
-    }
-    watcher(watcher&&) noexcept = default;
-    watcher& operator=(watcher other) noexcept {
-        std::swap(link_, other.link_);
-        std::swap(watched_, other.watched_);
-        return *this;
-    }
-    ~watcher() {
-        if (link_.is_open() && watched_.stop(*link_.unchecked()) && link_.unchecked()->is_free()) {
-            prune_metadata(*link_.unchecked());
-        }
-    }
-
-    [[nodiscard]] world_state& state() const { return link_.state("a watch"); }
-    [[nodiscard]] component_id id() const noexcept { return watched_.id; }
-    [[nodiscard]] stamp latest() const {
-        return state().components[watched_.id].latest[watched_.which].get();
-    }
-
-private:
-    world_link link_;
-    watched_stamp watched_;
 };
 
 } // namespace tessera::detail

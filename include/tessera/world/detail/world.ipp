@@ -62,10 +62,8 @@ TESSERA_DETAIL_BODY void world::shrink_to_fit() {
     data.spare_entities.reset();
     data.observers.shrink_to_fit();
     data.spare_announced.reset();
-
     data.spare_archetypes.reset();
     data.spare_bytes.reset();
-    data.entity_bits.reset();
     data.attachments.drop_scratch();
 }
 

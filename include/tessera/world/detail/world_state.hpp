@@ -76,7 +76,6 @@ struct world_state : private world_memory, store {
     buffer<component_id> spare_ids;
     buffer<void*> spare_values;
     buffer<std::byte> spare_bytes;
-    buffer<std::uint64_t> entity_bits; ///< all clear between uses
 
     [[nodiscard]] TESSERA_DETAIL_INLINE bool is(world_lock which) const noexcept {
         return (locks & which) != 0;

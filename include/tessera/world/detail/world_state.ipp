@@ -10,7 +10,7 @@ TESSERA_DETAIL_BODY world_state::world_state(memory_resource& source, world& fir
       resources{*this}, observers{*this}, attachments{memory}, settled{&memory}, replacing{&memory},
       replaced{&memory}, restored{&memory}, resolved{&memory}, warnings{memory},
       spare_entities{memory}, spare_announced{memory}, spare_archetypes{memory}, spare_ids{memory},
-      spare_values{memory}, spare_bytes{memory}, entity_bits{memory} {}
+      spare_values{memory}, spare_bytes{memory} {}
 
 TESSERA_DETAIL_COLD_BODY void world_state::close() noexcept {
     if (!is_free()) {

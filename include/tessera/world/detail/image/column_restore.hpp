@@ -85,8 +85,7 @@ public:
     }
 
     /// Stamps the rows whose bits will differ, and destroys the sparse values that are replaced.
-    /// Those
-    /// are found from their entities, so this comes before any entity column changes.
+    /// Those are found from their entities, so this comes before any entity column changes.
     void vacate(const store& data) const noexcept {
         const column* const target = home_->find(id_);
         if (target == nullptr || unchanged_) { return; }

@@ -9,6 +9,9 @@ struct health {
 void use(ts::world& world) {
 #if CASE == 0
     const ts::computed count{world, [](ts::query<const health>& all) { return all.count(); }};
+    const auto nested = [](const health& each) { return std::tuple{std::pair{each.points, 1}, 2}; };
+    const ts::value_index index{world, nested};
+    const ts::sorted_group order{world, nested};
 #elif CASE == 1 // expect 1: tessera: the function of a computed or group only reads
     const ts::computed count{world, [](ts::query<health>& all) { return all.count(); }};
 #elif CASE == 2 // expect 2: tessera: the function of a group reads one entity
@@ -25,5 +28,9 @@ void use(ts::world& world) {
     const ts::sorted_group order{world,
                                  [](const health&) { return std::span<const std::string_view>{}; },
                                  [](auto a, auto b) { return a.size() < b.size(); }};
+#elif CASE == 8 // expect 8: tessera: the keys of a sorted group cannot be compared
+    const ts::sorted_group order{world, [](const health& each) { return std::pair{1, each}; }};
+#elif CASE == 9 // expect 9: tessera: the key of an index needs an operator== and a std::hash
+    const ts::value_index index{world, [](const health& each) { return std::tuple{1, each}; }};
 #endif
 }

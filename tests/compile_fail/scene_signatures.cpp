@@ -25,5 +25,7 @@ void use(ts::world& world, ts::entity e) {
     const ts::tree_query<pose, ts::changed<pose>> changed{world};
 #elif CASE == 4 // expect 4: must be exclusive too
     ts::relate<leads>(world, e, e);
+#elif CASE == 5 // expect 5: tessera: for_child is an argument of instantiate
+    world.add(e, ts::for_child("arm", pose{}));
 #endif
 }

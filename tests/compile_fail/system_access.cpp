@@ -39,8 +39,10 @@ void use(ts::schedule& frame, ts::entity e) {
 #elif CASE == 7 // expect 7: read-only|const-qualified
     frame.add("a", [](ts::resource<const rules> set) { set->x = 1; });
 #elif CASE == 8 // expect 8: tessera: two parameters of one system reach the same data
-    frame.add("a", [](ts::query<position>&, ts::query<const position>&) {});
+    // expect 8: data_named<8>.*"position"
+    frame.add("a", [](ts::query<rules, position>&, ts::query<const position>&) {});
 #elif CASE == 9 // expect 9: tessera: a parameter reaches a component that this system also takes
-    frame.add("a", [](position&, ts::query<const position>&) {});
+    // expect 9: data_named<8>.*"position"
+    frame.add("a", [](velocity&, position&, ts::query<const position>&) {});
 #endif
 }

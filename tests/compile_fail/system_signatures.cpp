@@ -32,5 +32,7 @@ void use(ts::schedule& frame) {
     frame.add("a", generic_hook{});
 #elif CASE == 8 // expect 8: tessera: this query is not a system parameter; take a world_view
     frame.add("a", [](const ts::temp_query&) {});
+#elif CASE == 9 // expect 9: tessera: maybe<T> is a query's term; as a parameter, take T\*
+    frame.add("a", [](ts::entity, ts::maybe<const position>) {});
 #endif
 }

@@ -6,6 +6,12 @@ struct health {
 struct immovable {
     immovable(immovable&&) = delete;
 };
+struct needy {};
+
+template <>
+struct tessera::component_traits<needy> {
+    using needs = bundle<health>;
+};
 
 void use(tessera::world& world, const tessera::world& view, tessera::entity e) {
     world.get<health>(e).value = view.get<health>(e).value;
@@ -25,5 +31,11 @@ void use(tessera::world& world, const tessera::world& view, tessera::entity e) {
     static_cast<void>(world.id_of<immovable>());
 #elif CASE == 8 // expect 8: tessera: this callback does not take the arguments
     static_cast<void>(world.on_add<health>([](health&) {}));
+#elif CASE == 9 // expect 9: tessera: one call names a component type twice
+    world.create(health{}, tessera::bundle{health{}});
+#elif CASE == 10 // expect 10: tessera: a bundle is not stored
+    static_cast<void>(world.get<tessera::bundle<health>>(e));
+#elif CASE == 11 // expect 11: tessera: declare it as static auto needs\(\)
+    world.add<needy>(e);
 #endif
 }

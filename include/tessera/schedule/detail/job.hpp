@@ -114,11 +114,8 @@ class job_of<Bound, type_list<Declared...>> final : public job {
     using piece_type = unpacked<job_piece, typename shape::shared>;
     using loops = row_loops<decltype(data_terms_in(typename shape::terms{}))>;
 
-    static_assert(!conflicts(access_set<unpacked<matching, typename shape::terms>>{},
-                             typename piece_type::list::access{}),
-                  "tessera: a parameter reaches a component that this system also takes for each "
-                  "entity, and one of them writes it; copy it to another component or a resource "
-                  "first, or keep the two apart with tessera::with and tessera::without");
+    static_assert(require_no_alias_of_rows<access_set<unpacked<matching, typename shape::terms>>,
+                                           typename piece_type::list::access>());
 
 public:
     job_of(world& source, Bound& bound) : job{source}, bound_{bound} {

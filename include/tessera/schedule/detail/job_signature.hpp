@@ -44,6 +44,14 @@ struct job_argument<Declared, Plain>
     : argument_of<argument_kind::data, argument_form::single, Plain> {};
 
 template <class Declared, class T>
+    requires(!fetches_itself<maybe<T>>)
+struct job_argument<Declared, maybe<T>>
+    : argument_of<argument_kind::filter, argument_form::either> {
+    static_assert(!std::is_empty_v<maybe<T>>,
+                  "tessera: maybe<T> is a query's term; as a parameter, take T* or const T*");
+};
+
+template <class Declared, class T>
 struct job_argument<Declared, T*>
     : argument_of<argument_kind::data, argument_form::single, maybe<T>> {};
 template <class Declared, class T>

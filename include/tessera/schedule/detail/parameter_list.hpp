@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/query/access_query.hpp>
+#include <tessera/schedule/detail/aliasing.hpp>
 #include <tessera/schedule/detail/signature.hpp>
 
 namespace tessera::detail {
@@ -44,17 +45,6 @@ TESSERA_DETAIL_INLINE void notify_state(State& state, [[maybe_unused]] parameter
 template <class Owner>
 void declare_extra(const Owner& owner, runtime_access& out) {
     if constexpr (requires { owner.declare(out); }) { owner.declare(out); }
-}
-
-/// A system that has the whole world runs alone, and may reach it by any number of ways.
-template <class First = access_set<>, class... Rest>
-constexpr bool never_alias() noexcept {
-    if constexpr (sizeof...(Rest) == 0) {
-        return true;
-    } else {
-        return claims_world(entries_of<access_set<First, Rest...>>()) ||
-               (!conflicts(First{}, access_set<Rest...>{}) && never_alias<Rest...>());
-    }
 }
 
 template <std::size_t Index, class First, class... Rest>
@@ -127,9 +117,7 @@ public:
     static constexpr bool merges = (merging<state_of_parameter<Parameters>> || ...);
     static constexpr bool splits = (splittable<state_of_parameter<Parameters>> && ...);
 
-    static_assert(never_alias<typename slot<Is, Parameters>::access...>(),
-                  "tessera: two parameters of one system reach the same data, and one writes it; "
-                  "use one for both, or keep them apart with tessera::with and tessera::without");
+    static_assert(require_no_alias<typename slot<Is, Parameters>::access...>());
 
     /// `arguments` go, in order, to the parameters that take one.
     template <class... Arguments>

@@ -45,6 +45,24 @@ bundle bundle_of() {
     };
 }
 
+/// The same calls, with the values in a `ts::bundle` that holds another.
+template <class First, class... Rest>
+bundle nested_bundle_of() {
+    using nested = ts::bundle<First, ts::bundle<Rest...>>;
+    static constexpr auto pack = [](int value) {
+        return nested{make<First>(value), {make<Rest>(value)...}};
+    };
+    bundle calls = bundle_of<First, Rest...>();
+    calls.name += " in a bundle";
+    calls.create = [](ts::world& world, int value) { return world.create(pack(value)); };
+    calls.create_many = [](ts::world& world, std::span<ts::entity> out, int value) {
+        world.create_many(out, pack(value));
+    };
+    calls.add = [](ts::world& world, ts::entity e, int value) { world.add(e, pack(value)); };
+    calls.remove = [](ts::world& world, ts::entity e) { world.remove<nested>(e); };
+    return calls;
+}
+
 } // namespace
 
 const std::vector<kind_calls>& kinds() {
@@ -56,9 +74,11 @@ const std::vector<kind_calls>& kinds() {
 
 const std::vector<bundle>& bundles() {
     static const auto all = []<class... Ts>(types<Ts...>) {
-        return std::vector{bundle_of<Ts>()..., bundle_of<test::exact, test::health>(),
+        return std::vector{bundle_of<Ts>()...,
+                           bundle_of<test::exact, test::health>(),
                            bundle_of<test::health, test::burning>(),
                            bundle_of<test::counted, test::frozen, test::health>(),
+                           nested_bundle_of<test::counted, test::frozen, test::health>(),
                            bundle_of<test::sparse_counted, test::counted, test::fragile>()};
     }(component_types{});
     return all;

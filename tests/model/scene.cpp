@@ -39,6 +39,8 @@ public:
         run.offer("unrelate", 4, [this] { unrelate(); });
         run.offer("name", 3, [this] { give_name(); });
         run.offer("copy subtree", 4, [this] { copy(); });
+        run.offer("overrides", 3, [this] { instantiate_with_overrides(); });
+        run.offer("enable_subtree", 3, [this] { enable_subtree(); });
         run.offer("make_prefab", 1, [this] { make_prefab(); });
         run.offer("tree query", 12, [this] { walk(); });
     }
@@ -254,6 +256,35 @@ private:
         }
     }
 
+    void instantiate_with_overrides() {
+        const ts::entity root = pick_node();
+        if (!root || run.entities.size() > crowd) { return; }
+        const int value = run.fresh_value();
+        const ts::entity child = tree_.find(root, "n0");
+        ts::entity top;
+        either_way([&](auto& on) {
+            top = child ? ts::instantiate(on, root, test::health{value},
+                                          ts::for_child("n0", test::burning{value}))
+                        : ts::instantiate(on, root, test::health{value});
+        });
+        overrides_ = {{{root, kind_of<test::health>}, value},
+                      {{child, kind_of<test::burning>}, value}};
+        adopt_copy(std::vector{now_.links}, root, later_.resolve(top), true);
+        overrides_.clear();
+    }
+
+    void enable_subtree() {
+        const ts::entity root = pick_node();
+        if (!root) { return; }
+        const bool enabled = run.one_in(2);
+        run.note(enabled);
+        either_way([&](auto& on) { ts::enable_subtree(on, root, enabled); });
+        run.switched(root, enabled);
+        for (const link& each : now_.links) {
+            if (is_within(each.source, root)) { run.switched(each.holder, enabled); }
+        }
+    }
+
     void adopt_copy(const std::vector<link>& before, ts::entity root, ts::entity top,
                     bool instance) {
         std::map<ts::entity, ts::entity> copies{{root, top}};
@@ -276,7 +307,11 @@ private:
     void adopt_row(ts::entity original, ts::entity made, bool instance) {
         run.created(made);
         run.switched(made, run.entities[original].enabled);
-        for (const auto& [which, value] : run.entities[original].cells) {
+        std::map<kind, cell> cells = run.entities[original].cells;
+        for (const auto& [place, value] : overrides_) {
+            if (place.first == original) { cells[place.second].value = value; }
+        }
+        for (const auto& [which, value] : cells) {
             if (instance && which == kind_of<ts::prefab>) { continue; }
             run.added(made, {which}, value.value);
             run.switched(made, which, value.enabled);
@@ -330,6 +365,7 @@ private:
     static constexpr std::size_t crowd = 60;
 
     contents now_;
+    std::map<std::pair<ts::entity, kind>, int> overrides_; ///< of the instance being adopted
     std::map<ts::entity, lineage> seen_;
     ts::hierarchy tree_{run.world};
     ts::commands later_{run.world};

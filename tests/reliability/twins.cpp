@@ -18,6 +18,7 @@ struct loot {
 struct likes {
     int value = 0;
 };
+struct veteran {}; ///< needs armour and health
 struct owns {};
 struct aims_at {};
 struct hit {
@@ -26,6 +27,10 @@ struct hit {
 
 } // namespace twin_tests
 
+template <>
+struct tessera::component_traits<twin_tests::veteran> {
+    static auto needs() { return bundle{twin_tests::armour{5}, test::health{60}}; }
+};
 template <>
 struct tessera::relation_traits<twin_tests::aims_at> {
     static constexpr bool exclusive = true;
@@ -51,6 +56,7 @@ const ts::schema& types() {
             .add<loot>("loot")
             .add<burning>("burning")
             .add<frozen>("frozen")
+            .add<veteran>("veteran")
             .add<likes>("liking");
         made.add_relation<likes>("likes").add_relation<owns>("owns").add_relation<aims_at>(
             "aims_at");
@@ -144,7 +150,7 @@ private:
         if (units.size() < 6) { return world.create_many(3, health{value}); }
         const ts::entity a = units[dice() % units.size()];
         const ts::entity b = units[dice() % units.size()];
-        switch (dice() % 16) {
+        switch (dice() % 20) {
         case 0: return void(world.create(health{value}, armour{}, frozen{}));
         case 1: return world.add(a, armour{value});
         case 2: return world.add(a, burning{value});
@@ -160,6 +166,12 @@ private:
         case 12: return void(ts::query<ts::with<frozen>>{world}.add_all(armour{value}));
         case 13: return void(ts::query<ts::with<loot>>{world}.destroy_all());
         case 14: return void(ts::unrelate<likes>(world, a));
+        case 15: return void(world.create(ts::bundle{veteran{}, burning{value}}));
+        case 16: return world.add<veteran>(a);
+        case 17:
+            if (units.size() < 100) { ts::instantiate(world, a, veteran{}, health{value}); }
+            return;
+        case 18: return ts::enable_subtree(world, a, value % 2 == 0);
         default: {
             ts::world away;
             for (const auto& [old_handle, new_handle] : ts::transfer(world, away, {&a, 1})) {

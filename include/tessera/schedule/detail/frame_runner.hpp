@@ -42,6 +42,8 @@ public:
              const phase_record* only);
 
     [[nodiscard]] plan describe();
+    /// Unlike `describe`, it neither refuses nor warns. It is empty from a change to the next run.
+    [[nodiscard]] plan present_plan();
     [[nodiscard]] std::string describe_conflict(std::string_view a, std::string_view b) const;
 
     system_table members;

@@ -348,6 +348,10 @@ TESSERA_DETAIL_COLD_BODY void frame_runner::run_state_systems(state_trigger chan
     on_throw.dismiss();
 }
 
+TESSERA_DETAIL_COLD_BODY plan frame_runner::present_plan() {
+    return stages_->has_graph() ? explain(stages_->graph(members)) : plan{};
+}
+
 TESSERA_DETAIL_COLD_BODY plan frame_runner::describe() {
     plan told = explain(stages_->graph(members));
     warn_of_mistakes(state_, members);

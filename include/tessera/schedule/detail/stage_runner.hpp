@@ -19,6 +19,7 @@ public:
         if (!graph_) { graph_.emplace(state_, members, fuses_, listener_); }
         return *graph_;
     }
+    [[nodiscard]] bool has_graph() const noexcept { return graph_.has_value(); }
     void forget_graph() noexcept { graph_.reset(); }
 
     /// With `sampling`, light systems are timed too.

@@ -9,6 +9,15 @@ namespace tessera::detail {
     return row_of(state, living).home.owner().is_hidden();
 }
 
+/// Whether a living entity exists only to hold a link.
+[[nodiscard]] inline bool is_link_entity(const world_state& state, entity living) {
+    bool found = false;
+    for_each_link_part(state, living, [&](const relation_type& type, const component_type& part) {
+        found = found || (type.has_link_entities() && is_same_type(part, *type.link));
+    });
+    return found;
+}
+
 /// Refuses a dead entity, and one that exists only to hold a link: that has no links of its own,
 /// and is not copied alone.
 void require_linkable(const world_state& state, entity handle, const char* call);

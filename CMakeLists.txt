@@ -18,6 +18,7 @@ target_compile_features(tessera INTERFACE cxx_std_20)
 target_link_libraries(tessera INTERFACE Threads::Threads)
 
 include(support/cmake/tessera-compiled.cmake)
+include(support/cmake/tessera-optional.cmake)
 
 option(TESSERA_INSTALL "Add Tessera's install rules" ${PROJECT_IS_TOP_LEVEL})
 if(TESSERA_INSTALL)

@@ -19,6 +19,7 @@ install(FILES
     ${CMAKE_CURRENT_LIST_DIR}/implementation.cpp
     ${CMAKE_CURRENT_LIST_DIR}/tessera-compiled.cmake
     ${CMAKE_CURRENT_LIST_DIR}/tessera-config.cmake
+    ${CMAKE_CURRENT_LIST_DIR}/tessera-optional.cmake
     ${PROJECT_BINARY_DIR}/tessera-config-version.cmake
     DESTINATION ${package_dir})
 

@@ -31,7 +31,7 @@ class Tessera(ConanFile):
         exported = Path(self.export_sources_folder)
         shutil.copytree(self._checkout / "include", exported / "include")
         shutil.copy(self._checkout / "LICENSE", exported)
-        for name in ("tessera-compiled.cmake", "implementation.cpp"):
+        for name in ("tessera-compiled.cmake", "tessera-optional.cmake", "implementation.cpp"):
             copy(self, name, self._checkout / "support/cmake", exported / "cmake")
 
     def validate(self) -> None:
@@ -48,6 +48,7 @@ class Tessera(ConanFile):
     def package_info(self) -> None:
         self.cpp_info.bindirs = []
         self.cpp_info.libdirs = []
-        self.cpp_info.set_property("cmake_build_modules", ["cmake/tessera-compiled.cmake"])
+        modules = ["cmake/tessera-compiled.cmake", "cmake/tessera-optional.cmake"]
+        self.cpp_info.set_property("cmake_build_modules", modules)
         if self.settings.os in ("Linux", "FreeBSD"):
             self.cpp_info.system_libs = ["pthread"]

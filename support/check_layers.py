@@ -33,8 +33,22 @@ LAYERS = (
     "implementation.hpp",
     "inspect",
     "inspect.hpp",
+    "fields",
+    "fields.hpp",
+    "text",
+    "text.hpp",
+    "replicate",
+    "replicate.hpp",
+    "explorer",
+    "explorer.hpp",
     "adapters",
 )
+# How a third-party include starts, and the layers that may have it.
+LIBRARIES = {
+    "<fmt/": ("inspect",),
+    "<nlohmann/": ("text", "explorer"),
+    "<httplib.h>": ("explorer",),
+}
 UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
 # These lie in the layers of core.hpp, which leaves them out so that it compiles quickly.
 BEYOND_CORE = re.compile(
@@ -66,8 +80,9 @@ def include_problem(header: str, line: str, name: str, headers: dict[str, str]) 
         return "is in a later layer" if rank_of(library[1]) > rank_of(header) else None
     if name.startswith(('"', "<tessera/")):
         return "must be written `#include <tessera/layer/file.hpp>`"
-    if name.startswith("<fmt/"):
-        return None if layer_of(header) == "inspect" else "is for inspect/ only"
+    for start, layers in LIBRARIES.items():
+        if name.startswith(start):
+            return None if layer_of(header) in layers else f"is for {'/ and '.join(layers)}/ only"
     if STANDARD_OR_COMPILER.fullmatch(name) or layer_of(header) == "adapters":
         return None
     return "is a third-party header, for adapters/ only"

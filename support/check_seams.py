@@ -9,9 +9,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-FEATURES = ("schedule", "computed", "scene", "mirror", "snapshot", "inspect", "adapters")
+FEATURES = (
+    "schedule computed scene mirror snapshot inspect fields text replicate explorer adapters"
+).split()
 # These describe types and sets of rows, and give no way into a world.
-OPEN_STORAGE_HEADERS = ("component_type", "copyable", "row_mask")
+OPEN_STORAGE_HEADERS = ("component_type", "copyable", "handles", "row_mask")
 
 RAW_NAMES = (
     "archetype archetype_entry archetype_graph archetype_list cached_match chunk chunk_directory "

@@ -46,6 +46,19 @@ public:
         return *this;
     }
 
+    /// Saves `T` field by field, so that files still load after its fields have changed. Scene
+    /// files and tools can then read and write it too. It needs <tessera/fields.hpp>.
+    template <class T>
+    schema& add_fields(std::string_view stable_name, std::uint32_t version = 1) {
+        constexpr bool is_included = requires { sizeof(detail::saved_by_field<T>); };
+        static_assert(is_included, "tessera: add_fields needs #include <tessera/fields.hpp>");
+        if constexpr (is_included) {
+            contents_.insert(
+                detail::saved_by_field<T>::make(detail::checked_name(stable_name), version));
+        }
+        return *this;
+    }
+
     /// Saves the links of a relation. If `R` has data, that is a component: `add` it too.
     template <class R>
     schema& add_relation(std::string_view stable_name) {

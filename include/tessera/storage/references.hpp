@@ -4,6 +4,7 @@
 #include <tessera/base/detail/utility.hpp>
 #include <tessera/base/entity.hpp>
 #include <tessera/storage/component_traits.hpp>
+#include <tessera/storage/detail/handles.hpp>
 
 namespace tessera {
 

@@ -1,6 +1,7 @@
 // Finds the views in a value: the parts that point at text or elements which it does not own.
 #pragma once
 
+#include <tessera/base/detail/members.hpp>
 #include <tessera/base/detail/parts.hpp>
 
 #include <span>
@@ -49,14 +50,6 @@ struct holds_view {
 template <class T>
 inline constexpr bool has_views = has_c_string<T> || holds_view<>::holds<T>;
 
-inline constexpr std::size_t most_bound_members = 6;
-
-template <class T>
-struct prevents_binding {
-    template <class Member>
-    static constexpr bool holds = std::is_union_v<Member> || std::is_base_of_v<Member, T>;
-};
-
 /// Whether `for_each_view` can get at the parts of a `T`.
 template <class T>
 constexpr bool can_open() noexcept {
@@ -65,11 +58,8 @@ constexpr bool can_open() noexcept {
         return true;
     } else if constexpr (is_container<T>) {
         return requires(const T& range) { range.begin(); };
-    } else if constexpr (std::is_aggregate_v<T> && !std::is_union_v<T>) {
-        return member_list_of<T>.count <= most_bound_members && !member_list_of<T>.is_braced &&
-               !any_member<T, prevents_binding<T>>();
     } else {
-        return false;
+        return has_reachable_members<T>();
     }
 }
 
@@ -94,31 +84,6 @@ struct hides_view {
 template <class T>
 inline constexpr bool has_copyable_views = has_views<T> && !hides_view<>::holds<T>;
 
-template <class T, class Visitor>
-void for_each_member(const T& value, const Visitor& visit) {
-    const auto visit_all = [&](const auto&... members) { (visit(members), ...); };
-    constexpr std::size_t count = member_list_of<T>.count;
-    if constexpr (count == 1) {
-        const auto& [a] = value;
-        visit_all(a);
-    } else if constexpr (count == 2) {
-        const auto& [a, b] = value;
-        visit_all(a, b);
-    } else if constexpr (count == 3) {
-        const auto& [a, b, c] = value;
-        visit_all(a, b, c);
-    } else if constexpr (count == 4) {
-        const auto& [a, b, c, d] = value;
-        visit_all(a, b, c, d);
-    } else if constexpr (count == 5) {
-        const auto& [a, b, c, d, e] = value;
-        visit_all(a, b, c, d, e);
-    } else {
-        const auto& [a, b, c, d, e, f] = value;
-        visit_all(a, b, c, d, e, f);
-    }
-}
-
 /// Calls `action` with each view in a value, of a type that `has_copyable_views`. It may point the
 /// view at an equal copy, so the value's const is only for the sake of sets and bit-fields.
 template <bool WithCStrings = true, class T, class Action>
@@ -140,7 +105,7 @@ void for_each_view(const T& value, const Action& action) {
     } else if constexpr (std::is_array_v<T> || is_std_array<T> || is_container<T>) {
         for (const auto& element : value) { open(element); }
     } else {
-        detail::for_each_member(value, open);
+        detail::with_members(value, [&](const auto&... members) { (open(members), ...); });
     }
 }
 

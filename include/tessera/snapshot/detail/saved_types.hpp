@@ -6,6 +6,7 @@
 #include <tessera/snapshot/detail/stored_function.hpp>
 #include <tessera/snapshot/exclude.hpp>
 #include <tessera/snapshot/file_format.hpp>
+#include <tessera/storage/reflect.hpp>
 #include <tessera/storage/runtime_type.hpp>
 
 #include <string>
@@ -16,6 +17,10 @@ namespace tessera::detail {
 /// Builds a value at the address.
 using value_loader = stored_function<byte_reader&, void*>;
 using value_saver = stored_function<const void*, byte_writer&>;
+
+/// Has `make(name, version)`, which gives a `saved_type`. The fields layer defines it.
+template <class T>
+struct saved_by_field;
 
 struct saved_type {
     struct versioned_loader {
@@ -31,6 +36,7 @@ struct saved_type {
     bool has_unused_bytes = false; ///< equal values may differ in bytes that are saved
     value_saver save{};            ///< empty if the bytes will do
     std::vector<versioned_loader> loaders{};
+    const field_type* fields = nullptr; ///< null unless `add_fields` added it
 
     /// Null if there is none.
     [[nodiscard]] const value_loader* loader_for(std::uint32_t wanted) const noexcept {

@@ -1,0 +1,15 @@
+// The descriptions of C++ types.
+#pragma once
+
+#include <tessera/fields/detail/described.hpp>
+
+namespace tessera {
+
+/// The description of `T`, which lasts as long as the program. A plain aggregate needs nothing for
+/// this, and any other struct a specialisation of `ts::reflect`.
+template <class T>
+[[nodiscard]] const field_type& field_type_of() noexcept {
+    return detail::description_of<std::remove_cv_t<T>>();
+}
+
+} // namespace tessera

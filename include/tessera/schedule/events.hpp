@@ -24,7 +24,7 @@ struct send_command {
     static bool apply(world_state& state, pending_entities& pending, entity /*target*/,
                       void* from) {
         Event& event = static_cast<payload*>(from)->value;
-        visit_all_handles(event, [&](entity& handle) { handle = pending.real(handle); });
+        for_each_handle(event, [&](entity& handle) { handle = pending.real(handle); });
         queue_for<Event>::of(state).append({address_of(event), 1});
         return true;
     }

@@ -4,6 +4,7 @@
 #include <tessera/scene/link.hpp>
 #include <tessera/scene/name.hpp>
 #include <tessera/snapshot/detail/saved_types.hpp>
+#include <tessera/snapshot/detail/schedule_forms.hpp>
 #include <tessera/world/runtime_components.hpp>
 
 namespace tessera {
@@ -35,6 +36,11 @@ public:
         static_assert(std::is_invocable_v<const Save&, const T&, byte_writer&>,
                       "tessera: a save function takes (const T&, tessera::byte_writer&)");
         detail::require_no_link<T>();
+        if constexpr (detail::has_typed_log<T>) {
+            add<detail::typed_event_log<T>>(detail::checked_name(stable_name) + ".waiting", version,
+                                            detail::log_saver<T>(save),
+                                            detail::log_loader<T>(load));
+        }
         detail::saved_type added{.name = detail::checked_name(stable_name),
                                  .type = &detail::type_of<T>,
                                  .version = version};
@@ -69,6 +75,9 @@ public:
     /// Reads what an older version of an added type wrote, with `load(byte_reader&) -> T`.
     template <class T, class Load>
     schema& migrate(std::uint32_t old_version, Load load) {
+        if constexpr (detail::has_typed_log<T>) {
+            migrate<detail::typed_event_log<T>>(old_version, detail::log_loader<T>(load));
+        }
         contents_.add_migration(detail::type_of<T>,
                                 {old_version, detail::erase_loader<T>(std::move(load))});
         return *this;
@@ -79,6 +88,7 @@ public:
     schema& exclude() {
         detail::require_no_link<T>();
         contents_.exclude(detail::type_of<T>);
+        if constexpr (detail::has_typed_log<T>) { exclude<detail::typed_event_log<T>>(); }
         return *this;
     }
 

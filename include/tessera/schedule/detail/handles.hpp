@@ -17,12 +17,6 @@ void visit_handles(T& value, reference_visitor visit) {
     }
 }
 
-/// Visits the handles that a value shows, if it shows any.
-template <class T>
-void visit_all_handles([[maybe_unused]] T& value, [[maybe_unused]] reference_visitor visit) {
-    if constexpr (shows_handles<T>) { visit_handles(value, visit); }
-}
-
 template <shows_handles T>
 [[nodiscard]] bool has_pending_handle(T& value) {
     bool found = false;

@@ -108,7 +108,7 @@ private:
 
     void add_resource(const saved_type& saved) {
         const void* const value = pass_.resource(saved);
-        if (value == nullptr) { return; }
+        if (value == nullptr || !saved.is_compared) { return; }
         require_comparable(saved);
         bytes_.clear();
         encoder_.write(saved, value, bytes_);

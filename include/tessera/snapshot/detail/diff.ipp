@@ -22,6 +22,7 @@ public:
             if (difference found = in_slot(slot)) { return found; }
         }
         for (const saved_type& saved : a_.types.types) {
+            if (!saved.is_compared) { continue; }
             const void* const in_a = a_.resource(saved);
             const void* const in_b = b_.resource(saved);
             if ((in_a == nullptr) != (in_b == nullptr) ||

@@ -34,6 +34,7 @@ struct saved_type {
     std::uint32_t size = save_format::counted_size; ///< of a value in a file
     std::span<const std::byte> value_bits{};        ///< empty if there is no padding
     bool has_unused_bytes = false; ///< equal values may differ in bytes that are saved
+    bool is_compared = true;       ///< by `checksum` and `diff`
     value_saver save{};            ///< empty if the bytes will do
     std::vector<versioned_loader> loaders{};
     const field_type* fields = nullptr; ///< null unless `add_fields` added it

@@ -1,8 +1,11 @@
 // Keeps the types of a schema, and refuses those that clash.
 #pragma once
 
+#include <tessera/schedule/detail/phase_clocks.hpp>
+#include <tessera/schedule/states.hpp>
 #include <tessera/snapshot/detail/saved_types.hpp>
 #include <tessera/snapshot/detail/scene_forms.hpp>
+#include <tessera/snapshot/detail/schedule_forms.hpp>
 #include <tessera/world/runtime_components.hpp>
 
 #include <memory>
@@ -35,6 +38,14 @@ TESSERA_DETAIL_COLD_BODY schema_contents::schema_contents() {
     insert(plain_type<prefab>("tessera.prefab", 1));
     insert(type_in_form<name_form>("tessera.name", type_of<name>));
     add_relation("tessera.child_of", relation_of<child_of>());
+    insert(plain_type<during>("tessera.during", 1));
+    insert(type_in_form<table_form<state_table>>("tessera.states", type_of<state_table>));
+    insert(type_in_form<plain_events_form>("tessera.events", type_of<plain_event_logs>));
+    insert(type_in_form<table_form<fixed_clocks>>("tessera.fixed_clocks", type_of<fixed_clocks>));
+    saved_type frames = type_in_form<table_form<variable_clocks>>("tessera.variable_clocks",
+                                                                  type_of<variable_clocks>);
+    frames.is_compared = false; // they follow the display rate
+    insert(std::move(frames));
 }
 TESSERA_DETAIL_DEFAULT_BODY
 schema_contents::schema_contents(const schema_contents& other) = default;

@@ -167,6 +167,18 @@ macro(_tessera_find_cereal)
     set(targets cereal::cereal)
 endmacro()
 
+# Its example starts processes with fork.
+macro(_tessera_find_enet)
+    find_library(enet_LIBRARY enet)
+    if(UNIX AND enet_LIBRARY AND NOT TARGET enet::enet)
+        _tessera_find_headers(enet enet/enet.h)
+        if(TARGET enet::enet)
+            target_link_libraries(enet::enet INTERFACE ${enet_LIBRARY})
+        endif()
+    endif()
+    set(targets enet::enet)
+endmacro()
+
 macro(_tessera_find_graphviz)
     find_program(DOT_PROGRAM dot)
     if(DOT_PROGRAM AND NOT TARGET graphviz::dot)

@@ -92,6 +92,39 @@ public:
         return *this;
     }
 
+    /// Has a replicator send an added type only to the owner of its entity.
+    template <class T>
+    schema& owner_only() {
+        contents_.entry_for(detail::type_of<T>, "owner_only").sent_to = detail::recipients::owner;
+        return *this;
+    }
+
+    /// Keeps an added type from being replicated. It is still saved.
+    template <class T>
+    schema& never_sent() {
+        contents_.entry_for(detail::type_of<T>, "never_sent").sent_to = detail::recipients::nobody;
+        return *this;
+    }
+
+    /// Has a replicator round each `float` and `double` in one field, such as "x" or "at.x", to a
+    /// multiple of `step`. `add_fields` has added `T`. Saves stay exact.
+    template <class T>
+    schema& precision(std::string_view field, double step) {
+        if (!(step >= 1e-30 && step <= 1e20)) {
+            detail::fail({"the precision of ", detail::type_of<T>.name, " is out of range"},
+                         "Give the size of a step, from 1e-30 to 1e20, such as 0.01.");
+        }
+        contents_.entry_for(detail::type_of<T>, "precision")
+            .precisions.push_back({std::string{field}, step});
+        return *this;
+    }
+    /// Has a replicator round each `float` and `double` in `T` to a multiple of `step`.
+    /// `add_fields` has added `T`. Saves stay exact.
+    template <class T>
+    schema& precision(double step) {
+        return precision<T>({}, step);
+    }
+
     /// Saves a run-time component as its bytes, all of which count. Its own name is the stable one,
     /// and a load defines it in a world that lacks it.
     schema& add(const component_definition& definition, std::uint32_t version = 1);

@@ -22,6 +22,14 @@ using value_saver = stored_function<const void*, byte_writer&>;
 template <class T>
 struct saved_by_field;
 
+/// Which peers a replicator sends a type to.
+enum class recipients : std::uint8_t { everyone, owner, nobody };
+
+struct field_precision {
+    std::string field; ///< a path with dots; empty for the whole value
+    double step;
+};
+
 struct saved_type {
     struct versioned_loader {
         std::uint32_t version;
@@ -38,6 +46,8 @@ struct saved_type {
     value_saver save{};            ///< empty if the bytes will do
     std::vector<versioned_loader> loaders{};
     const field_type* fields = nullptr; ///< null unless `add_fields` added it
+    recipients sent_to = recipients::everyone;
+    std::vector<field_precision> precisions{};
 
     /// Null if there is none.
     [[nodiscard]] const value_loader* loader_for(std::uint32_t wanted) const noexcept {
@@ -73,6 +83,9 @@ struct schema_contents {
     [[nodiscard]] exclusions left_out() const noexcept { return {excluded}; }
     [[nodiscard]] const saved_type* find(const component_type& type) const noexcept;
     [[nodiscard]] const saved_type* find(std::string_view name) const noexcept;
+
+    /// Refuses a type that has not been added.
+    [[nodiscard]] saved_type& entry_for(const component_type& type, const char* call);
 
     void insert(saved_type added);
     void exclude(const component_type& type);

@@ -117,20 +117,25 @@ TESSERA_DETAIL_COLD_BODY void schema_contents::add_relation(const std::string& s
     relations.push_back({stable_name, &relation});
 }
 
-TESSERA_DETAIL_COLD_BODY void schema_contents::add_migration(const component_type& type,
-                                                             saved_type::versioned_loader loader) {
+TESSERA_DETAIL_COLD_BODY saved_type& schema_contents::entry_for(const component_type& type,
+                                                                const char* call) {
     const saved_type* const found = find(type);
     if (found == nullptr) {
-        fail({"migrate was given ", type.name, ", which the schema does not have"},
+        fail({call, " was given ", type.name, ", which the schema does not have"},
              "Add the type first.");
     }
+    return types[static_cast<std::size_t>(found - types.data())];
+}
+
+TESSERA_DETAIL_COLD_BODY void schema_contents::add_migration(const component_type& type,
+                                                             saved_type::versioned_loader loader) {
+    saved_type* const found = &entry_for(type, "migrate");
     if (loader.version >= found->version || found->loader_for(loader.version) != nullptr) {
         fail({"migrate was given version ", loader.version, " of ", type.name,
               ", whose version is ", found->version},
              "Give each older version one migration.");
     }
-    const auto position = static_cast<std::size_t>(found - types.data());
-    types[position].loaders.push_back(std::move(loader));
+    found->loaders.push_back(std::move(loader));
 }
 
 TESSERA_DETAIL_COLD_BODY const component_type&

@@ -40,6 +40,7 @@ public:
             add<detail::typed_event_log<T>>(detail::checked_name(stable_name) + ".waiting", version,
                                             detail::log_saver<T>(save),
                                             detail::log_loader<T>(load));
+            never_sent<detail::typed_event_log<T>>();
         }
         detail::saved_type added{.name = detail::checked_name(stable_name),
                                  .type = &detail::type_of<T>,

@@ -31,11 +31,17 @@
 #include <tessera/query/detail/mismatch.ipp>
 #include <tessera/query/detail/parallel_pass.ipp>
 #include <tessera/query/detail/query_core.ipp>
+#include <tessera/query/detail/visit_table.ipp>
 #include <tessera/query/detail/walk.ipp>
 #include <tessera/scene/detail/hierarchy.ipp>
 #include <tessera/scene/detail/link_changes.ipp>
+#include <tessera/scene/detail/link_join.ipp>
 #include <tessera/scene/detail/link_lists.ipp>
+#include <tessera/scene/detail/link_paths.ipp>
+#include <tessera/scene/detail/linked_matches.ipp>
 #include <tessera/scene/detail/linking.ipp>
+#include <tessera/scene/detail/path_cache.ipp>
+#include <tessera/scene/detail/relation_terms.ipp>
 #include <tessera/scene/detail/subtrees.ipp>
 #include <tessera/scene/detail/tree_core.ipp>
 #include <tessera/scene/detail/tree_order.ipp>

@@ -4,4 +4,6 @@
 #include <tessera/scene/hierarchy.hpp>
 #include <tessera/scene/prefab.hpp>
 #include <tessera/scene/relation.hpp>
+#include <tessera/scene/relation_terms.hpp>
+#include <tessera/scene/terms.hpp>
 #include <tessera/scene/tree_query.hpp>

@@ -21,6 +21,8 @@ class mirror : detail::pinned {
                     detail::term<Terms>::kind != detail::role::added) &&
                    ...),
                   "tessera: a mirror takes no maybe, changed or added term");
+    static_assert(((detail::term<Terms>::kind < detail::role::far_data) && ...),
+                  "tessera: of the relation terms, a mirror takes only related and unrelated");
 
 public:
     /// One instanced draw, as `batches` lists them.

@@ -26,6 +26,12 @@ public:
                       "tessera: an entity is not a component");
     }
 
+    /// From types and relation terms. Of those, `any` and `none` take only `related`.
+    template <class... Ts>
+        requires(detail::is_far_term<Ts> || ...)
+    component_set(type_pack<Ts...> /*types*/) noexcept
+        : members_{detail::set_with_far_terms<std::remove_cv_t<Ts>...>::members()} {}
+
     /// From a span, an array or a vector of ids. No entity has `no_component`.
     template <class Ids>
         requires std::is_convertible_v<Ids&, std::span<const component_id>>
@@ -50,10 +56,11 @@ inline const detail::set_members& detail::members_of(const component_set& set) n
 
 /// What a `temp_query` or a `runtime_query` matches. An empty set asks for nothing.
 struct query_description {
-    component_set all{};     ///< the entity has every one of these
-    component_set any{};     ///< at least one of these
-    component_set none{};    ///< and none of these
-    query_options options{}; ///< as for a typed query
+    component_set all{};            ///< the entity has every one of these
+    component_set any{};            ///< at least one of these
+    component_set none{};           ///< and none of these
+    query_options options{};        ///< as for a typed query
+    detail::borrowed_terms links{}; ///< a `relation_terms`, which the entity meets too
 };
 
 } // namespace tessera

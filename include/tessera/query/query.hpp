@@ -93,8 +93,22 @@ public:
     /// The sentinel for `begin`.
     [[nodiscard]] detail::range_end end() const noexcept { return {}; }
 
-    /// How many entities match.
-    [[nodiscard]] std::size_t count() const { return core_.walk().count(); }
+    /// The matches that have a link of `Relation` to `target`, oldest link first. The result
+    /// borrows the query, and has `each`, range-for, `count`, `empty` and `contains`. It costs what
+    /// the target's links do, and a pass over it leaves `changed` and `added` terms as they are.
+    template <class Relation>
+    [[nodiscard]] auto where(entity target) const {
+        return detail::sources_by<Relation>::template of_typed<loops>(core_, target);
+    }
+
+    /// How many entities match. One that is visited for each of several links counts that often.
+    [[nodiscard]] std::size_t count() const {
+        if constexpr (requires { requires loops::has_several; }) {
+            return loops::count(core_);
+        } else {
+            return core_.walk().count();
+        }
+    }
     /// Whether no entity matches.
     [[nodiscard]] bool empty() const { return core_.walk().empty(); }
 
@@ -116,6 +130,7 @@ public:
     /// One of the query's components, or null if the entity does not match or lacks a `maybe`.
     /// Unless `T` is const, this counts as a write.
     template <class T>
+        requires(!detail::is_far_term<T> && !detail::any_mut<T>)
     [[nodiscard]] T* try_get(entity handle) const {
         static_assert(loops::template offers<const T>,
                       "tessera: this query does not hand out that component");
@@ -136,6 +151,7 @@ public:
     /// One of the query's components. It is refused if the entity does not match, or lacks a
     /// `maybe`. Unless `T` is const, this counts as a write.
     template <class T>
+        requires(!detail::is_far_term<T> && !detail::any_mut<T>)
     [[nodiscard]] T& get(entity handle) const {
         T* const found = try_get<T>(handle);
         if (found == nullptr) {
@@ -164,6 +180,24 @@ public:
     template <class A, class B, class... Rest>
     [[nodiscard]] auto get(entity handle) const {
         return detail::get_each<A, B, Rest...>(*this, handle);
+    }
+
+    /// What a relation term of the query hands out for an entity, by its oldest link that matches.
+    /// Null if the entity does not match, or a `maybe` finds nothing.
+    template <class Term>
+        requires detail::is_far_term<Term>
+    [[nodiscard]] auto* try_get(entity handle) const {
+        return loops::template first_value<Term>(core_, handle);
+    }
+
+    /// What a relation term of the query hands out for an entity, by its oldest link that matches.
+    /// It is refused if the entity does not match, or a `maybe` finds nothing.
+    template <class Term>
+        requires detail::is_far_term<Term>
+    [[nodiscard]] auto& get(entity handle) const {
+        auto* const found = try_get<Term>(handle);
+        if (found == nullptr) { loops::template refuse_absent<Term>(core_, handle); }
+        return *found;
     }
 
     /// Makes the `changed` and `added` terms forget all that has happened so far.

@@ -1,6 +1,7 @@
 // A cached query built from a description.
 #pragma once
 
+#include <tessera/query/detail/indexed_archetypes.hpp>
 #include <tessera/query/detail/remembered_archetypes.hpp>
 
 namespace tessera {
@@ -35,6 +36,13 @@ private:
         detail::append_terms(state, wanted.any, detail::role::any, terms);
         detail::append_terms(state, wanted.none, detail::role::without, terms);
         detail::append_terms(state, changed, detail::role::changed, terms);
+        detail::append_far_terms(state, detail::members_of(wanted.all),
+                                 detail::members_of(wanted.any), detail::members_of(wanted.none),
+                                 wanted.links, terms);
+        if (!detail::members_of(changed).far_terms.empty()) {
+            detail::fail({"a runtime_query was given a relation term as changed"},
+                         "Use a typed query with a term such as changed<via<R, T>>.");
+        }
         return terms;
     }
 

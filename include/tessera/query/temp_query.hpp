@@ -6,7 +6,8 @@
 namespace tessera {
 
 /// Finds the entities that match a description, with nothing prepared beforehand. It only reads the
-/// world's structure and never allocates, so any number of threads can use one at once.
+/// world's structure and never allocates, so any number of threads can use one at once. Only
+/// relation terms make it allocate.
 ///
 /// Its ranges may outlive it. Structural changes are refused while one of them iterates.
 class temp_query : public detail::query_layers<temp_query> {

@@ -16,6 +16,8 @@ class tree_query {
                     detail::term<Terms>::kind != detail::role::added) &&
                    ...),
                   "tessera: a tree_query takes no changed or added term; call each_changed");
+    static_assert(((detail::term<Terms>::kind < detail::role::far_data) && ...),
+                  "tessera: of the relation terms, a tree_query takes only related and unrelated");
 
 public:
     /// Make it once and keep it, since it keeps its order between passes.

@@ -3,6 +3,7 @@
 
 #include <tessera/computed/computed.hpp>
 #include <tessera/computed/detail/group_node.hpp>
+#include <tessera/computed/detail/row_results.hpp>
 
 namespace tessera {
 template <class T, class Combine>
@@ -97,6 +98,17 @@ protected:
             all.emplace(all ? rules::combine(how_, std::move(*all), *total) : *total);
         }
         return this->assign(rules::finish(how_, std::move(all)));
+    }
+
+    /// For a function that reads other entities. Each visit is folded in.
+    using kept_visits = row_results<part>;
+    template <class VisitsOf>
+    bool revise(refresh_request request, const VisitsOf& visits_of, kept_visits& kept) {
+        return revise(request, [&](const stale_blocks& stale) {
+            return kept.over_rows(stale, visits_of(stale), [this](part a, part b) {
+                return rules::combine(how_, std::move(a), std::move(b));
+            });
+        });
     }
 
 private:

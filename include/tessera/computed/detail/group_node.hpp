@@ -61,8 +61,13 @@ private:
     block_sweep blocks_;
 };
 
+struct nothing_kept {
+    explicit nothing_kept(memory_resource& /*memory*/) noexcept {}
+};
+
 /// Gives a sweeping node its function. `Base::revise(request, rows_of)` does the work, where
-/// `rows_of(stale_blocks)` gives a callable from a row's number to the function's result.
+/// `rows_of(stale_blocks)` gives a callable from a row's number to the function's result. If the
+/// function reads other entities, it also gets a `Base::kept_visits` to keep results by the row.
 template <class Base, class Function>
 class group_node final : public node_with<Base, typename row_function<Function>::shared> {
     using rows = row_function<Function>;
@@ -78,7 +83,7 @@ public:
                                     entries_of_query(static_cast<typename rows::matches*>(nullptr)),
                                     std::move(options)},
                                 inputs...},
-          function_{std::move(function)} {
+          function_{std::move(function)}, kept_{state.memory} {
         this->set_function(function_);
         check_arguments<typename rows::shared, Inputs...>();
     }
@@ -86,14 +91,23 @@ public:
 private:
     bool recompute(refresh_request request) override {
         return this->call([&](auto&&... given) {
-            return this->revise(request, [&](const stale_blocks& stale) {
-                return rows::over_rows(function_, this->core(), stale.home, *stale.offered,
-                                       given...);
-            });
+            if constexpr (rows::reads_others) {
+                const auto visits_of = [&](const stale_blocks& stale) {
+                    return rows::over_visits(function_, this->core(), stale.home, *stale.offered,
+                                             given...);
+                };
+                return this->revise(request, visits_of, kept_);
+            } else {
+                return this->revise(request, [&](const stale_blocks& stale) {
+                    return rows::over_rows(function_, this->core(), stale.home, *stale.offered,
+                                           given...);
+                });
+            }
         });
     }
 
     Function function_;
+    std::conditional_t<rows::reads_others, typename Base::kept_visits, nothing_kept> kept_;
 };
 
 template <class Base, class Function, class... Rest>

@@ -28,10 +28,14 @@ protected:
           edited_{state.memory}, tail_{state.memory} {}
     ~index_node() = default;
 
-    template <class RowsOf>
-    bool revise(refresh_request request, const RowsOf& rows_of) {
+    /// An entity with several visits has the key of each. It may leave or join with one key twice.
+    template <class RowsOf, class... Kept>
+    bool revise(refresh_request request, const RowsOf& rows_of, Kept&... kept) {
         if (request.failed) { buckets_.clear(); }
-        auto& changes = this->gather(request, rows_of, key_equal{});
+        const auto offer = [](auto& keys, std::size_t /*first*/, auto next) {
+            keys.push_back(std::move(next));
+        };
+        auto& changes = this->gather(request, rows_of, key_equal{}, offer, kept...);
         drop_moves(changes.leaving, changes.joining);
         edited_.clear();
         for (const entry& each : changes.leaving) {
@@ -42,7 +46,12 @@ protected:
             from.intact =
                 smaller(from.intact, static_cast<std::size_t>(found - from.members.data()));
         }
-        for (const entry& each : changes.joining) { edit(each).members.push_back(each.handle); }
+        for (const entry& each : changes.joining) {
+            bucket& to = edit(each);
+            if (to.members.size() == to.old_size || to.members.back() != each.handle) {
+                to.members.push_back(each.handle);
+            }
+        }
         for (auto* each : edited_) {
             close(each->second);
             if (each->second.members.empty()) { spare_.push_back({buckets_.extract(each->first)}); }
@@ -67,7 +76,7 @@ private:
 
     static constexpr auto by_index = [](entity a, entity b) { return a.index() < b.index(); };
 
-    /// Sorts both by index, and takes out the entities that are in both with one key.
+    /// Sorts both by index, and takes out the entities that are in both once, with one key.
     static void drop_moves(std::pmr::vector<entry>& leaving, std::pmr::vector<entry>& joining) {
         const auto order = [](const entry& a, const entry& b) {
             return by_index(a.handle, b.handle);
@@ -75,10 +84,15 @@ private:
         std::sort(leaving.begin(), leaving.end(), order);
         std::sort(joining.begin(), joining.end(), order);
         auto other = joining.begin();
+        const auto is_alone = [](const std::pmr::vector<entry>& among, const entry* at) {
+            return (at == &among.front() || at[-1].handle != at->handle) &&
+                   (at == &among.back() || at[1].handle != at->handle);
+        };
         for (entry& each : leaving) {
             while (other != joining.end() && order(*other, each)) { ++other; }
             if (other != joining.end() && other->handle == each.handle &&
-                key_equal{}(other->key, each.key)) {
+                key_equal{}(other->key, each.key) && is_alone(leaving, &each) &&
+                is_alone(joining, &*other)) {
                 each.handle = (other++)->handle = {};
             }
         }

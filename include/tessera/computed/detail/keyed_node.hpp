@@ -5,6 +5,7 @@
 #include <tessera/computed/detail/comparable.hpp>
 #include <tessera/computed/detail/recycler.hpp>
 #include <tessera/computed/detail/sorted_list.hpp>
+#include <tessera/computed/detail/visit_entries.hpp>
 
 namespace tessera::detail {
 
@@ -29,22 +30,15 @@ protected:
     [[nodiscard]] recycler& recycled() noexcept { return recycled_; }
 
     /// Returns the entries that have left and joined since the last call.
-    template <class RowsOf, class SameKey>
+    template <class RowsOf, class SameKey, class Offer>
     block_entries<entry>& gather(refresh_request request, const RowsOf& rows_of,
-                                 const SameKey& same_key) {
+                                 const SameKey& same_key, const Offer& /*offer*/) {
         entries_.begin(request.failed);
         sweep(request, [&](const stale_blocks& stale) {
             if (!stale.home) { return entries_.clear(stale); }
             const auto key_of = rows_of(stale);
             const auto entry_of = [&](row_index row) {
-                entry made{key_of(row), stale.home.entities()[row]};
-                if constexpr (is_comparable<Key>()) {
-                    if (!known_equal(made.key, made.key)) [[unlikely]] { refuse_key(made.handle); }
-                }
-                if constexpr (has_copyable_views<Key>) {
-                    made.views = view_copy::of(made.key, recycled_);
-                }
-                return made;
+                return completed({key_of(row), stale.home.entities()[row]});
             };
             const auto same = [&](const entry& a, const entry& b) {
                 return a.handle == b.handle && same_key(a.key, b.key);
@@ -56,7 +50,41 @@ protected:
         return entries_;
     }
 
+    /// The same for a function that reads other entities. `offer(keys, first, entry)` is to add an
+    /// entry to the row's, which are those of `keys` from `first` on.
+    using kept_visits = visit_entries<entry>;
+    template <class VisitsOf, class SameKey, class Offer>
+    kept_visits& gather(refresh_request request, const VisitsOf& visits_of, const SameKey& same_key,
+                        const Offer& offer, kept_visits& kept) {
+        const auto same = [&](const entry& a, const entry& b) {
+            return a.handle == b.handle && same_key(a.key, b.key);
+        };
+        kept.begin(request.failed);
+        sweep(request, [&](const stale_blocks& stale) {
+            if (!stale.home) {
+                return kept.replace(stale, [](row_index /*row*/) {}, same);
+            }
+            const auto visit_row = visits_of(stale);
+            const auto join_row = [&](row_index row) {
+                visit_row(row, [&, first = kept.joining.size()](Key key) {
+                    offer(kept.joining, first,
+                          completed({std::move(key), stale.home.entities()[row]}));
+                });
+            };
+            kept.replace(stale, join_row, same);
+        });
+        return kept;
+    }
+
 private:
+    TESSERA_DETAIL_INLINE entry completed(entry made) {
+        if constexpr (is_comparable<Key>()) {
+            if (!known_equal(made.key, made.key)) [[unlikely]] { refuse_key(made.handle); }
+        }
+        if constexpr (has_copyable_views<Key>) { made.views = view_copy::of(made.key, recycled_); }
+        return made;
+    }
+
     [[noreturn]] TESSERA_DETAIL_COLD static void refuse_key(entity owner) {
         fail({"the key of ", owner, " is not equal to itself, so it has no place in a group"},
              "Have the key function turn NaN into a number, or leave such entities out.");

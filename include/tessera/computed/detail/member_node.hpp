@@ -3,6 +3,7 @@
 
 #include <tessera/computed/detail/block_entries.hpp>
 #include <tessera/computed/detail/group_events.hpp>
+#include <tessera/computed/detail/row_results.hpp>
 
 #include <optional>
 
@@ -46,6 +47,15 @@ protected:
                 });
                 passed.words[block] = bits;
             });
+        });
+    }
+
+    /// For a function that reads other entities. An entity is a member if any of its visits passes.
+    using kept_visits = row_results<bool>;
+    template <class VisitsOf, class Kept>
+    bool revise(refresh_request request, const VisitsOf& visits_of, Kept& kept) {
+        return revise(request, [&](const stale_blocks& stale) {
+            return kept.over_rows(stale, visits_of(stale), [](bool a, bool b) { return a || b; });
         });
     }
 

@@ -41,6 +41,7 @@ TESSERA_DETAIL_BODY void member_node::pass(node_reader by, binding* bindings, ch
         const scope_guard done{[this] { release(); }};
         const pass_lock lock{state()};
         const bool by_handle = !state().is(lock_frozen) && sweeping_node::rows_changed();
+        const counted_use in_use = handed_out_->use();
         const stamp when = handed_out_->begin_pass();
         const scope_guard stamp_again{[&] { // a consumer has looked in the middle of the pass
             if (state().clock.now() == when || state().is(lock_frozen)) { return; }
@@ -94,7 +95,9 @@ TESSERA_DETAIL_BODY bool member_node::members_were_written(refresh_request reque
     for (const chunk_index index : order()) {
         const row_mask* const found = rows_.mask_of(index);
         if (written || found == nullptr) { continue; }
-        for_each_bit(values_->stale_blocks_in(chunk_at(state(), index), since),
+        const chunk_ref home = chunk_at(state(), index);
+        for_each_bit(values_->stale_blocks_in(home, since) |
+                         values_->far_stale_blocks_in(home, since),
                      [&](block_index at) { written = written || found->words[at] != 0; });
     }
     return written;

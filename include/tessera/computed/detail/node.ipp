@@ -91,7 +91,9 @@ TESSERA_DETAIL_COLD_BODY void computed_node::add_reads(access_span entries) {
 TESSERA_DETAIL_COLD_BODY void computed_node::add_reads(slice<const term_entry> terms) {
     for (const term_entry& each : terms) {
         const access_entry read{each.type};
-        if (each.kind == role::data || each.kind == role::optional) { add_reads({&read, 1}); }
+        if (each.kind == role::data || each.kind == role::optional || each.reads_far_value()) {
+            add_reads({&read, 1});
+        }
     }
 }
 

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <tessera/query/access_query.hpp>
+#include <tessera/query/detail/far_loops.hpp>
 #include <tessera/schedule/detail/job_signature.hpp>
 
 namespace tessera::detail {
+
+template <class... Terms>
+row_loops<data_terms<Terms...>> loops_of(type_list<Terms...>);
 
 /// The parameters mean what they do in a per-entity system.
 template <class Function, class List = typename signature<Function>::parameters>
@@ -32,6 +36,33 @@ struct row_function<Function, type_list<Parameters...>> {
                 handles = home.entities().data()](std::size_t row) -> result {
             return call(function, {handles, bound.each, row},
                         std::index_sequence_for<Parameters...>{}, given...);
+        };
+    }
+
+    static constexpr bool reads_others = ((is_far_term<std::remove_cvref_t<Parameters>> &&
+                                           job_argument<Parameters>::kind == argument_kind::data) ||
+                                          ...);
+
+    /// For a function that `reads_others`. The callable takes a row's number and a receiver, which
+    /// it gives the result of each of the row's visits.
+    template <class... Shared>
+    [[nodiscard]] static auto over_visits(Function& function, const query_core& core,
+                                          chunk_ref home, const matched_rows& chosen,
+                                          Shared&... given) {
+        using loops = decltype(loops_of(typename shape::terms{}));
+        bindings bound;
+        core.bind(home, chosen, 0, bound.each);
+        return [&function, &given..., bound, handles = home.entities().data()](std::size_t row,
+                                                                               auto receive) {
+            const chunk_visits& visits = loops::visits_of(bound.each);
+            const visit_range range = loops::range_of(visits, row);
+            for (std::size_t visit = range.first; visit < range.first + range.count; ++visit) {
+                loops::with_visit(
+                    bound.each, visits.values + visit * loops::far_width, [&](const binding* own) {
+                        receive(call(function, {handles, own, row},
+                                     std::index_sequence_for<Parameters...>{}, given...));
+                    });
+            }
         };
     }
 

@@ -31,6 +31,9 @@ public:
           merged_{&memory}, vacated_{memory} {}
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool precedes(const Key& a, const Key& b) const {
+        return detail::key_precedes(compare_, a, b);
+    }
     [[nodiscard]] bool are_tied(const Key& a, const Key& b) const {
         return !precedes(a, b) && !precedes(b, a);
     }
@@ -103,9 +106,6 @@ private:
         std::size_t survivors = 0;
     };
 
-    [[nodiscard]] TESSERA_DETAIL_INLINE bool precedes(const Key& a, const Key& b) const {
-        return detail::key_precedes(compare_, a, b);
-    }
     [[nodiscard]] auto order() const {
         return [this](const entry& a, const entry& b) {
             return precedes(a.key, b.key) ||

@@ -33,12 +33,19 @@ protected:
           flat_{state.memory} {}
     ~sorted_node() = default;
 
-    template <class RowsOf>
-    bool revise(refresh_request request, const RowsOf& rows_of) {
+    /// An entity with several visits has the key that comes first.
+    template <class RowsOf, class... Kept>
+    bool revise(refresh_request request, const RowsOf& rows_of, Kept&... kept) {
         if (request.failed) { sorted_.clear(); }
-        auto& changes = this->gather(request, rows_of, [this](const Key& a, const Key& b) {
-            return sorted_.are_tied(a, b);
-        });
+        const auto are_tied = [this](const Key& a, const Key& b) { return sorted_.are_tied(a, b); };
+        const auto offer = [this](auto& keys, std::size_t first, auto next) {
+            if (keys.size() == first) {
+                keys.push_back(std::move(next));
+            } else if (sorted_.precedes(next.key, keys.back().key)) {
+                keys.back() = std::move(next);
+            }
+        };
+        auto& changes = this->gather(request, rows_of, are_tied, offer, kept...);
         return sorted_.replace(changes.leaving, changes.joining);
     }
 

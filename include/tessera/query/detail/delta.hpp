@@ -28,6 +28,13 @@ public:
     /// The blocks of a chunk in which a value was written or a row came, went or was switched.
     [[nodiscard]] std::uint64_t stale_blocks_in(chunk_ref home, stamp since) const noexcept;
 
+    /// The blocks of a chunk in which a row now reaches other entities, or values that were
+    /// written.
+    [[nodiscard]] std::uint64_t far_stale_blocks_in(chunk_ref home, stamp since) const noexcept {
+        const join* const joined = core_.wanted().far_terms;
+        return joined != nullptr ? joined->stale_blocks_in(home, since) : 0;
+    }
+
     /// Visits the matches whose values were written. A chunk comes once for each such component.
     void for_each_written(stamp since, chunk_visitor visit) const;
 
@@ -90,6 +97,16 @@ struct stale_blocks {
     /// The rows that match now. Null if there are none, or the chunk has vanished.
     const matched_rows* offered = nullptr;
     chunk_ref home{}; ///< set with `offered`
+    /// Those of `blocks` that are stale only for what some of their rows reach on other entities.
+    std::uint64_t far_blocks = 0;
+    const join* far_terms = nullptr;
+    stamp since = 0;
+
+    /// For a row of one of `blocks`.
+    [[nodiscard]] bool is_stale(row_index row) const noexcept {
+        return (far_blocks & bit_of(row / block_rows)) == 0 ||
+               far_terms->is_stale({home, row}, since);
+    }
 
     [[nodiscard]] std::uint64_t rows_in(block_index block) const noexcept {
         return offered != nullptr && block < offered->rows.last_block() ? offered->bits_in(block)
@@ -122,6 +139,7 @@ private:
     struct stale_chunk {
         chunk_ref home;
         std::uint64_t blocks;
+        std::uint64_t far_blocks;
     };
 
     void find_stale(chunk_ref home, bool everything);

@@ -22,8 +22,8 @@ namespace tessera::detail {
 
 TESSERA_DETAIL_COLD_BODY query_delta::query_delta(world_state& state, slice<const term_entry> terms,
                                                   query_options options)
-    : core_{state, without_tracking(state.memory, terms).view(), options}, values_{state.memory},
-      watchers_{state} {
+    : core_{state, without_tracking(state.memory, terms).view(), options, join_use::changes},
+      values_{state.memory}, watchers_{state} {
     watchers_.add({entity_column_id});
     for (const term_entry& each : terms) {
         if (!each.reads_value()) { continue; }
@@ -40,6 +40,10 @@ TESSERA_DETAIL_BODY bool query_delta::has_changed() {
 }
 
 TESSERA_DETAIL_BODY bool query_delta::differs(bool values_are_stale) {
+    if (const join* const joined = core_.wanted().far_terms) {
+        core_.refresh();
+        if (joined->has_news(seen_)) { return true; }
+    }
     const bool moved = may_have_moved();
     if (!values_are_stale && !moved) { return false; }
     bool found = false;
@@ -80,6 +84,7 @@ TESSERA_DETAIL_BODY query_delta::outline query_delta::take_outline() const {
 }
 
 TESSERA_DETAIL_BODY void query_delta::mark_seen(stamp now, bool anew) {
+    if (core_.wanted().far_terms != nullptr) { core_.use_join(true, now); }
     if (anew || may_have_moved()) { outline_ = take_outline(); }
     seen_ = now;
     replacements_ = core_.state().replacements;
@@ -198,7 +203,10 @@ inline void block_sweep::find_stale(chunk_ref home, bool everything) {
     if (blocks != 0) { matches.prefetch(home, blocks); }
     blocks |= blocks_of(
         {everything ? 0 : smaller(known.size, home.size()), larger(known.size, home.size())});
-    if (blocks != 0) { to_visit_.push_back({home, blocks}); }
+    const std::uint64_t far_blocks = matches.far_stale_blocks_in(home, swept_) & ~blocks;
+    if ((blocks | far_blocks) != 0) {
+        to_visit_.push_back({home, blocks | far_blocks, far_blocks});
+    }
 }
 
 inline void block_sweep::revisit(stale_chunk found, function_ref<void(const stale_blocks&)> visit) {
@@ -209,6 +217,9 @@ inline void block_sweep::revisit(stale_chunk found, function_ref<void(const stal
         (among_ == nullptr || among_->keep(home, chosen))) {
         stale.offered = &chosen;
         stale.home = home;
+        stale.far_blocks = found.far_blocks;
+        stale.far_terms = matches.core().wanted().far_terms;
+        stale.since = swept_;
     }
     known_chunk& known = known_[home.index()];
     known.size = larger(known.size, home.size()); // in case `visit` throws

@@ -2,25 +2,36 @@
 #pragma once
 
 #include <tessera/query/description.hpp>
+#include <tessera/query/detail/join.hpp>
 #include <tessera/query/detail/query_layers.hpp>
 #include <tessera/world/world.hpp>
 
 namespace tessera::detail {
+
+/// Appends the far terms of a description, as filters.
+void append_far_terms(const world_state& state, const set_members& all, const set_members& any,
+                      const set_members& none, borrowed_terms links, buffer<term_entry>& out);
 
 /// The archetype layer of a temp query. It holds all that it needs, so it may outlive the query.
 class indexed_archetypes {
 public:
     indexed_archetypes(const world_state& state, const query_description& wanted)
         : link_{const_cast<world_state&>(state)}, all_{members_of(wanted.all)},
-          any_{members_of(wanted.any)}, none_{members_of(wanted.none)}, options_{wanted.options} {
+          any_{members_of(wanted.any)}, none_{members_of(wanted.none)}, options_{wanted.options},
+          links_{wanted.links} {
         prepare(state);
     }
     indexed_archetypes(const indexed_archetypes& other) noexcept
         : link_{other.link_}, all_{other.all_}, any_{other.any_}, none_{other.none_} {
         adopt_filter(other);
+        if (wanted_.far_terms != nullptr) { // each copy makes a join of its own
+            wanted_.far_terms = nullptr;
+            known_ = 0;
+        }
     }
     indexed_archetypes(indexed_archetypes&& other) noexcept
-        : link_{std::move(other.link_)}, all_{other.all_}, any_{other.any_}, none_{other.none_} {
+        : link_{std::move(other.link_)}, all_{other.all_}, any_{other.any_}, none_{other.none_},
+          join_{std::move(other.join_)} {
         adopt_filter(other);
     }
     indexed_archetypes& operator=(indexed_archetypes other) noexcept {
@@ -28,6 +39,7 @@ public:
         all_ = other.all_;
         any_ = other.any_;
         none_ = other.none_;
+        join_ = std::move(other.join_);
         adopt_filter(other);
         return *this;
     }
@@ -63,6 +75,7 @@ public:
 
     [[nodiscard]] iterator begin() {
         catch_up();
+        if (wanted_.far_terms != nullptr) { wanted_.far_terms->refresh(wanted_, 0); }
         return iterator{*this};
     }
     [[nodiscard]] range_end end() const noexcept { return {}; }
@@ -80,6 +93,7 @@ private:
     void prepare(const world_state& state);
     void adopt_filter(const indexed_archetypes& other) noexcept {
         options_ = other.options_;
+        links_ = other.links_;
         known_ = other.known_;
         any_signature_ = other.any_signature_;
         wanted_ = other.wanted_;
@@ -101,6 +115,8 @@ private:
     set_members any_;
     set_members none_;
     query_options options_;
+    borrowed_terms links_;
+    owned_join join_;
     id_span group_;
     filter wanted_;
     std::uint64_t any_signature_ = 0;

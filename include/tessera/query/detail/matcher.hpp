@@ -111,6 +111,8 @@ enum class verdict : std::uint8_t {
     possible,
 };
 
+class join;
+
 /// What a query asks for. It borrows its ids, which may repeat, and may be `no_component`.
 struct filter {
     id_span all;
@@ -120,10 +122,12 @@ struct filter {
     id_span added;                 ///< and so are these
     stamp since[stamp_kinds] = {}; ///< for `changed`, and for `added`
     query_options options;
+    join* far_terms = nullptr; ///< null if no term reads other entities
 
     // `prepare` works these out.
     std::uint64_t signature = 0;
-    bool has_sparse = false;
+    bool has_sparse = false; ///< or far terms: either way, each row has to be looked at
+    bool has_change_terms = false;
 
     /// Call it once the ids are set.
     void prepare(const component_registry& components) noexcept;
@@ -154,7 +158,7 @@ struct filter {
     }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE bool tracks_changes() const noexcept {
-        return !changed.empty() || !added.empty();
+        return has_change_terms;
     }
 
     /// Whether every row of an admitted archetype matches, with no need to look.
@@ -188,6 +192,17 @@ struct filter {
 
     /// Whether the living entity at `at` matches.
     [[nodiscard]] bool matches(const store& data, location at) const noexcept;
+    /// The same, leaving the far terms aside.
+    [[nodiscard]] bool matches_own_terms(const store& data, row_ref at) const noexcept;
+
+    /// The part of it that only a structural change or a switch can affect.
+    [[nodiscard]] filter by_structure() const noexcept {
+        filter rest = *this;
+        rest.changed = rest.added = {};
+        rest.far_terms = nullptr;
+        rest.has_change_terms = false;
+        return rest;
+    }
 
 private:
     [[nodiscard]] verdict judge_types(const store& data, const archetype& type) const noexcept {
@@ -212,7 +227,7 @@ private:
     }
 
     /// Each of these returns false as soon as it is plain that no row matches.
-    bool narrow(const chunk& home, matched_rows& out) const noexcept;
+    bool narrow(const chunk& home, matched_rows& out, bool by_far_terms = true) const noexcept;
 
     bool keep_any(const chunk& home, id_span group, matched_rows& out) const noexcept;
 

@@ -1,6 +1,7 @@
 // The parts of matching that look at each term.
 #pragma once
 
+#include <tessera/query/detail/join.hpp>
 #include <tessera/query/detail/matcher.hpp>
 
 namespace tessera::detail {
@@ -14,6 +15,7 @@ TESSERA_DETAIL_BODY void filter::prepare(const component_registry& components) n
                 options.include_prefabs || (wanted && components[id].type->hides_entity);
         }
     };
+    has_change_terms = !changed.empty() || !added.empty();
     note(all, true);
     note(none, false);
     for (const id_span group : any) { note(group, true); }
@@ -23,13 +25,21 @@ TESSERA_DETAIL_BODY void filter::prepare(const component_registry& components) n
 }
 
 TESSERA_DETAIL_BODY bool filter::matches(const store& data, location at) const noexcept {
-    archetype& type = *at.home->owner;
-    matched_rows one;
-    return admits(judge(data, {&type, type.signature}), type) &&
-           select(*at.home, {at.row, at.row + 1}, one);
+    const row_ref row{at.home, at.row};
+    return matches_own_terms(data, row) &&
+           (far_terms == nullptr || far_terms->matches(row, since[stamp_written]));
 }
 
-TESSERA_DETAIL_BODY bool filter::narrow(const chunk& home, matched_rows& out) const noexcept {
+TESSERA_DETAIL_BODY bool filter::matches_own_terms(const store& data, row_ref at) const noexcept {
+    archetype& type = *at.home.raw().owner;
+    matched_rows one;
+    one.rows = {at.row, at.row + 1};
+    return admits(judge(data, {&type, type.signature}), type) &&
+           (takes_whole(type) || (narrow(at.home.raw(), one, false) && !one.empty()));
+}
+
+TESSERA_DETAIL_BODY bool filter::narrow(const chunk& home, matched_rows& out,
+                                        bool by_far_terms) const noexcept {
     if (!keep_newer(home, changed, stamp_written, out) ||
         !keep_newer(home, added, stamp_added, out)) {
         return false;
@@ -53,6 +63,7 @@ TESSERA_DETAIL_BODY bool filter::narrow(const chunk& home, matched_rows& out) co
     if (off != nullptr) {
         out.keep([&](block_index block, std::uint64_t bits) { return bits & ~off->words[block]; });
     }
+    if (far_terms != nullptr && by_far_terms) { far_terms->keep(home, since[stamp_written], out); }
     return true;
 }
 

@@ -16,9 +16,10 @@ struct mismatch {
 void for_each_mismatch(const store& data, const filter& wanted, entity handle,
                        function_ref<void(const mismatch&)> visit);
 
-/// Says why a query cannot hand out the `asked` component of an entity.
+/// Says why a query cannot hand out the `asked` component of an entity or, if it `is_far`, of one
+/// that this leads to.
 [[noreturn]] void refuse_mismatch(const store& data, const filter& wanted, entity handle,
-                                  const component_type& asked);
+                                  const component_type& asked, bool is_far = false);
 
 } // namespace tessera::detail
 

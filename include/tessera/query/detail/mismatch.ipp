@@ -1,6 +1,7 @@
 // Finds the reasons that a query does not match an entity.
 #pragma once
 
+#include <tessera/query/detail/join.hpp>
 #include <tessera/query/detail/mismatch.hpp>
 #include <tessera/world/detail/staleness.hpp>
 
@@ -50,15 +51,21 @@ TESSERA_DETAIL_COLD_BODY void for_each_mismatch(const store& data, const filter&
     };
     check_stamps(wanted.changed, stamp_written, " has not changed");
     check_stamps(wanted.added, stamp_added, " is not new");
+    if (wanted.far_terms != nullptr &&
+        !wanted.far_terms->matches(at, wanted.since[stamp_written])) {
+        visit({"its links lead to nothing that the query asks for"});
+    }
 }
 
 TESSERA_DETAIL_COLD_BODY void refuse_mismatch(const store& data, const filter& wanted,
-                                              entity handle, const component_type& asked) {
+                                              entity handle, const component_type& asked,
+                                              bool is_far) {
     // If the filter passes, what is missing is the optional component that was asked for.
     const component_id id = data.components.find(asked);
     const row_ref at = row_of(data, handle);
     mismatch why = at && at.find(id) ? mismatch{"its ", {&id, 1}, " is disabled"}
                                      : mismatch{"it has no ", {&id, 1}};
+    if (is_far) { why = {"its links lead to none"}; }
     bool found = false;
     for_each_mismatch(data, wanted, handle, [&](const mismatch& each) {
         if (!std::exchange(found, true)) { why = each; }

@@ -10,7 +10,8 @@ namespace tessera::detail {
 /// Threads may share one if it tracks no changes, or between `begin_run` and `end_run`.
 class query_core {
 public:
-    query_core(world_state& state, slice<const term_entry> terms, query_options options);
+    query_core(world_state& state, slice<const term_entry> terms, query_options options,
+               join_use far_use = join_use::passes);
     query_core(query_core&& other) noexcept;
     query_core& operator=(query_core&& other) noexcept;
     ~query_core();
@@ -27,8 +28,10 @@ public:
     [[nodiscard]] const filter& wanted() const noexcept { return walk_.wanted; }
     [[nodiscard]] bool tracks_changes() const noexcept { return wanted().tracks_changes(); }
 
-    /// Refuses the query's destruction while the result lives.
-    [[nodiscard]] TESSERA_DETAIL_INLINE counted_use use() const noexcept {
+    /// Refuses the query's destruction while the result lives, and keeps its far values as they
+    /// are now.
+    [[nodiscard]] TESSERA_DETAIL_INLINE counted_use use() const {
+        if (wanted().far_terms != nullptr) [[unlikely]] { return use_join(true); }
         return counted_use{&uses_};
     }
 
@@ -36,6 +39,15 @@ public:
     TESSERA_DETAIL_INLINE void refresh() const {
         static_cast<void>(state());
         walk_.refresh();
+        if (wanted().far_terms != nullptr) [[unlikely]] { use_join(false); }
+    }
+    /// Brings the far terms up to date, unless a pass is reading them, and keeps them so while the
+    /// result lives. `news` is as for `join::refresh`.
+    counted_use use_join(bool for_values, stamp news = 0) const;
+    /// The filter, ready to be asked about single entities.
+    [[nodiscard]] const filter& for_lookup() const {
+        if (wanted().far_terms != nullptr && tracks_changes()) [[unlikely]] { refresh(); }
+        return wanted();
     }
     /// The walk, up to date. The caller keeps the world from changing.
     [[nodiscard]] TESSERA_DETAIL_INLINE const query_walk& walk() const {
@@ -79,6 +91,7 @@ public:
             refuse_nested_pass();
         }
         TESSERA_DETAIL_DEBUG_CHECK(check_terms(data));
+        if (wanted().far_terms != nullptr) [[unlikely]] { use_join(true); }
         return tracks_changes() ? data.clock.tick() : data.clock.now();
     }
 
@@ -132,22 +145,28 @@ public:
         if (consumed_) { mark_seen(); }
     }
 
-    void mark_seen() { see_until(state().clock.tick()); }
+    void mark_seen() {
+        static_cast<void>(for_lookup());
+        see_until(state().clock.tick());
+    }
 
     /// `home` is null unless the entity is alive and matches.
     [[nodiscard]] location find(entity handle) const {
         const location at = state().locate(handle);
-        return at.home != nullptr && wanted().matches(*link_.unchecked(), at) ? at : location{};
+        return at.home != nullptr && for_lookup().matches(*link_.unchecked(), at) ? at : location{};
     }
 
-private:
+    /// Refuses the terms that the running system has not declared.
     void check_terms(const world_state& data) const;
+
+private:
     [[noreturn]] static void refuse_nested_pass();
     void see_until(stamp when) const noexcept;
 
     world_link link_; ///< first, since the buffers use the world's memory
     buffer<term_entry> terms_;
     mutable query_walk walk_;
+    owned_join join_;
     watcher_list watchers_;
     mutable seen_history history_;
     mutable std::atomic<std::uint32_t> uses_{0};

@@ -6,9 +6,10 @@
 namespace tessera::detail {
 
 TESSERA_DETAIL_COLD_BODY
-query_core::query_core(world_state& state, slice<const term_entry> terms, query_options options)
-    : link_{state}, terms_{state.memory}, walk_{state, terms, options}, watchers_{state},
-      history_{state} {
+query_core::query_core(world_state& state, slice<const term_entry> terms, query_options options,
+                       join_use far_use)
+    : link_{state}, terms_{state.memory}, walk_{state, terms, options},
+      join_{state, terms, far_use, walk_.wanted}, watchers_{state}, history_{state} {
     terms_.append(terms);
     for (const component_id id : wanted().changed) { watchers_.add({id, stamp_written}); }
     for (const component_id id : wanted().added) { watchers_.add({id, stamp_added}); }
@@ -17,8 +18,9 @@ query_core::query_core(world_state& state, slice<const term_entry> terms, query_
 
 TESSERA_DETAIL_COLD_BODY query_core::query_core(query_core&& other) noexcept
     : link_{std::move(other.link_)}, terms_{std::move(other.terms_)}, walk_{std::move(other.walk_)},
-      watchers_{std::move(other.watchers_)}, history_{std::move(other.history_)},
-      in_run_{other.in_run_}, consumed_{other.consumed_.load()} {
+      join_{std::move(other.join_)}, watchers_{std::move(other.watchers_)},
+      history_{std::move(other.history_)}, in_run_{other.in_run_},
+      consumed_{other.consumed_.load()} {
     require_idle(other.uses_.load(std::memory_order_relaxed), "a query", "moved");
 }
 
@@ -29,6 +31,15 @@ TESSERA_DETAIL_COLD_BODY query_core& query_core::operator=(query_core&& other) n
 
 TESSERA_DETAIL_BODY query_core::~query_core() {
     require_idle(uses_.load(std::memory_order_relaxed), "a query", "destroyed");
+}
+
+TESSERA_DETAIL_BODY counted_use query_core::use_join(bool for_values, stamp news) const {
+    join& joined = *wanted().far_terms;
+    const scoped_lock lock{joined.guard};
+    if (uses_.load() == 0) {
+        for_values ? joined.open(wanted(), news) : joined.refresh(wanted(), news);
+    }
+    return counted_use{&uses_};
 }
 
 TESSERA_DETAIL_BODY void query_core::pass(binding* bindings, chunk_visitor visit) const {
@@ -43,7 +54,9 @@ TESSERA_DETAIL_COLD_BODY void query_core::refuse_nested_pass() {
 
 TESSERA_DETAIL_BODY void query_core::check_terms(const world_state& data) const {
     for (const term_entry& each : terms_) {
-        if (each.reads_value()) { check_access(data, *each.type, each.writes, route::query); }
+        if (each.reads_value() || each.reads_far_value()) {
+            check_access(data, *each.type, each.writes, route::query);
+        }
     }
 }
 

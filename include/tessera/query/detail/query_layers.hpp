@@ -1,6 +1,7 @@
 // What `temp_query` and `runtime_query` both offer, built on a range of matching archetypes.
 #pragma once
 
+#include <tessera/query/detail/join.hpp>
 #include <tessera/query/entity_range.hpp>
 
 namespace tessera::detail {
@@ -85,6 +86,8 @@ public:
         : bottom_{std::move(bottom)}, source_{std::forward<Source>(chunks)} {}
 
     [[nodiscard]] auto begin() {
+        // Starting the bottom brings its far terms up to date.
+        if (bottom_.wanted().far_terms != nullptr) { static_cast<void>(bottom_.begin()); }
         return masked_chunk_range{admitted{&bottom_, &source_.get()}, bottom_.wanted()}.begin();
     }
     [[nodiscard]] range_end end() const noexcept { return {}; }
@@ -146,6 +149,19 @@ public:
 
     /// The matches, as a range of `entity`.
     [[nodiscard]] auto entities() const { return entity_range{masked_chunks()}; }
+
+    /// The matches that have a link of `Relation` to `target`, as a range of `entity`, oldest link
+    /// first. It costs what the target's links do.
+    template <class Relation>
+    [[nodiscard]] auto where(entity target) const {
+        return sources_by<Relation>::of(bottom(), target);
+    }
+    /// The matches that have a link to `target`, as a range of `entity`, oldest link first.
+    /// `relation` is the id of its `link<R>`.
+    template <std::same_as<component_id> Id>
+    [[nodiscard]] auto where(Id relation, entity target) const {
+        return sources_by<Id>::of(bottom(), relation, target);
+    }
 
     /// How many entities match.
     [[nodiscard]] std::size_t count() const {

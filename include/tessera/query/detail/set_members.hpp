@@ -1,6 +1,7 @@
 // The ids behind a `component_set`.
 #pragma once
 
+#include <tessera/query/detail/term_table.hpp>
 #include <tessera/world/detail/typed_changes.hpp>
 
 namespace tessera {
@@ -35,6 +36,7 @@ public:
         types_ = other.types_;
         borrowed_ = other.borrowed_;
         size_ = other.size_;
+        far_terms = other.far_terms;
         if (borrowed_ == nullptr) { keep(other.ids()); }
         return *this;
     }
@@ -58,6 +60,9 @@ public:
         }
     }
 
+    /// Those of a `type_pack` that are no components.
+    slice<const term_entry> far_terms;
+
 private:
     void keep(id_span ids) noexcept {
         for (std::size_t i = 0; i < ids.size(); ++i) { kept_[i] = ids[i]; }
@@ -67,6 +72,16 @@ private:
     const component_id* borrowed_ = nullptr;
     std::size_t size_ = 0;
     component_id kept_[most_kept_ids];
+};
+
+/// Sorts the types of a `type_pack` that has far terms. The layer that has those defines it.
+template <class... Ts>
+struct set_with_far_terms;
+
+/// Far terms that were put together at run time, for one world.
+struct borrowed_terms {
+    const world_state* state = nullptr;
+    const buffer<term_entry>* terms = nullptr;
 };
 
 [[nodiscard]] inline const set_members& members_of(const component_set& set) noexcept;

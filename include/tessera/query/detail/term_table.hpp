@@ -9,19 +9,41 @@ namespace tessera::detail {
 /// Leaves out no entity for being disabled or a prefab.
 inline constexpr query_options every_row{true, true, true};
 
-enum class role : std::uint8_t { data, optional, with, without, any, changed, added };
+/// The last three are for terms that read other entities, which join.hpp describes.
+enum class role : std::uint8_t {
+    data,
+    optional,
+    with,
+    without,
+    any,
+    changed,
+    added,
+    far_data,
+    far_filter,
+    far_changed
+};
+
+struct far_path;
+
+template <class Term>
+inline constexpr bool is_far_term = false;
 
 /// One component of one term.
 struct term_entry {
     const component_type* type = nullptr;
     role kind = role::with;
     bool writes = false;
-    bool opens_group = false; ///< it is the first of an `any_of`
+    bool opens_group = false; ///< it is the first of an `any_of`, or a table's first far term
     bool is_mut = false;      ///< the callable stamps the rows that it writes, and the pass none
+    const far_path* path = nullptr; ///< set for a far term
 
     /// Whether the query looks at the component's values or at their stamps.
     [[nodiscard]] constexpr bool reads_value() const noexcept {
         return kind == role::data || kind == role::optional || kind == role::changed;
+    }
+    /// Whether it does so on other entities.
+    [[nodiscard]] constexpr bool reads_far_value() const noexcept {
+        return kind == role::far_data || kind == role::far_changed;
     }
 };
 
@@ -94,6 +116,8 @@ struct term_table {
     constexpr term_table() noexcept {
         [[maybe_unused]] term_entry* out = entries;
         ((out = term<Terms>::describe(out)), ...);
+        for (out = entries; out != entries + size && out->path == nullptr;) { ++out; }
+        out->opens_group = true;
     }
     [[nodiscard]] constexpr slice<const term_entry> view() const noexcept {
         return {entries, size};

@@ -4,7 +4,7 @@
 // keeps the world from changing.
 #pragma once
 
-#include <tessera/query/detail/matcher.hpp>
+#include <tessera/query/detail/join.hpp>
 #include <tessera/world/detail/bulk_changes.hpp>
 #include <tessera/world/detail/write_site.hpp>
 
@@ -12,7 +12,7 @@ namespace tessera::detail {
 
 /// A term that hands something to the callable.
 struct data_term {
-    component_id id;
+    component_id id; ///< `no_component` for a far term
     bool writes;
     bool optional;
     bool is_mut;
@@ -149,6 +149,9 @@ public:
                 if (values->metadata != nullptr) {
                     bind_metadata(each, *values, chosen, when, found);
                 }
+            } else if (each.id == no_component && out != nullptr) {
+                found.data = wanted.far_terms->visits_in(
+                    home, static_cast<std::size_t>(&each - data_.data()));
             }
             if (out != nullptr) { *out++ = found; }
         }

@@ -25,6 +25,10 @@ query_walk::query_walk(world_state& state, slice<const term_entry> terms, query_
     wanted.changed = gather({role::changed});
     wanted.added = gather({role::added});
     for (const term_entry& each : terms) {
+        if (each.kind == role::far_data) {
+            data_.push_back({no_component, false, false, false, 0});
+        }
+        if (each.path != nullptr) { continue; }
         const component_id id = id_of(state, *each.type);
         if (each.kind == role::any) {
             if (each.opens_group) { groups_.push_back({ids_.end(), std::size_t{0}}); }

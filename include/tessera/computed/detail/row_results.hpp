@@ -1,0 +1,44 @@
+// What a group's function last gave for each row, where that function reads other entities.
+#pragma once
+
+#include <tessera/computed/detail/view_parts.hpp>
+#include <tessera/query/detail/delta.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace tessera::detail {
+
+/// The sources of one target lie scattered over many blocks, and a group looks at whole blocks.
+/// With these it calls its function for the sources alone, and not for their neighbours.
+template <class Result>
+class row_results {
+public:
+    explicit row_results(memory_resource& memory) noexcept : chunks_{&memory} {}
+
+    /// Returns a callable from a row to its result. Only if the row is stale does that call
+    /// `visit_row(row, receive)`, and `merge` what it receives.
+    template <class VisitRow, class Merge>
+    [[nodiscard]] auto over_rows(const stale_blocks& stale, VisitRow visit_row, Merge merge) {
+        if (stale.index >= chunks_.size()) { chunks_.resize(stale.index + 1); }
+        auto& kept = chunks_[stale.index];
+        while (kept.size() < stale.home.size()) { kept.emplace_back(); }
+        return [&stale, visit_row, merge, rows = kept.data()](std::size_t row) -> Result {
+            std::optional<Result>& all = rows[row];
+            // What a view shows may have moved.
+            if (!all || has_views<Result> || stale.is_stale(static_cast<row_index>(row))) {
+                all.reset();
+                visit_row(row, [&](auto given) {
+                    auto next = static_cast<Result>(std::move(given));
+                    all.emplace(all ? merge(std::move(*all), std::move(next)) : std::move(next));
+                });
+            }
+            return *all; // NOLINT(bugprone-unchecked-optional-access): a match has a visit
+        };
+    }
+
+private:
+    std::pmr::vector<std::pmr::vector<std::optional<Result>>> chunks_;
+};
+
+} // namespace tessera::detail

@@ -1,0 +1,183 @@
+// Sorts a query's relation terms into parts, and asks each of them.
+#pragma once
+
+#include <tessera/scene/detail/link_join.hpp>
+
+namespace tessera::detail {
+
+TESSERA_DETAIL_COLD_BODY join* link_join::make(world_state& state, slice<const term_entry> terms,
+                                               query_options options, join_use use) {
+    auto* const made = detail::make<link_join>(state.memory, state, options);
+    scope_guard undo{[&] { made->destroy(); }};
+    made->add_terms(terms, use);
+    undo.dismiss();
+    return made;
+}
+
+TESSERA_DETAIL_COLD_BODY link_join::~link_join() {
+    require_idle(borrowers_.load(), "a query", "destroyed");
+    for (part*& each : parts_) { unmake(parts_.memory(), each); }
+}
+
+TESSERA_DETAIL_COLD_BODY void link_join::destroy() noexcept {
+    link_join* self = this;
+    unmake(parts_.memory(), self);
+}
+
+inline link_join::part& link_join::add_part() {
+    parts_.make_room(1);
+    parts_.push_back(detail::make<part>(parts_.memory(), state_));
+    return *parts_.back();
+}
+
+TESSERA_DETAIL_COLD_BODY void link_join::add_terms(slice<const term_entry> terms, join_use use) {
+    // A query that is made inside a system cannot begin to watch, and lasts for one run.
+    const bool watches = use != join_use::one_pass && !state_.is(lock_frozen);
+    part* shared = nullptr;
+    for (const term_entry& each : terms) {
+        if (each.kind == role::data || each.kind == role::optional) { places_.push_back({}); }
+        if (each.path == nullptr) { continue; }
+        if (watches) { id_of(state_, *each.type); }
+        if (each.opens_group) { shared = nullptr; }
+        if (each.kind == role::far_changed) {
+            part& own = add_part();
+            own.paths.add(each);
+            own.is_changed_term = true;
+            own.wants_news = use != join_use::changes;
+            continue;
+        }
+        if (shared == nullptr) { shared = &add_part(); }
+        shared->paths.add(each);
+        if (each.kind != role::far_data) { continue; }
+        places_.push_back({shared, shared->paths.width() - 1});
+        if (use == join_use::passes) { copy_if_written(*shared, each, terms); }
+    }
+    for (part* each : parts_) {
+        each->cache = detail::make<path_cache>(parts_.memory(), state_, each->paths, options_);
+        const bool notes_writes = each->is_changed_term || use == join_use::changes;
+        if (watches || notes_writes) { each->cache->watch(notes_writes); }
+    }
+}
+
+inline void link_join::copy_if_written(part& own, const term_entry& read,
+                                       slice<const term_entry> terms) {
+    if (own.paths.questions().back().kind == step_kind::handle) { return; }
+    for (const term_entry& each : terms) {
+        if (!each.writes || each.type->size == 0 || !is_same_type(*each.type, *read.type)) {
+            continue;
+        }
+        if (!read.type->copyable) {
+            fail({"a query writes ", read.type->name,
+                  " and reads it across a link, but it cannot be copied"},
+                 "Move what is read across the link into a component of its own.");
+        }
+        own.copied.pad_to(own.paths.width(), nullptr);
+        own.copied.back() = read.type;
+    }
+}
+
+TESSERA_DETAIL_BODY void link_join::refresh(const filter& wanted, stamp news) {
+    const filter rows = wanted.by_structure();
+    for (part* each : parts_) { each->cache->refresh(rows, news, false); }
+}
+
+TESSERA_DETAIL_BODY void link_join::open(const filter& wanted, stamp news) {
+    const filter rows = wanted.by_structure();
+    copies_.clear();
+    for (part* each : parts_) {
+        each->cache->refresh(rows, news, true);
+        if (each->copied.empty()) { continue; }
+        for_each_candidate(state_, rows, [&](chunk_ref home) {
+            each->cache->table.show_copies(home, each->copied.view(), copies_);
+        });
+    }
+}
+
+TESSERA_DETAIL_BODY void link_join::keep(chunk_ref home, stamp since,
+                                         matched_rows& chosen) const noexcept {
+    for (const part* each : parts_) {
+        const visit_table& table = each->cache->table;
+        const std::uint64_t blocks =
+            each->wants_news ? table.stale_blocks_in(home, since) : whole_block;
+        chosen.keep([&](block_index block, std::uint64_t bits) {
+            return (blocks & bit_of(block)) != 0 ? bits & table.matched(home, block) : 0;
+        });
+        if (each->wants_news) {
+            chosen.keep_if([&](row_index row) { return table.is_stale({home, row}, since); });
+        }
+    }
+}
+
+TESSERA_DETAIL_BODY chunk_visits* link_join::visits_in(chunk_ref home,
+                                                       std::size_t position) const noexcept {
+    return places_[position].in->cache->table.visits_in(home);
+}
+
+TESSERA_DETAIL_BODY bool link_join::has_news(stamp since) const noexcept {
+    bool found = false;
+    for (const part* each : parts_) { found = found || each->cache->table.latest() > since; }
+    return found;
+}
+
+TESSERA_DETAIL_BODY std::uint64_t link_join::stale_blocks_in(chunk_ref home,
+                                                             stamp since) const noexcept {
+    std::uint64_t found = 0;
+    for (const part* each : parts_) { found |= each->cache->table.stale_blocks_in(home, since); }
+    return found;
+}
+
+TESSERA_DETAIL_BODY bool link_join::is_stale(row_ref at, stamp since) const noexcept {
+    bool found = false;
+    for (const part* each : parts_) { found = found || each->cache->table.is_stale(at, since); }
+    return found;
+}
+
+TESSERA_DETAIL_BODY bool link_join::matches(row_ref at, stamp since,
+                                            link_choice chosen) const noexcept {
+    for (const part* each : parts_) {
+        if ((each->wants_news && !each->cache->table.is_stale(at, since)) ||
+            !path_search{each->paths, options_, chosen}.run(at)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+TESSERA_DETAIL_BODY const void* link_join::first_value(row_ref at, std::size_t position) const {
+    path_search search{places_[position].in->paths, options_};
+    return search.run(at) ? search.value(places_[position].value).get() : nullptr;
+}
+
+TESSERA_DETAIL_BODY void link_join::gather(row_ref at, link_choice chosen, visit_list& out) const {
+    for (const part* each : parts_) {
+        if (each->is_changed_term || each->paths.width() == 0) { continue; }
+        path_search{each->paths, options_, chosen}.run(at, [&](slice<const far_value> visit) {
+            out.rows.push_back(at);
+            for (const far_value& found : visit) { out.values.push_back(found.get()); }
+            out.copies.replace(each->copied.view(), out.values.end() - visit.size());
+        });
+        return;
+    }
+    out.rows.push_back(at);
+}
+
+TESSERA_DETAIL_BODY visit_list* link_join::borrow_list() {
+    if (borrowers_++ == 0) { return &spare_; }
+    scope_guard undo{[this] { --borrowers_; }};
+    auto* const made = detail::make<visit_list>(parts_.memory(), parts_.memory());
+    undo.dismiss();
+    return made;
+}
+
+TESSERA_DETAIL_BODY void link_join::give_back(visit_list* list) noexcept {
+    if (list == &spare_) {
+        spare_.rows.clear();
+        spare_.values.clear();
+        spare_.copies.clear();
+    } else {
+        unmake(parts_.memory(), list);
+    }
+    --borrowers_;
+}
+
+} // namespace tessera::detail

@@ -1,0 +1,200 @@
+// Merges the paths of relation terms, and follows them from one entity.
+#pragma once
+
+#include <tessera/scene/detail/link_paths.hpp>
+
+namespace tessera::detail {
+
+TESSERA_DETAIL_COLD_BODY link_paths::link_paths(const world_state& state)
+    : state_{&state}, hops_{state.memory}, questions_{state.memory} {
+    hops_.make_room(most_hops + 1);
+    hops_.push_back({});
+}
+
+inline std::uint32_t link_paths::child_of(std::uint32_t parent, const component_type& link) const {
+    std::uint32_t at = 1;
+    while (at < hops_.size() &&
+           (hops_[at].parent != parent || !is_same_type(*hops_[at].relation->link, link))) {
+        ++at;
+    }
+    return at;
+}
+
+TESSERA_DETAIL_COLD_BODY void link_paths::add(const term_entry& term) {
+    const bool has_value = term.kind != role::far_filter;
+    questions_.make_room(1);
+    const std::size_t known_hops = hops_.size();
+    const auto require_room = [&](bool has_room) {
+        if (has_room) { return; }
+        hops_.set_size(known_hops);
+        fail({"the relation terms of a query follow more than ", most_hops,
+              " links or hand out more than ", most_values, " values"},
+             "Split it into two queries.");
+    };
+    require_room(!has_value || width_ < most_values);
+
+    std::uint32_t at = 0;
+    std::uint32_t last_required = 0;
+    bool is_required = true;
+    const auto* step = static_cast<const link_step*>(term.path);
+    for (; step->next != nullptr; step = static_cast<const link_step*>(step->next)) {
+        is_required = is_required && step->kind != step_kind::optional;
+        if (step->kind != step_kind::follow) { continue; }
+        const std::uint32_t parent = std::exchange(at, child_of(at, *step->link));
+        require_room(at <= most_hops);
+        if (at == hops_.size()) { hops_.push_back({relation_behind(*step->link), parent}); }
+        last_required = is_required ? at : last_required;
+    }
+    for (std::uint32_t on = last_required; on != 0; on = hops_[on].parent) {
+        hops_[on].is_required = true;
+    }
+    for (std::uint32_t on = at; on != 0 && has_value; on = hops_[on].parent) {
+        hops_[on].has_values = true;
+    }
+    questions_.push_back({step->kind, is_required, at,
+                          has_value ? static_cast<std::uint32_t>(width_++) : no_value,
+                          state_->components.find(*term.type), term.type,
+                          step->link != nullptr ? relation_behind(*step->link) : nullptr});
+}
+
+TESSERA_DETAIL_BODY bool link_paths::has_several() const noexcept {
+    for (const hop& each : hops()) {
+        if (each.has_values && !each.relation->exclusive) { return true; }
+    }
+    return false;
+}
+
+TESSERA_DETAIL_BODY column_ref link_paths::find(row_ref at, const question& asked,
+                                                query_options options) const noexcept {
+    const column_ref values =
+        at.find(asked.id != no_component ? asked.id : state_->components.find(*asked.type));
+    return values && (options.ignore_enable_bits || !values.is_disabled(at.row)) ? values
+                                                                                 : column_ref{};
+}
+
+TESSERA_DETAIL_BODY bool path_search::run(row_ref source, visit_receiver receive) {
+    receive_ = receive;
+    has_found_ = false;
+    places_[0] = {source, source.home.entities()[source.row], {}, true};
+    if (passes(0)) { choose_links(1); }
+    return has_found_;
+}
+
+/// Calls `visit()` with the hop's place set to each target in turn.
+template <class Visitor>
+void path_search::for_each_link(std::uint32_t hop, Visitor visit) {
+    const link_paths::hop& way = paths_.hops()[hop];
+    const place& from = places_[way.parent];
+    if (!from.is_seen) { return; }
+    const link_lists links{paths_.state(), *way.relation};
+    const auto arrive = [&](entity holder, entity target) {
+        const row_ref at = row_of(paths_.state(), target);
+        if (!at) { return; }
+        places_[hop] = {at, target, holder, is_seen(at, options_)};
+        visit();
+    };
+    if (!way.relation->has_link_entities()) {
+        arrive(from.handle, links.first_target(from.handle));
+    } else if (way.parent == 0 && chosen_.relation != nullptr &&
+               is_same_type(*chosen_.relation->link, *way.relation->link)) {
+        arrive(links.holder_of(from.handle, chosen_.target), chosen_.target);
+    } else {
+        links.for_each(from.handle, side_source, [&](entity holder, const link_fields& link) {
+            arrive(holder, link.ends[side_target]);
+        });
+    }
+}
+
+/// Tries each link for this hop, and for each of those all the later hops.
+inline void path_search::choose_links(std::uint32_t hop) {
+    const slice<const link_paths::hop> hops = paths_.hops();
+    while (hop < hops.size() && !hops[hop].has_values) { ++hop; }
+    if (hop == hops.size()) {
+        has_found_ = true;
+        if (receive_) { receive_({values_, paths_.width()}); }
+        return;
+    }
+    bool has_link = false;
+    for_each_link(hop, [&] {
+        has_link = true;
+        if ((receive_ || !has_found_) && passes(hop)) { choose_links(hop + 1); }
+    });
+    if (has_link || hops[hop].is_required) { return; }
+    places_[hop] = {};
+    if (passes(hop)) { choose_links(hop + 1); }
+}
+
+/// Whether the entity that a hop has led to meets all that is required of it. It notes its values.
+inline bool path_search::passes(std::uint32_t hop) {
+    for (const link_paths::question& asked : paths_.questions()) {
+        if (asked.hop == hop && !answer(asked) && asked.is_required) { return false; }
+    }
+    for (std::uint32_t later = hop + 1; later < paths_.hops().size(); ++later) {
+        const link_paths::hop& way = paths_.hops()[later];
+        if (way.parent != hop || way.has_values || !way.is_required) { continue; }
+        bool one_passes = false;
+        for_each_link(later, [&] { one_passes = one_passes || passes(later); });
+        if (!one_passes) { return false; }
+    }
+    return true;
+}
+
+inline bool path_search::answer(const link_paths::question& asked) {
+    const place& here = places_[asked.hop];
+    far_value found{here.at, {}};
+    if (asked.kind == step_kind::handle) {
+        found.values = here.at ? here.at.home.handles() : column_ref{};
+    } else if (asked.kind == step_kind::link_data) {
+        found.at = row_of(paths_.state(), here.holder);
+        found.values = found.at ? paths_.find(found.at, asked, options_) : column_ref{};
+    } else if (here.is_seen) {
+        if (asked.kind == step_kind::linked || asked.kind == step_kind::unlinked) {
+            const entity first =
+                link_lists{paths_.state(), *asked.relation}.first_target(here.handle);
+            return static_cast<bool>(first) == (asked.kind == step_kind::linked);
+        }
+        found = asked.kind == step_kind::nearest
+                    ? climb(here.handle, asked)
+                    : far_value{here.at, paths_.find(here.at, asked, options_)};
+        if (asked.kind == step_kind::lacks) { return !found.values; }
+    }
+    if (asked.value != link_paths::no_value) { values_[asked.value] = found; }
+    return static_cast<bool>(found.values);
+}
+
+inline far_value path_search::climb(entity from, const link_paths::question& asked) const {
+    constexpr std::size_t short_climb = 4;
+    const link_lists links{paths_.state(), *asked.relation};
+    climb_memory* const known =
+        climbs_ != nullptr ? climbs_[&asked - paths_.questions().data()] : nullptr;
+    const auto value_of = [&](entity owner) {
+        const row_ref at = row_of(paths_.state(), owner);
+        return far_value{at,
+                         is_seen(at, options_) ? paths_.find(at, asked, options_) : column_ref{}};
+    };
+
+    // The mark moves up at each power of two, so a climb that goes round a loop comes back to it.
+    entity mark;
+    entity at = links.first_target(from);
+    std::size_t passed = 0;
+    while (at && !value_of(at).values) {
+        const std::uint32_t place =
+            known != nullptr ? known->passed.place_of(at) : entity_set::absent;
+        if (place != entity_set::absent) {
+            at = known->ends[place];
+        } else if (at == mark) {
+            at = {};
+        } else {
+            if (std::has_single_bit(++passed)) { mark = at; }
+            at = links.first_target(at);
+        }
+    }
+    for (; known != nullptr && passed > short_climb; --passed) {
+        from = links.first_target(from);
+        known->ends.make_room(1);
+        if (known->passed.insert(from)) { known->ends.push_back(at); }
+    }
+    return value_of(at);
+}
+
+} // namespace tessera::detail

@@ -43,6 +43,7 @@ public:
         run.offer("enable_subtree", 3, [this] { enable_subtree(); });
         run.offer("make_prefab", 1, [this] { make_prefab(); });
         run.offer("tree query", 12, [this] { walk(); });
+        if (!run.one_in(3)) { terms_ = check_relation_terms(run); }
     }
 
     void destroyed(ts::entity gone) override {
@@ -370,6 +371,7 @@ private:
     ts::hierarchy tree_{run.world};
     ts::commands later_{run.world};
     ts::tree_query<const test::health> matches_{run.world};
+    std::unique_ptr<feature> terms_;
 };
 
 const join<operations> joined{"scenes"};

@@ -1,6 +1,8 @@
 // The relations that the model's scenes use, for features that must name every type in a world.
 #pragma once
 
+#include "model/model.hpp"
+
 #include <tessera/scene.hpp>
 
 namespace model::scenes {
@@ -11,6 +13,9 @@ struct likes {
 struct follows {
     int value = 0;
 };
+
+/// Offers the checks of the relation terms for as long as the result lives.
+std::unique_ptr<feature> check_relation_terms(session& run);
 
 } // namespace model::scenes
 

@@ -24,6 +24,10 @@ const ts::schema& known_kinds() {
     static const ts::schema all = []<class... Ts>(types<Ts...>) {
         ts::schema made;
         (add_kind<Ts>(made), ...);
+        made.add<scenes::likes>("likes");
+        made.add<scenes::follows>("follows");
+        made.add_relation<scenes::likes>("likes");
+        made.add_relation<scenes::follows>("follows");
         return made;
     }(component_types{});
     return all;

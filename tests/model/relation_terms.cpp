@@ -95,7 +95,8 @@ private:
         const ts::entity leader = run.pick_handle();
         found.clear();
         for (const auto& each : query.template where<follows>(leader)) { std::apply(note, each); }
-        std::erase_if(wanted, [&](auto& of) { return !links<follows>().contains(of.first, leader); });
+        std::erase_if(wanted,
+                      [&](auto& of) { return !links<follows>().contains(of.first, leader); });
         expect(found == wanted, name, " made the wrong visits for ", leader);
     }
 
@@ -188,10 +189,11 @@ private:
     ts::computed<int> inherited_ = ts::aggregate(
         run.world, [](ts::up<const burning> fire) { return fire->value; }, ts::folds::sum);
     ts::computed<std::int64_t> liked_{run.world, [](ts::query<liked_health>& fans) {
-        std::int64_t total = 0;
-        fans.each([&](const health& idol) { total += idol.value; });
-        return total;
-    }};
+                                          std::int64_t total = 0;
+                                          fans.each(
+                                              [&](const health& idol) { total += idol.value; });
+                                          return total;
+                                      }};
 };
 
 } // namespace terms

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <tessera/query/description.hpp>
-#include <tessera/query/detail/join.hpp>
 #include <tessera/query/detail/query_layers.hpp>
 #include <tessera/world/world.hpp>
 

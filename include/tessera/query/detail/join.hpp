@@ -4,9 +4,14 @@
 // way in which an entity meets all the far terms is a *visit*, so it may have none, one or several.
 #pragma once
 
-#include <tessera/query/detail/matcher.hpp>
+#include <tessera/query/detail/term_table.hpp>
+#include <tessera/world/detail/columns.hpp>
 
 namespace tessera::detail {
+
+class join;
+struct filter;
+struct matched_rows;
 
 /// What a join is made for.
 enum class join_use : std::uint8_t {
@@ -82,15 +87,7 @@ class owned_join {
 public:
     owned_join() = default;
     /// Adds the far terms to `wanted`, which has been prepared.
-    owned_join(world_state& state, slice<const term_entry> terms, join_use use, filter& wanted) {
-        for (const term_entry& each : terms) {
-            if (each.path == nullptr) { continue; }
-            if (join_ == nullptr) { join_ = each.path->make(state, terms, wanted.options, use); }
-            wanted.far_terms = join_;
-            wanted.has_sparse = true;
-            wanted.has_change_terms |= each.kind == role::far_changed && use != join_use::changes;
-        }
-    }
+    owned_join(world_state& state, slice<const term_entry> terms, join_use use, filter& wanted);
     owned_join(owned_join&& other) noexcept : join_{other.join_} { other.join_ = nullptr; }
     owned_join& operator=(owned_join&& other) noexcept {
         join* const taken = other.join_;

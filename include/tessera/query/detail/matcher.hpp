@@ -1,7 +1,7 @@
 // Decides which archetypes and which rows a query matches.
 #pragma once
 
-#include <tessera/query/detail/term_table.hpp>
+#include <tessera/query/detail/join.hpp>
 #include <tessera/world/detail/staleness.hpp>
 
 namespace tessera::detail {
@@ -110,8 +110,6 @@ enum class verdict : std::uint8_t {
     excluded, ///< one matches only while an excluded component of it is disabled
     possible,
 };
-
-class join;
 
 /// What a query asks for. It borrows its ids, which may repeat, and may be `no_component`.
 struct filter {

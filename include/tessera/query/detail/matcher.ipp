@@ -1,7 +1,6 @@
 // The parts of matching that look at each term.
 #pragma once
 
-#include <tessera/query/detail/join.hpp>
 #include <tessera/query/detail/matcher.hpp>
 
 namespace tessera::detail {
@@ -21,6 +20,17 @@ TESSERA_DETAIL_BODY void filter::prepare(const component_registry& components) n
     for (const id_span group : any) { note(group, true); }
     for (const component_id id : all) {
         if (!components.is_sparse(id)) { signature |= signature_bit(id); }
+    }
+}
+
+TESSERA_DETAIL_BODY owned_join::owned_join(world_state& state, slice<const term_entry> terms,
+                                           join_use use, filter& wanted) {
+    for (const term_entry& each : terms) {
+        if (each.path == nullptr) { continue; }
+        if (join_ == nullptr) { join_ = each.path->make(state, terms, wanted.options, use); }
+        wanted.far_terms = join_;
+        wanted.has_sparse = true;
+        wanted.has_change_terms |= each.kind == role::far_changed && use != join_use::changes;
     }
 }
 

@@ -1,7 +1,6 @@
 // Finds the reasons that a query does not match an entity.
 #pragma once
 
-#include <tessera/query/detail/join.hpp>
 #include <tessera/query/detail/mismatch.hpp>
 #include <tessera/world/detail/staleness.hpp>
 

@@ -1,7 +1,6 @@
 // What `temp_query` and `runtime_query` both offer, built on a range of matching archetypes.
 #pragma once
 
-#include <tessera/query/detail/join.hpp>
 #include <tessera/query/entity_range.hpp>
 
 namespace tessera::detail {

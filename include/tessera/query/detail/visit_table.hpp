@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/base/detail/arena.hpp>
-#include <tessera/query/detail/join.hpp>
+#include <tessera/query/detail/matcher.hpp>
 
 namespace tessera::detail {
 

@@ -4,7 +4,7 @@
 // keeps the world from changing.
 #pragma once
 
-#include <tessera/query/detail/join.hpp>
+#include <tessera/query/detail/matcher.hpp>
 #include <tessera/world/detail/bulk_changes.hpp>
 #include <tessera/world/detail/write_site.hpp>
 

@@ -178,10 +178,10 @@ inline far_value path_search::climb(entity from, const link_paths::question& ask
     entity at = links.first_target(from);
     std::size_t passed = 0;
     while (at && !value_of(at).values) {
-        const std::uint32_t place =
+        const std::uint32_t met =
             known != nullptr ? known->passed.place_of(at) : entity_set::absent;
-        if (place != entity_set::absent) {
-            at = known->ends[place];
+        if (met != entity_set::absent) {
+            at = known->ends[met];
         } else if (at == mark) {
             at = {};
         } else {

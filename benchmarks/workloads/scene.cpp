@@ -1,7 +1,8 @@
-// World transforms of a tree, against a plain array in parent-first order.
+// World transforms of a tree, against a plain array in parent-first order, and on two threads.
 #include "harness/workload.hpp"
 
 #include <tessera/scene.hpp>
+#include <tessera/schedule/thread_pool.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -64,6 +65,7 @@ enum class shape : std::uint8_t {
     bushy,    ///< four children a node, level by level
     random,   ///< each node under any earlier one
     shuffled, ///< the same, but entities are created in random order, in four archetypes
+    forest,   ///< random trees of ten nodes, as a game's characters are
 };
 
 constexpr std::uint32_t no_parent = 0xFFFFFFFFU;
@@ -73,7 +75,11 @@ std::vector<std::uint32_t> parents_of(shape kind, std::size_t size) {
     std::mt19937 random{7};
     std::vector<std::uint32_t> parents(size, no_parent);
     for (std::uint32_t i = 1; i < size; ++i) {
-        parents[i] = kind == shape::bushy ? (i - 1) / 4 : static_cast<std::uint32_t>(random() % i);
+        const std::uint32_t root = kind == shape::forest ? i / 10 * 10 : 0;
+        if (i == root) { continue; }
+        parents[i] = kind == shape::bushy
+                         ? (i - 1) / 4
+                         : root + static_cast<std::uint32_t>(random() % (i - root));
     }
     return parents;
 }
@@ -127,28 +133,51 @@ public:
             if (Shape == shape::shuffled && i % 4 < 2) { world_.add(nodes_[i], variety<1>{}); }
         }
         for (std::size_t i = 1; i < size; ++i) {
-            ts::set_parent(world_, nodes_[i], nodes_[parents_[i]]);
+            if (parents_[i] != no_parent) {
+                ts::set_parent(world_, nodes_[i], nodes_[parents_[i]]);
+            }
         }
     }
 
-    void run() {
-        placed_.each([](const global<Transform>* parent, global<Transform>& own,
-                        const local<Transform>& step) {
-            own.value = parent != nullptr ? parent->value * step.value : step.value;
-        });
-    }
+    void run() { placed_.each(place); }
     void check(result_check& result) {
         check_tree<Transform>(result, parents_, [&](std::size_t i) {
             return world_.get<const global<Transform>>(nodes_[i]).value;
         });
     }
 
-private:
+protected:
+    static constexpr auto place = [](const global<Transform>* parent, global<Transform>& own,
+                                     const local<Transform>& step) {
+        own.value = parent != nullptr ? parent->value * step.value : step.value;
+    };
+
     std::vector<std::uint32_t> parents_;
     std::vector<ts::entity> nodes_;
     ts::world world_;
     ts::tree_query<global<Transform>, const local<Transform>> placed_{world_};
 };
+
+template <shape Shape>
+class threaded_tree : public tessera_tree<matrix, Shape> {
+public:
+    using tessera_tree<matrix, Shape>::tessera_tree;
+
+    void run() { this->placed_.par_each(pool_, this->place); }
+
+private:
+    ts::thread_pool pool_{2};
+};
+
+template <shape Shape>
+row threaded_row(const char* variant) {
+    return {.name = std::string{"threads/world transforms/"} + variant,
+            .max_size = 2'000'000,
+            .per = "node",
+            .target = 0.6,
+            .ours = contender_of<threaded_tree<Shape>>(),
+            .baseline = contender_of<tessera_tree<matrix, Shape>>("one thread")};
+}
 
 template <class Transform, shape Shape>
 row tree_row(const char* variant) {
@@ -167,6 +196,9 @@ const add_rows rows{
     tree_row<offset, shape::bushy>("offsets, four children a node"),
     tree_row<offset, shape::random>("offsets, random tree"),
     tree_row<offset, shape::shuffled>("offsets, created in random order"),
+    threaded_row<shape::bushy>("four children a node"),
+    threaded_row<shape::random>("random tree"),
+    threaded_row<shape::forest>("trees of ten"),
 };
 
 } // namespace

@@ -61,6 +61,16 @@ struct compute_bound {
     }
 };
 
+/// The same work as one loop inside a system.
+struct parallel_loop : compute_bound<1> {
+    parallel_loop(std::size_t size, std::size_t threads) : compute_bound{size, threads} {
+        frame.remove("churn 0");
+        frame.add("loop", [](ts::query<cell<0>>& cells) {
+            cells.par_each([](cell<0>& own) { own.value = churn(own.value); });
+        });
+    }
+};
+
 constexpr auto count_up = []<class Cell>(Cell /*type*/) { return [](Cell& own) { ++own.value; }; };
 
 /// One entity with ten components, each of which a tenth of the systems write.
@@ -131,16 +141,15 @@ struct queries_by_hand : one_entity {
 };
 
 /// A row for each number of threads from two up to the machine's. Only two has a target.
-template <std::size_t Systems>
-add_rows on_each_count(const std::string& name) {
+template <class Work>
+add_rows on_each_count(const std::string& name, double target) {
     std::vector<row> rows;
     for (std::size_t threads = 2; threads <= std::max<std::size_t>(hardware_threads(), 2);
          ++threads) {
-        rows.push_back(
-            {.name = name + "/" + std::to_string(threads),
-             .target = threads == 2 ? std::optional{0.55} : std::nullopt,
-             .ours = contender_of<compute_bound<Systems>>("Tessera", threads),
-             .baseline = contender_of<compute_bound<Systems>>("one thread", std::size_t{1})});
+        rows.push_back({.name = name + "/" + std::to_string(threads),
+                        .target = threads == 2 ? std::optional{target} : std::nullopt,
+                        .ours = contender_of<Work>("Tessera", threads),
+                        .baseline = contender_of<Work>("one thread", std::size_t{1})});
     }
     return add_rows{rows};
 }
@@ -157,8 +166,9 @@ row overhead(const std::string& name, std::size_t systems, double target,
             .baseline = contender_of<Baseline>(baseline)};
 }
 
-const add_rows wide = on_each_count<1>("threads/one_wide_system");
-const add_rows narrow = on_each_count<20>("threads/20_narrow_systems");
+const add_rows wide = on_each_count<compute_bound<1>>("threads/one_wide_system", 0.55);
+const add_rows narrow = on_each_count<compute_bound<20>>("threads/20_narrow_systems", 0.55);
+const add_rows loop = on_each_count<parallel_loop>("threads/par_each", 0.6);
 
 const add_rows rows{
     overhead<tiny_systems<2>, tiny_systems<1>>("threads/100_systems/two_threads", 100, 1.2,

@@ -47,7 +47,7 @@ public:
     explicit hierarchy(const world& over) : world_{detail::borrow(over)} {}
 
     /// An entity's parent, or null for a root.
-    [[nodiscard]] entity parent(entity child) const { return links().first_target(child); }
+    [[nodiscard]] entity parent(entity child) const { return detail::parent_of(state(), child); }
     /// A range of an entity's children, in order. A loop may detach or destroy the one in hand.
     [[nodiscard]] detail::linked_range children(entity of) const {
         return {links(), of, detail::side_target};

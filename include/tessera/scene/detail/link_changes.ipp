@@ -5,9 +5,34 @@
 
 namespace tessera::detail {
 
+/// Changes the target of a link in place, where the source holds it and nobody has to hear.
+/// Otherwise it changes nothing and returns false.
+inline bool retarget_in_place(world_state& state, const link_lists& links,
+                              const link_request& wanted, const char* call) {
+    const link_fields* const held =
+        links.type().has_link_entities() ? nullptr : links.link_in(wanted.source);
+    if (held == nullptr || held->ends[side_target] == wanted.target || wanted.before ||
+        !state.is_free() || state.observers.has_waiting || links.is_retargeting_observed() ||
+        closes_loop(links, wanted.source, wanted.target)) {
+        return false;
+    }
+    const bool is_first = links.list_of(wanted.target, side_target).count == 0;
+    if (is_first) { require_linkable(state, wanted.target, call); }
+    if (is_prefab(state, wanted.target)) { return false; }
+    if (is_first) { open_list(state, links, wanted.target, side_target); }
+
+    if (links.extract(*held, side_target) == 0) {
+        links.drop_if_empty(held->ends[side_target], side_target);
+    }
+    links.write_link(wanted.source).ends[side_target] = wanted.target;
+    links.insert(wanted.source, side_target);
+    return true;
+}
+
 TESSERA_DETAIL_BODY void relate_now(world_state& state, const relation_type& type,
                                     const link_request& wanted, const char* call) {
     const link_lists links{state, type};
+    if (retarget_in_place(state, links, wanted, call)) { return settle(state); }
     check_link(state, links, wanted, call);
     if (is_same_type(*type.link, type_of<link<child_of>>) && is_prefab(state, wanted.target) &&
         !is_prefab(state, wanted.source)) {

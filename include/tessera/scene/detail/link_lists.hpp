@@ -72,13 +72,24 @@ void for_each_link_part(const world_state& state, entity owner, Visitor visit) {
 class link_lists {
 public:
     link_lists(const world_state& state, const relation_type& type) noexcept
-        : state_{&state}, type_{&type} {}
+        : state_{&state}, type_{&type}, links_{state, *type.link} {
+        for (const side end : {side_source, side_target}) {
+            if (type.lists[end] != nullptr) { lists_[end] = {state, *type.lists[end]}; }
+        }
+    }
 
     [[nodiscard]] const relation_type& type() const noexcept { return *type_; }
 
+    /// Whether an observer wants to hear when a link gets another target. Some link exists.
+    [[nodiscard]] bool is_retargeting_observed() const noexcept {
+        const component_id id = links_.id(*state_);
+        return state_->observers.heard(id, event_replaced) != nullptr ||
+               state_->observers.heard(id, event_retargeted) != nullptr;
+    }
+
     /// Null if the entity holds no link. It may be cut.
     [[nodiscard]] const link_fields* stored_in(entity holder) const noexcept {
-        return static_cast<link_fields*>(sparse_value(*state_, holder, *type_->link));
+        return static_cast<link_fields*>(links_.find(*state_, holder));
     }
     /// Null if the entity holds no link, or one that is cut.
     [[nodiscard]] const link_fields* link_in(entity holder) const noexcept {
@@ -97,7 +108,7 @@ public:
         if (type_->lists[end] == nullptr) {
             return link_in(owner) != nullptr ? list_ends{owner, owner, 1} : list_ends{};
         }
-        const void* const list = sparse_value(*state_, owner, *type_->lists[end]);
+        const void* const list = lists_[end].find(*state_, owner);
         return list != nullptr ? *static_cast<const list_ends*>(list) : list_ends{};
     }
 
@@ -161,7 +172,7 @@ public:
     void cut(entity holder, Predicate survives) const {
         auto* const found = const_cast<link_fields*>(link_in(holder));
         if (found == nullptr) { return; }
-        mark_written(*state_, holder, *type_->link);
+        links_.mark_written(*state_, holder);
         link_fields& link = *found;
         for (const side end : {side_source, side_target}) {
             if (type_->lists[end] == nullptr) { continue; }
@@ -174,33 +185,43 @@ public:
 
     void drop_if_empty(entity owner, side end) const noexcept {
         if (type_->lists[end] == nullptr) { return; }
-        const void* const list = sparse_value(*state_, owner, *type_->lists[end]);
+        const void* const list = lists_[end].find(*state_, owner);
         if (list != nullptr && static_cast<const list_ends*>(list)->count == 0) {
-            remove_unannounced(*state_, owner, state_->components.find(*type_->lists[end]));
+            remove_unannounced(*state_, owner, lists_[end].id(*state_));
         }
     }
 
     [[nodiscard]] link_fields& write_link(entity holder) const {
-        return *static_cast<link_fields*>(write(holder, *type_->link));
+        return *static_cast<link_fields*>(write(holder, links_));
     }
     [[nodiscard]] list_ends& write_list(entity owner, side end) const {
-        return *static_cast<list_ends*>(write(owner, *type_->lists[end]));
+        return *static_cast<list_ends*>(write(owner, lists_[end]));
     }
 
     [[noreturn]] void refuse_damage(entity at) const;
 
 private:
     [[nodiscard]] TESSERA_DETAIL_INLINE void* write(entity owner,
-                                                    const component_type& type) const {
-        void* const value = sparse_value(*state_, owner, type);
+                                                    const sparse_values& values) const {
+        void* const value = values.find(*state_, owner);
         if (value == nullptr) { refuse_damage(owner); }
-        mark_written(*state_, owner, type);
+        values.mark_written(*state_, owner);
         return value;
     }
 
     const world_state* state_;
     const relation_type* type_;
+    sparse_values links_;
+    sparse_values lists_[2];
 };
+
+/// Gives an entity an empty list, unless it has one.
+inline void open_list(world_state& state, const link_lists& links, entity owner, side end) {
+    const component_type* const type = links.type().lists[end];
+    if (type == nullptr || links.list_of(owner, end).count != 0) { return; }
+    list_ends empty;
+    add_unannounced(state, owner, id_of(state, *type), &empty);
+}
 
 } // namespace tessera::detail
 

@@ -30,6 +30,7 @@ TESSERA_DETAIL_BODY entity link_lists::next_below(entity root, entity at) const 
 }
 
 TESSERA_DETAIL_BODY bool link_lists::leads_to(entity from, entity to) const {
+    if (list_of(to, side_target).count == 0) { return from && from == to; }
     for (entity below = to; from && below; below = next_below(to, below)) {
         if (from == to) { return true; }
         from = first_target(from);

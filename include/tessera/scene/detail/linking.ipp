@@ -27,14 +27,6 @@ TESSERA_DETAIL_BODY void check_link(const world_state& state, const link_lists& 
     }
 }
 
-/// Gives an entity an empty list, unless it has one.
-inline void open_list(world_state& state, const link_lists& links, entity owner, side end) {
-    const component_type* const type = links.type().lists[end];
-    if (type == nullptr || links.list_of(owner, end).count != 0) { return; }
-    list_ends empty;
-    add_unannounced(state, owner, id_of(state, *type), &empty);
-}
-
 /// Gives a link and its data to a holder or, if that is null, to a new entity.
 inline entity store_link(world_state& state, const relation_type& type, entity holder,
                          link_fields link, void* data) {

@@ -6,8 +6,14 @@
 
 namespace tessera::detail {
 
-[[nodiscard]] inline entity parent_of(const world_state& state, entity child) {
-    return link_lists{state, relation_of<child_of>()}.first_target(child);
+/// A link names its source, so it also tells whether `child` is alive.
+[[nodiscard]] TESSERA_DETAIL_INLINE entity parent_of(const world_state& state,
+                                                     entity child) noexcept {
+    const auto* const found = static_cast<const link_fields*>(
+        sparse_values{state, type_of<link<child_of>>}.in_slot_of(state, child));
+    return found != nullptr && found->ends[side_source] == child && !found->is_cut(child)
+               ? found->ends[side_target]
+               : entity{};
 }
 
 /// The first in iteration order of the entities that have this name and no parent, or null.

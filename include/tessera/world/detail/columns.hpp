@@ -200,22 +200,47 @@ TESSERA_DETAIL_INLINE void mark_written(const store& data, column_ref values,
     values.raw().note_alone(stamp_written, row, data.clock.now());
 }
 
-/// An entity's value of a sparse component that is no tag, found with no look at its chunk. Null if
-/// the entity has none or is dead. Writing to it leaves no stamp.
-[[nodiscard]] TESSERA_DETAIL_INLINE void* sparse_value(const store& data, entity owner,
-                                                       const component_type& type) noexcept {
-    const component_record* const record = data.components.record_of(type);
-    return record != nullptr && is_alive(data, owner) ? record->pool.find(owner) : nullptr;
-}
-/// Stamps such a value, which the entity has. No other thread is using the world.
-TESSERA_DETAIL_INLINE void mark_written(const store& data, entity owner,
-                                        const component_type& type) noexcept {
-    if (!data.is_watched() || data.components.record_of(type)->watchers[stamp_written] == 0) {
-        return;
+/// The values of a sparse component that is no tag, found with no look at any chunk. It looks the
+/// type up once, or each time while the world has not met it.
+class sparse_values {
+public:
+    sparse_values() = default;
+    TESSERA_DETAIL_INLINE sparse_values(const store& data, const component_type& type) noexcept
+        : type_{&type}, record_{data.components.record_of(type)} {}
+
+    /// Null if the entity has none or is dead. Writing to it leaves no stamp.
+    [[nodiscard]] TESSERA_DETAIL_INLINE void* find(const store& data, entity owner) const noexcept {
+        return is_alive(data, owner) ? in_slot_of(data, owner) : nullptr;
     }
-    const location at = data.locate(owner);
-    mark_written(data, at.home->find_sparse(type), at.row);
-}
+    /// The same for whichever entity has this one's index now.
+    [[nodiscard]] TESSERA_DETAIL_INLINE void* in_slot_of(const store& data,
+                                                         entity owner) const noexcept {
+        const component_record* const found = record(data);
+        return found != nullptr ? found->pool.find(owner) : nullptr;
+    }
+
+    /// For a type that the world has met.
+    [[nodiscard]] component_id id(const store& data) const noexcept { return record(data)->id; }
+
+    /// Stamps a value that the entity has. No other thread is using the world.
+    TESSERA_DETAIL_INLINE void mark_written(const store& data, entity owner) const noexcept {
+        if (record(data)->watchers[stamp_written] != 0) { stamp_row(data, owner); }
+    }
+
+private:
+    [[nodiscard]] TESSERA_DETAIL_INLINE const component_record*
+    record(const store& data) const noexcept {
+        if (record_ != nullptr) [[likely]] { return record_; }
+        return data.components.record_of(*type_);
+    }
+    void stamp_row(const store& data, entity owner) const noexcept {
+        const location at = data.locate(owner);
+        detail::mark_written(data, at.home->find_sparse(*type_), at.row);
+    }
+
+    const component_type* type_ = nullptr;
+    const component_record* record_ = nullptr;
+};
 
 /// Visits the archetypes that have entities and a table component, in iteration order.
 template <class Visitor>

@@ -126,6 +126,31 @@ public:
         return precision<T>({}, step);
     }
 
+    /// Sets a resource to `value` when a file that predates `T` is loaded. Add `T` first.
+    template <class T>
+    schema& default_resource(T value) {
+        contents_.add_default(detail::default_of(std::move(value), nullptr));
+        return *this;
+    }
+
+    /// Gives `value` to each entity that has a `Beside`, when a file that predates `T` is loaded.
+    /// Add both types first.
+    template <class Beside, class T>
+    schema& default_component(T value) {
+        contents_.add_default(detail::default_of(std::move(value), &detail::type_of<Beside>));
+        return *this;
+    }
+
+    /// The entities that have `T`, and the resource `T`, belong to the build, as with
+    /// `keep<ts::prefab>()`. Their values are not saved, a load keeps them, and saved handles find
+    /// them by their paths. Add `T` first, unless it is `prefab`.
+    template <class T>
+    schema& keep() {
+        static_assert(!detail::is_sparse<T>, "tessera: keep takes a type with table storage");
+        contents_.add_kept(detail::type_of<T>);
+        return *this;
+    }
+
     /// Saves a run-time component as its bytes, all of which count. Its own name is the stable one,
     /// and a load defines it in a world that lacks it.
     schema& add(const component_definition& definition, std::uint32_t version = 1);

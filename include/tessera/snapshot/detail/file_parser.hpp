@@ -17,14 +17,16 @@ public:
         : in_{body}, schema_{types}, state_{state}, builder_{state}, slots_{state},
           types_{state.memory}, columns_{state.memory} {}
 
-    /// An unknown type is listed in the result and skipped, and is not an error here.
-    file_result run() {
+    /// An unknown type is listed in the result and skipped, and is not an error here. `in_order`,
+    /// unless it is null, gets the entities in the order of the file.
+    file_result run(buffer<entity>* in_order) {
         if (read_types() && read_entities() && read_vacant_slots() && read_resources()) {
             expect(in_.remaining() == 0, "it has bytes after its resources");
         }
         for (const file_type& each : types_) {
             if (each.skipped) { result_.unknown.emplace_back(each.name); }
         }
+        if (in_order != nullptr) { in_order->append(builder_.created()); }
         builder_.keep();
         return std::move(result_);
     }

@@ -4,6 +4,7 @@
 #include <tessera/snapshot/detail/envelope.hpp>
 #include <tessera/snapshot/detail/file_parser.hpp>
 #include <tessera/snapshot/detail/link_check.hpp>
+#include <tessera/snapshot/detail/world_patcher.hpp>
 #include <tessera/snapshot/load.hpp>
 #include <tessera/world/detail/replace.hpp>
 
@@ -19,7 +20,9 @@ inline file_result read_image(const world_state& target, const schema_contents& 
     copy_limits(target, data);
     const std::span<const std::byte> body =
         file.first(file.size() - save_format::trailer_size).subspan(save_format::header_size);
-    file_result result = file_parser{body, types, data}.run();
+    const bool may_patch = !types.kept.empty() || !types.defaults.empty();
+    buffer<entity> in_order{target.memory};
+    file_result result = file_parser{body, types, data}.run(may_patch ? &in_order : nullptr);
     if (result && !result.unknown.empty() && !options.skip_unknown) {
         result.error = file_error::unknown_component;
         result.message = "the file has types that the schema lacks:";
@@ -35,7 +38,17 @@ inline file_result read_image(const world_state& target, const schema_contents& 
                              "\" contradict each other, or the relation's traits have changed";
         }
     }
-    if (result) { fill_image(data, baseline{target.memory}, out); }
+    if (!result) { return result; }
+    if (!needs_patch(data, types)) {
+        fill_image(data, baseline{target.memory}, out);
+        return result;
+    }
+    world patched{&target.memory};
+    copy_limits(target, state_of(patched));
+    if (!world_patcher{data, target, types, state_of(patched)}.run(in_order.view())) {
+        return {file_error::too_large, "the file and the kept entities do not fit in one world"};
+    }
+    fill_image(state_of(patched), baseline{target.memory}, out);
     return result;
 }
 
@@ -62,8 +75,11 @@ TESSERA_DETAIL_BODY file_result load(world& target, const schema& types,
             return {file_error::too_large, "the file needs more chunks than the world has room for "
                                            "beside its own; clear it and call shrink_to_fit first"};
         }
+        detail::buffer<detail::excluded_type> kept_resources{state.memory};
+        kept_resources.append(contents.excluded);
+        kept_resources.append(contents.kept);
         detail::replace_contents(state, loaded, detail::baseline{state.memory}, scratch, {},
-                                 contents.left_out());
+                                 {kept_resources.view()});
         ++state.loads;
     }
     detail::announce_replacement(state);

@@ -66,6 +66,18 @@ struct saved_relation {
     const relation_type* type;
 };
 
+/// A value for files that predate its type.
+struct schema_default {
+    const component_type* type;
+    const component_type* beside; ///< what the entities that get it have; null for a resource
+    stored_function<void*> build;
+};
+
+template <class T>
+[[nodiscard]] schema_default default_of(T value, const component_type* beside) {
+    return {&type_of<T>, beside, [held = std::move(value)](void* place) { ::new (place) T(held); }};
+}
+
 struct schema_contents {
     /// Has the library's own types.
     schema_contents();
@@ -79,8 +91,13 @@ struct schema_contents {
     std::vector<saved_relation> relations; ///< whose parts are among `types`
     std::vector<excluded_type> excluded;
     std::vector<shared_definition> definitions;
+    std::vector<schema_default> defaults;
+    std::vector<excluded_type> kept; ///< whose entities and resources belong to the build
 
     [[nodiscard]] exclusions left_out() const noexcept { return {excluded}; }
+    [[nodiscard]] bool keeps(const component_type& type) const noexcept {
+        return exclusions{kept}.find(type) != nullptr;
+    }
     [[nodiscard]] const saved_type* find(const component_type& type) const noexcept;
     [[nodiscard]] const saved_type* find(std::string_view name) const noexcept;
 
@@ -91,6 +108,8 @@ struct schema_contents {
     void exclude(const component_type& type);
     void add_relation(const std::string& stable_name, const relation_type& relation);
     void add_migration(const component_type& type, saved_type::versioned_loader loader);
+    void add_default(schema_default added);
+    void add_kept(const component_type& type);
     /// A description that lasts as long as any copy of the schema.
     const component_type& keep(const component_definition& definition);
 

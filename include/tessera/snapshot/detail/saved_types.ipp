@@ -91,6 +91,17 @@ TESSERA_DETAIL_BODY void schema_contents::require_new(const component_type& type
     }
 }
 
+TESSERA_DETAIL_COLD_BODY void schema_contents::add_default(schema_default added) {
+    const char* const call = added.beside != nullptr ? "default_component" : "default_resource";
+    added.type = entry_for(*added.type, call).type;
+    if (added.beside != nullptr) { added.beside = entry_for(*added.beside, call).type; }
+    defaults.push_back(std::move(added));
+}
+
+TESSERA_DETAIL_COLD_BODY void schema_contents::add_kept(const component_type& type) {
+    kept.push_back({entry_for(type, "keep").type, nullptr});
+}
+
 TESSERA_DETAIL_BODY void schema_contents::exclude(const component_type& type) {
     require_new(type);
     excluded.push_back({&type, nullptr});

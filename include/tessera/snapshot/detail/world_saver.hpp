@@ -3,6 +3,7 @@
 
 #include <tessera/snapshot/detail/between_changes.hpp>
 #include <tessera/snapshot/detail/hash.hpp>
+#include <tessera/snapshot/detail/kept_entities.hpp>
 #include <tessera/snapshot/detail/saved_form.hpp>
 #include <tessera/snapshot/file_format.hpp>
 #include <tessera/world/detail/vacant_slots.hpp>
@@ -47,13 +48,27 @@ private:
 
     /// Visits the saved components that an archetype has values of, once for each of its chunks.
     void for_each_saved(archetype_ref type, function_ref<void(component_id)> visit) const {
+        const bool is_kept = has_kept_type(state_, pass_.types, type);
         type.for_each_chunk([&](chunk_ref home) {
             home.for_each_column([&](column_ref values) {
-                if (pass_.saved_as(values.id()) != nullptr && !values.is_empty()) {
+                if (pass_.saved_as(values.id()) != nullptr && !values.is_empty() &&
+                    (!is_kept || is_in_outline(pass_.types, values.type()))) {
                     visit(values.id());
                 }
             });
         });
+    }
+
+    /// A load asks whether the file predates these types, so having no value must not look so.
+    [[nodiscard]] bool is_always_listed(const component_type& type) const noexcept {
+        for (const schema_default& each : pass_.types.defaults) {
+            if (is_same_type(*each.type, type)) { return true; }
+        }
+        return pass_.types.keeps(type);
+    }
+
+    [[nodiscard]] const void* saved_resource(const saved_type& saved) const noexcept {
+        return pass_.types.keeps(*saved.type) ? nullptr : pass_.resource(saved);
     }
 
     void choose_types() {
@@ -63,11 +78,10 @@ private:
         }
         for (const saved_type& saved : pass_.types.types) {
             const component_id id = pass_.id_of(saved);
-            if (id == no_component ||
-                (numbers_[index_of(id)] == unused && pass_.resource(saved) == nullptr)) {
-                continue;
-            }
-            numbers_[index_of(id)] = types_.size();
+            const bool has_values = id != no_component && (numbers_[index_of(id)] != unused ||
+                                                           saved_resource(saved) != nullptr);
+            if (!has_values && !is_always_listed(*saved.type)) { continue; }
+            if (id != no_component) { numbers_[index_of(id)] = types_.size(); }
             types_.push_back({&saved, id});
         }
     }
@@ -150,11 +164,11 @@ private:
     void write_resources() {
         std::size_t count = 0;
         for (const used_type& each : types_) {
-            count += pass_.resource(*each.saved) != nullptr ? 1U : 0U;
+            count += saved_resource(*each.saved) != nullptr ? 1U : 0U;
         }
         out_.write_count(count);
         for (std::size_t number = 0; number < types_.size(); ++number) {
-            if (const void* const value = pass_.resource(*types_[number].saved)) {
+            if (const void* const value = saved_resource(*types_[number].saved)) {
                 out_.write_count(number);
                 encoder_.write(*types_[number].saved, value, out_);
             }

@@ -9,10 +9,14 @@ if(TESSERA_DEV_LIBRARY STREQUAL "shared")
     set(quick ON)
 endif()
 
+tessera_require(json)
+set(json_includes $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
+
 function(add_packaging_test way)
     add_test(NAME packaging.${way}
         COMMAND ${CMAKE_COMMAND} -Dway=${way} -Dcheckout=${PROJECT_SOURCE_DIR} -Dquick=${quick}
             -Dversion=${PROJECT_VERSION} -Dcompiler=${CMAKE_CXX_COMPILER}
+            -Djson_package=${nlohmann_json_DIR} "-Djson_headers=$<REMOVE_DUPLICATES:${json_includes}>"
             -Dgenerator=${CMAKE_GENERATOR} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/run.cmake)
 endfunction()
 
@@ -36,5 +40,5 @@ endif()
 
 # For clang-tidy, which needs a compile command for each source.
 add_library(packaging_sources OBJECT EXCLUDE_FROM_ALL
-    consumer/main.cpp consumer/engine.cpp consumer/game.cpp)
-target_link_libraries(packaging_sources PRIVATE tessera_dev)
+    consumer/main.cpp consumer/engine.cpp consumer/game.cpp consumer/editor/editor.cpp)
+target_link_libraries(packaging_sources PRIVATE tessera_dev nlohmann_json::nlohmann_json)

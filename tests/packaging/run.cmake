@@ -87,6 +87,25 @@ if(NOT quick AND NOT way STREQUAL "pkg_config")
     run(${CMAKE_COMMAND} --build ${work}/build --target game)
     run(${work}/build/game)
 endif()
+
+# Only a project that links to tessera::text looks for the JSON library. Each way then gets the one
+# that the tests use: as a package or, with packages hidden, as if it had been fetched.
+file(STRINGS ${work}/build/CMakeCache.txt unasked REGEX "nlohmann|NLOHMANN")
+if(unasked)
+    message(FATAL_ERROR "The project looked for a library that it does not use: ${unasked}")
+endif()
+if(NOT quick AND way MATCHES "^(find_package|fetch_content)$")
+    set(settings -Dnlohmann_json_DIR=${json_package})
+    if(way STREQUAL "fetch_content")
+        file(COPY ${json_headers}/nlohmann DESTINATION ${work}/json/include)
+        set(settings -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON
+            -DFETCHCONTENT_SOURCE_DIR_NLOHMANN_JSON=${work}/json)
+    endif()
+    configure(${work}/consumer ${work}/build -Dwith_text=ON ${settings})
+    run(${CMAKE_COMMAND} --build ${work}/build --target editor)
+    run(${work}/build/editor/editor)
+endif()
+
 run(${CMAKE_COMMAND} --install ${work}/build --prefix ${work}/consumer-installed)
 expect_absent(${work}/deps ${work}/consumer-installed)
 

@@ -47,6 +47,10 @@ export(TARGETS engine FILE engine-targets.cmake)
 add_executable(game EXCLUDE_FROM_ALL game.cpp)
 target_link_libraries(game PRIVATE engine)
 
+if(with_text)
+    add_subdirectory(editor)
+endif()
+
 if(way STREQUAL "conan")
     return() # Conan writes the properties of tessera::tessera itself
 endif()

@@ -122,8 +122,13 @@ TESSERA_DETAIL_BODY void postpone_removal(world_state& state, component_id id,
     }
 }
 
+/// A world has one scratch object of each type, and other users leave theirs filled.
+struct living_scratch : entity_set {
+    using entity_set::entity_set;
+};
+
 TESSERA_DETAIL_BODY void collect_living(world_state& state, entity_span from, buffer<entity>& to) {
-    entity_set& seen = state.attachments.scratch<entity_set>();
+    entity_set& seen = state.attachments.scratch<living_scratch>();
     const scope_guard done{[&] { seen.clear(); }};
     for (const entity each : from) {
         if (state.entities.find(each) != nullptr) { seen.insert(each); }

@@ -23,7 +23,7 @@ public:
     explicit commands(world& target) : stream_{detail::state_of(target)} {}
 
     /// Records a creation. It returns a *pending* entity, which later commands here may name, as a
-    /// target or in a value whose type has the `references` trait. The world does not know it: see
+    /// target or in a field of a value. The world does not know it: see
     /// `resolve`.
     template <class... Ts>
     entity create(Ts&&... values) {

@@ -12,4 +12,10 @@ template <class T>
     return detail::description_of<std::remove_cv_t<T>>();
 }
 
+/// A field of type `T` at an offset in a run-time component, for `component_definition::fields`.
+template <class T>
+[[nodiscard]] field_info field(std::string_view name, std::size_t offset) noexcept {
+    return detail::describe_field<T>({name}, offset);
+}
+
 } // namespace tessera

@@ -57,6 +57,12 @@ public:
 
     /// A struct's fields, in the order in which they were declared or listed.
     [[nodiscard]] virtual std::span<const field_info> fields() const { return {}; }
+    /// Whether a struct is known to have no member besides its fields.
+    [[nodiscard]] virtual bool has_only_fields() const {
+        std::size_t covered = 0;
+        for (const field_info& each : fields()) { covered += each.size; }
+        return covered == size;
+    }
     /// The enumerators of an enum that have known names.
     [[nodiscard]] virtual std::span<const enumerator> enumerators() const { return {}; }
     /// What a container holds, or the integer under an enum.

@@ -6,8 +6,8 @@
 namespace tessera {
 
 /// Copies an entity and its subtree, with their links and enable bits, and returns the new root:
-/// the last child of the original's parent. Handles within the subtree are remapped where a type
-/// has the `references` trait, and others stay. If something throws, no copy is left.
+/// the last child of the original's parent. Handles within the subtree are remapped, in links and
+/// in the fields of components, and others stay. If something throws, no copy is left.
 inline entity clone(world& in, entity original) {
     entity copy;
     detail::copy_subtree(detail::state_of(in), original, {&copy, 1}, false);

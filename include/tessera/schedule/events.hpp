@@ -39,7 +39,7 @@ public:
     /// Borrows `outbox`, so that a test can call a system directly.
     explicit event_writer(std::pmr::vector<Event>& outbox) noexcept : outbox_{&outbox} {}
 
-    /// Readers can see it once this system has ended or, if its `references` trait shows a pending
+    /// Readers can see it once this system has ended or, if it holds a pending
     /// entity, once commands have applied and the handle has been made real.
     void send(Event event) const { outbox_->push_back(std::move(event)); }
 

@@ -3,7 +3,7 @@
 
 #include <tessera/base/detail/utility.hpp>
 #include <tessera/query/access_parameter.hpp>
-#include <tessera/schedule/detail/handles.hpp>
+#include <tessera/storage/detail/handles.hpp>
 #include <tessera/world/world.hpp>
 
 namespace tessera {
@@ -27,9 +27,9 @@ private:
 template <class T>
 struct system_parameter<local<T>> : private detail::pinned {
     explicit system_parameter([[maybe_unused]] world& source) {
-        if constexpr (detail::shows_handles<T>) {
+        if constexpr (detail::has_handles<T>) {
             on_resolved_ = detail::state_of(source).resolved.subscribe(
-                [this](reference_visitor resolve) { detail::visit_handles(value_, resolve); });
+                [this](reference_visitor resolve) { detail::for_each_handle(value_, resolve); });
         }
     }
     [[nodiscard]] local<T> get() noexcept { return local<T>{value_}; }

@@ -31,8 +31,8 @@ private:
     std::vector<move> moves_;
 };
 
-/// Moves every entity, and no resource, into another world. The handles that components show in
-/// their `references` trait are remapped. Observers hear of destruction in one world and then of
+/// Moves every entity, and no resource, into another world. The handles in the fields of
+/// components are remapped. Observers hear of destruction in one world and then of
 /// creation in the other. If an allocation or a copy throws, the entities stay where they were.
 handle_map transfer(world& from, world& to);
 

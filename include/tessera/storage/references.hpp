@@ -8,8 +8,9 @@
 
 namespace tessera {
 
-/// Called with each handle that a component holds, which it may replace. Cloning, and moving
-/// entities between worlds, remap only the handles that a type shows in this way:
+/// Called with each handle that a component holds, which it may replace. Commands, cloning and
+/// transfers find those in the fields of an aggregate, or of a type that has `ts::reflect`, by
+/// themselves. A type can show them in this way instead:
 ///
 ///     template <> struct ts::component_traits<turret> {
 ///         static void references(turret& value, ts::reference_visitor visit) { visit(value.aim); }
@@ -20,23 +21,19 @@ namespace detail {
 
 struct component_type;
 
-template <class T>
-concept holds_references =
-    requires(T& value, reference_visitor visit) { component_traits<T>::references(value, visit); };
-
 using reference_walker = void (*)(const component_type&, void* value, reference_visitor);
 
 /// Null for a type that shows no handles.
 template <class T>
 [[nodiscard]] constexpr reference_walker reference_walker_of() noexcept {
-    if constexpr (holds_references<T>) {
+    static_assert(
+        has_references_trait<T> || !requires { component_traits<T>::references; },
+        "tessera: declare it as static void references(T&, ts::reference_visitor)");
+    if constexpr (has_handles<T>) {
         return [](const component_type& /*type*/, void* value, reference_visitor visit) {
-            component_traits<T>::references(*static_cast<T*>(value), visit);
+            detail::for_each_handle(*static_cast<T*>(value), visit);
         };
     } else {
-        static_assert(
-            !requires { component_traits<T>::references; },
-            "tessera: declare it as static void references(T&, ts::reference_visitor)");
         return nullptr;
     }
 }

@@ -90,6 +90,7 @@ struct reflect<std::pair<First, Second>> {
 /// One field of a struct, with its type erased: its `name`, its `former_names`, and where it is.
 struct field_info : detail::field_names {
     std::size_t offset = 0;           ///< in bytes, from the start of the struct
+    std::size_t size = 0;             ///< in bytes
     const field_type* type = nullptr; ///< what lies there
     /// Shows the handles in the field at this address. Null if its type holds none.
     void (*references)(void* field, detail::function_ref<void(entity&)>) = nullptr;

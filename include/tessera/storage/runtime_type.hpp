@@ -21,9 +21,14 @@ struct component_definition {
     void (*copy)(void* context, void* to, const void* from) = nullptr;
     /// Ends a value, which may have been moved from. It needs `move`.
     void (*destroy)(void* context, void* value) noexcept = nullptr;
-    /// Builds a default value in `to`. Only a restore calls it, for a table component that the
-    /// snapshot excludes. Without it, a component that has no `move` gets zeros.
+    /// Builds a default value in `to`. A restore calls it for a table component that the snapshot
+    /// excludes, and so does reading by field. Without it, a component that has no `move` gets
+    /// zeros.
     void (*construct)(void* context, void* to) = nullptr;
+
+    /// Its fields, each made by `ts::field<T>(name, offset)`, for `schema::add_fields`. The handles
+    /// in them are remapped as in a C++ type. They are copied, names and all.
+    std::span<const field_info> fields{};
 };
 
 namespace detail {
@@ -54,6 +59,7 @@ private:
     static void copy_one(const component_type& type, void* to, const void* from) {
         of(type).copy(of(type).context, to, from);
     }
+    static void visit_fields(const component_type& type, void* value, reference_visitor visit);
     static void relocate_each(const component_type& type, void* to, void* from,
                               std::size_t count) noexcept;
     static void destroy_each(const component_type& type, void* first, std::size_t count) noexcept {

@@ -76,7 +76,7 @@ struct values_command {
     static constexpr action does = Does;
     static constexpr const change_key& key = adding<Ts...>;
     static constexpr bool can_run =
-        Does == action::add && ((!is_sparse<Ts> && !holds_references<Ts> && !has_needs<Ts>) && ...);
+        Does == action::add && ((!is_sparse<Ts> && !has_handles<Ts> && !has_needs<Ts>) && ...);
     struct payload : boxed<Ts>... {
         template <class... From>
         TESSERA_DETAIL_INLINE explicit payload(From&&... from)

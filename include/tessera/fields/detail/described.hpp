@@ -131,7 +131,7 @@ private:
 
 template <class T>
 [[nodiscard]] field_info describe_field(const field_names& names, std::size_t offset) noexcept {
-    field_info made{names, offset, &description_of<T>()};
+    field_info made{names, offset, sizeof(T), &description_of<T>()};
     if constexpr (has_handles<T>) {
         made.references = [](void* value, handle_visitor visit) {
             detail::for_each_handle(*static_cast<T*>(value), visit);
@@ -145,6 +145,12 @@ struct described_struct final : described<T, field_kind::structure> {
     std::span<const field_info> fields() const override {
         static const auto all = list_fields();
         return all;
+    }
+    bool has_only_fields() const override {
+        if constexpr (has_writable_members<T>) {
+            if (member_list_of<T>.count == fields().size()) { return true; }
+        }
+        return field_type::has_only_fields();
     }
 
 private:

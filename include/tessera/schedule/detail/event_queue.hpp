@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/schedule/detail/event_readers.hpp>
-#include <tessera/schedule/detail/handles.hpp>
+#include <tessera/storage/detail/handles.hpp>
 #include <tessera/world/world.hpp>
 
 #include <vector>
@@ -63,7 +63,7 @@ public:
 
         const std::size_t first = events_.size();
         move_all(sent, events_);
-        if constexpr (shows_handles<Event>) {
+        if constexpr (has_handles<Event>) {
             const std::size_t pending = next_pending(first);
             if (resolved_ == first) { resolved_ = pending; }
             if (pending != events_.size() && state_->is(lock_frozen) && !is_hiding()) {
@@ -75,12 +75,12 @@ public:
 
     /// While the result lives, pending handles in events become real as their commands apply.
     subscription follow_commands() {
-        if constexpr (shows_handles<Event>) {
+        if constexpr (has_handles<Event>) {
             return state_->resolved.subscribe([this](reference_visitor resolve) {
                 for (Event& each : std::span{events_}.subspan(resolved_)) {
-                    visit_handles(each, resolve);
+                    for_each_handle(each, resolve);
                 }
-                for (Event& each : late_) { visit_handles(each, resolve); }
+                for (Event& each : late_) { for_each_handle(each, resolve); }
                 resolved_ = next_pending(resolved_);
             });
         } else {

@@ -8,7 +8,7 @@
 
 namespace tessera::detail {
 
-/// For a system that has commands and writes a component or resource with the `references` trait.
+/// For a system that has commands and writes a component or resource that holds handles.
 /// Nothing says which values it wrote, so each time that its commands have created entities, all
 /// values of those types are looked at.
 class handle_fixer : pinned {

@@ -3,7 +3,7 @@
 
 #include <tessera/schedule/detail/event_log.hpp>
 #include <tessera/schedule/detail/event_readers.hpp>
-#include <tessera/schedule/detail/handles.hpp>
+#include <tessera/storage/detail/handles.hpp>
 
 #include <bit>
 
@@ -79,13 +79,13 @@ public:
 
     /// While the result lives, pending handles in events become real as their commands apply.
     subscription follow_commands() {
-        if constexpr (shows_handles<Event>) {
+        if constexpr (has_handles<Event>) {
             return state_->resolved.subscribe([this](reference_visitor resolve) {
                 if (!std::exchange(has_pending_, false) || !has_events()) { return; }
                 log_type& log = open_log();
                 for (std::size_t at = 0; at < log.size(); ++at) {
                     decltype(auto) each = event_at(log, at);
-                    visit_handles(each, resolve);
+                    for_each_handle(each, resolve);
                     has_pending_ = has_pending_ || has_pending_handle(each);
                     if constexpr (plain_event<Event>) { put(log, at, each); }
                 }
@@ -161,7 +161,7 @@ private:
     /// An event with a pending handle, and those behind it, stay hidden until commands have
     /// applied.
     void note_handles([[maybe_unused]] Event& sent) {
-        if constexpr (shows_handles<Event>) {
+        if constexpr (has_handles<Event>) {
             const bool is_pending = has_pending_handle(sent);
             has_pending_ = has_pending_ || is_pending;
             if (is_pending && state_->is(lock_frozen) && !is_hiding()) {

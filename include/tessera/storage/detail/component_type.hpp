@@ -38,6 +38,7 @@ struct component_type {
     bool copyable = true;
     bool nothrow_move = true;
     bool hides_entity = false;
+    bool has_references_trait = false; ///< otherwise `references` goes by the fields
 
     void (*move)(const component_type&, void* to, void* from) = nullptr;
     void (*copy)(const component_type&, void* to, const void* from) = nullptr;
@@ -219,6 +220,7 @@ if constexpr (requires { component_traits<T>::exact_changes; }) {
     type.exact_changes = component_traits<T>::exact_changes;
 }
 type.references = reference_walker_of<T>();
+type.has_references_trait = has_references_trait<T>;
 type.needs = needs_function_of<T>();
 if constexpr (requires { component_traits<T>::on_remove; }) {
     type.on_remove = &component_traits<T>::on_remove;

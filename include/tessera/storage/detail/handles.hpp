@@ -137,4 +137,12 @@ void for_each_handle([[maybe_unused]] T& value, [[maybe_unused]] handle_visitor 
     }
 }
 
+template <class T>
+[[nodiscard]] bool has_pending_handle(T& value) {
+    bool found = false;
+    detail::for_each_handle(value,
+                            [&](const entity& handle) { found = found || is_pending(handle); });
+    return found;
+}
+
 } // namespace tessera::detail

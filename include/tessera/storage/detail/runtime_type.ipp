@@ -19,6 +19,16 @@ TESSERA_DETAIL_BODY runtime_type::runtime_type(const component_definition& given
     if (given.move != nullptr && !sparse) { relocate = &relocate_each; }
     if (given.copy != nullptr) { copy = &copy_one; }
     if (given.destroy != nullptr) { destroy = &destroy_each; }
+    for (const field_info& each : given.fields) {
+        if (each.references != nullptr) { references = &visit_fields; }
+    }
+}
+
+TESSERA_DETAIL_BODY void runtime_type::visit_fields(const component_type& type, void* value,
+                                                    reference_visitor visit) {
+    for (const field_info& each : of(type).fields) {
+        if (each.references != nullptr) { each.references(each.in(value), visit); }
+    }
 }
 
 TESSERA_DETAIL_BODY void runtime_type::relocate_each(const component_type& type, void* to,
@@ -27,6 +37,20 @@ TESSERA_DETAIL_BODY void runtime_type::relocate_each(const component_type& type,
         move_one(type, nth(type, to, i), nth(type, from, i));
         destroy_values(type, nth(type, from, i));
     }
+}
+
+inline std::span<const field_info> keep_fields(arena& memory, std::span<const field_info> given) {
+    if (given.empty()) { return {}; }
+    auto* const kept =
+        static_cast<field_info*>(memory.allocate(given.size_bytes(), alignof(field_info)));
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        field_info& copy = *::new (kept + i) field_info{given[i]};
+        copy.name = keep_text(memory, copy.name);
+        for (std::string_view& former : copy.former_names) {
+            if (!former.empty()) { former = keep_text(memory, former); }
+        }
+    }
+    return {kept, given.size()};
 }
 
 TESSERA_DETAIL_COLD_BODY const component_type& keep_description(arena& memory,
@@ -45,6 +69,7 @@ TESSERA_DETAIL_COLD_BODY const component_type& keep_description(arena& memory,
     }
     runtime_type& kept = keep_copy(memory, static_cast<const runtime_type&>(type));
     kept.definition.name = kept.name;
+    kept.definition.fields = keep_fields(memory, kept.definition.fields);
     return kept;
 }
 

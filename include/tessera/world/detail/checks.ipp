@@ -50,7 +50,8 @@ TESSERA_DETAIL_COLD_BODY void refuse_dead(const char* call, entity handle) {
     fail({call, " was given ", handle, ", which is not alive"},
          is_pending(handle)
              ? "Give it to the tessera::commands that made it, or resolve it after apply. In an "
-               "event, a resource or a component, show it with the references trait."
+               "event, a resource or a component, keep it in a field of a plain struct, or show it "
+               "with the references trait."
              : "Check alive first, or use try_get or tessera::commands, which accept the dead.");
 }
 

@@ -6,9 +6,11 @@
 
 namespace tessera::detail {
 
+/// A C++ type's values can do without the function that finds the handles in their fields.
 [[nodiscard]] inline bool has_functions(const component_type& type) noexcept {
-    return type.move != nullptr || type.copy != nullptr || type.references != nullptr ||
-           type.on_remove != nullptr || type.relation_info != nullptr;
+    return type.move != nullptr || type.copy != nullptr || type.has_references_trait ||
+           (type.module == nullptr && type.references != nullptr) || type.on_remove != nullptr ||
+           type.relation_info != nullptr;
 }
 
 [[nodiscard]] inline bool depends_on(const component_type& type, const char* binary) noexcept {

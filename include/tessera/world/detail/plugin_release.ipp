@@ -30,6 +30,11 @@ inline const component_type& keep_husk(arena& memory, const component_record& re
                                      .exact_changes = record.type->exact_changes});
 }
 
+inline const component_type& keep_without_code(arena& memory, component_type type) {
+    type.references = nullptr;
+    return keep_description(memory, type);
+}
+
 TESSERA_DETAIL_BODY void release_binary(world_state& state, const char* binary) {
     require_free(state, "released a plug-in");
     if (state.components[entity_column_id].type->module == binary) {
@@ -46,7 +51,7 @@ TESSERA_DETAIL_BODY void release_binary(world_state& state, const char* binary) 
     for (component_record* record : state.components.all()) {
         if (!depends_on(*record->type, binary)) { continue; }
         arena& memory = state.components.descriptions;
-        record->type = can_outlive_binary(*record->type) ? &keep_description(memory, *record->type)
+        record->type = can_outlive_binary(*record->type) ? &keep_without_code(memory, *record->type)
                                                          : &keep_husk(memory, *record);
         for_each_column_of(state, record->id,
                            [&](chunk& /*home*/, column& values) { values.type = record->type; });

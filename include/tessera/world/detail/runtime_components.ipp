@@ -28,6 +28,15 @@ TESSERA_DETAIL_BODY std::string_view definition_error(const world& target,
     if (definition.size == 0 && (definition.move != nullptr || definition.copy != nullptr)) {
         return "it has lifetime functions but no size";
     }
+    std::size_t end = 0;
+    for (const field_info& each : definition.fields) {
+        if (each.name.empty() || each.type == nullptr) { return "a field has no name or no type"; }
+        if (each.offset < end) { return "its fields overlap, or are not in order of offset"; }
+        if (each.offset > definition.size || each.size > definition.size - each.offset) {
+            return "a field reaches past its size";
+        }
+        end = each.offset + each.size;
+    }
     return {};
 }
 

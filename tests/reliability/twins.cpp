@@ -24,9 +24,17 @@ struct aims_at {};
 struct hit {
     tessera::entity victim;
 };
+struct bounty {
+    tessera::entity target;
+};
+enum class season { summer, winter };
 
 } // namespace twin_tests
 
+template <>
+struct tessera::event_traits<twin_tests::bounty> {
+    static constexpr bool kept = true;
+};
 template <>
 struct tessera::component_traits<twin_tests::veteran> {
     static auto needs() { return bundle{twin_tests::armour{5}, test::health{60}}; }
@@ -115,6 +123,7 @@ public:
         frame_.add("hear", [this](ts::event_reader<hit> in) {
             for (const hit& each : in) { note('!', each.victim); }
         });
+        add_seasons();
     }
 
     /// Returns what happened, in order.
@@ -132,6 +141,32 @@ public:
     ts::world world;
 
 private:
+    /// Bounties are posted all year, and wait for the summer.
+    void add_seasons() {
+        frame_.add_phase("year").every(std::chrono::milliseconds{1});
+        frame_
+            .add("calendar",
+                 [](ts::frame_clock clock, ts::query<const health>& all, ts::commands& later) {
+                     ts::set_state(later, (clock.tick() + all.count()) % 5 < 2 ? season::summer
+                                                                               : season::winter);
+                     later.send(bounty{later.create(loot{static_cast<int>(clock.tick())})});
+                 })
+            .in_phase("year");
+        frame_
+            .add("snow",
+                 [](ts::commands& later) { later.create(armour{}, ts::during{season::winter}); })
+            .on_enter(season::winter);
+        frame_
+            .add("hunt",
+                 [this](ts::event_reader<bounty> in) {
+                     for (const bounty& each : in) { note('$', each.target); }
+                 })
+            .in_phase("year")
+            .in_set("outdoors");
+        frame_.set("outdoors").run_if(ts::in_state(season::summer));
+        ts::set_state(world, season::summer);
+    }
+
     void note(char sign, ts::entity e) { heard_ += sign + std::to_string(e.bits()); }
     void drop(char sign, ts::entity e) {
         note(sign, world.create(loot{sign + static_cast<int>(e.index())}));

@@ -3,6 +3,8 @@
 
 #include <tessera/core.hpp>
 
+#include <functional>
+
 namespace test::bundle_tests {
 
 namespace ts = tessera;

@@ -71,15 +71,25 @@ entity create_typed(world_state& state, Ts&... values) {
     }
 }
 
+/// Whether a living entity has any of `All` that is not among `Given`.
+template <class... Given, class... All>
+[[nodiscard]] bool has_any_besides(location at, type_list<All...> /*all*/) noexcept {
+    return ((!is_one_of<All, Given...> && at.find<All>() != nullptr) || ...);
+}
+
 template <class... Ts>
     requires expands<Ts...>
 void add_typed(world_state& state, entity handle, Ts&... values) {
+    const auto add = [&](auto&... all) { add_typed(state, handle, all...); };
     if constexpr (has_bundle<Ts...>) {
-        detail::with_parts([&](auto&... parts) { add_typed(state, handle, parts...); }, values...);
+        detail::with_parts(add, values...);
     } else {
         require_components<Ts...>();
         (refuse_if_link<Ts>(), ...);
         source_of(state, handle, "add");
+        if (!has_any_besides<Ts...>(state.locate(handle), completed_types<Ts...>{})) {
+            return detail::with_needs_typed(add, values...);
+        }
         const component_id ids[] = {id_of(state, type_of<Ts>)...};
         void* const list[] = {detail::address_of(values)...};
         change_with_needs(state, handle, {ids, sizeof...(Ts)}, list);

@@ -39,21 +39,24 @@ public:
             if (at.x < 0 || at.x >= width || at.y < 0 || at.y >= height) { return; }
             rows[static_cast<std::size_t>(at.y)][static_cast<std::size_t>(at.x)] = shown.symbol;
         });
-        std::cout << "turn " << progress().turn << ", wave " << progress().wave << ", score "
+        std::cout << "wave " << world_.resource<const campaign>().wave << ", score "
                   << score_.value() << '\n';
         for (const std::string& row : rows) { std::cout << ':' << row << ":\n"; }
         if (ships_.empty()) { std::cout << "Game over. Undo, load or quit.\n"; }
     }
 
 private:
-    [[nodiscard]] const campaign& progress() const { return world_.resource<campaign>(); }
-    [[nodiscard]] std::uint64_t now() const { return static_cast<std::uint64_t>(progress().turn); }
-
     void press(char key) {
         if (std::string_view{"adf."}.find(key) != std::string_view::npos) {
-            if (!ships_.empty()) { play(key); }
+            if (ships_.empty()) { return; }
+            history_.capture(++moves_);
+            play(key);
         } else if (key == 'u') {
-            if (!history_.restore(now() - 1)) { std::cout << "There is nothing to undo.\n"; }
+            if (history_.restore(moves_)) {
+                --moves_;
+            } else {
+                std::cout << "There is nothing to undo.\n";
+            }
         } else if (key == 's') {
             report(ts::save_file(world_, types_, save_path), "Saved.");
         } else if (key == 'l') {
@@ -64,9 +67,8 @@ private:
     }
 
     void play(char key) {
-        if (now() != 0) { history_.capture(now()); }
         world_.set_resource(input{key});
-        turn_.run();
+        turn_.run(std::chrono::seconds{1});
     }
 
     static bool report(const ts::file_result& result, std::string_view success) {
@@ -76,10 +78,12 @@ private:
 
     ts::world world_;
     ts::schedule turn_{world_};
-    ts::computed<int> score_{world_, score_of};
+    ts::computed<int> score_ =
+        ts::aggregate(world_, [](trophy won) { return won.points; }, ts::folds::sum);
     ts::query<const place, const glyph> visible_{world_};
     ts::query<ts::with<ship>> ships_{world_};
     ts::snapshot_ring history_{world_, remembered_turns};
+    std::uint64_t moves_ = 0;
     ts::schema types_ = saved_types();
 };
 

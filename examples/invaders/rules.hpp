@@ -48,9 +48,13 @@ struct input {
     char key;
 };
 struct campaign {
-    int turn = 0;
     int wave = 0;
 };
+
+/// A state. It starts again for each wave, which clears the last one away.
+enum class stage : std::uint8_t { wave };
+
+inline auto sprite(char symbol, offset at) { return ts::bundle{glyph{symbol}, at, place{}}; }
 
 inline ts::schema saved_types() {
     ts::schema types;
@@ -62,43 +66,41 @@ inline ts::schema saved_types() {
 
 inline void populate(ts::world& world) {
     world.set_resource(campaign{});
-    world.create(ship{}, glyph{'A'}, offset{width / 2, height - 1}, place{});
+    world.create(ship{}, sprite('A', {width / 2, height - 1}));
+    ts::set_state(world, stage::wave);
 
-    const ts::entity wave = world.create(fleet{1}, offset{5, 0}, place{});
+    const ts::entity wave = world.create(fleet{1}, offset{}, place{});
     for (const int x : {1, 5, 9}) {
-        const ts::entity leader = world.create(invader{50}, glyph{'W'}, offset{x, 0}, place{});
+        const ts::entity leader = world.create(invader{50}, sprite('W', {x, 0}));
         ts::set_parent(world, leader, wave);
         for (const int side : {-1, 1}) {
-            const ts::entity escort =
-                world.create(invader{10}, glyph{'v'}, offset{side, 1}, place{});
-            ts::set_parent(world, escort, leader);
+            ts::set_parent(world, world.create(invader{10}, sprite('v', {side, 1})), leader);
         }
     }
     ts::make_prefab(world, wave);
 }
 
-/// Replaces a fleet that has no invader left.
-inline void spawn(ts::query<ts::with<invader>>& left, ts::query<ts::with<fleet>>& fleets,
-                  ts::query<ts::with<fleet, ts::prefab>>& pattern, ts::resource<campaign> progress,
-                  ts::commands& later) {
-    ++progress->turn;
-    if (!left.empty()) { return; }
-    fleets.each([&](ts::entity beaten) { later.destroy(beaten); });
-    const auto [wave] = pattern.single();
-    later.add(ts::instantiate(later, wave), offset{5, std::min(progress->wave++, 3)});
+inline void launch(ts::entity pattern, ts::with<fleet, ts::prefab> /*only*/,
+                   ts::resource<campaign> progress, ts::commands& later) {
+    const offset start{5, std::min(progress->wave++, 3)};
+    ts::instantiate(later, pattern, start, ts::during{stage::wave});
+}
+
+inline void finish_wave(ts::query<ts::with<invader>>& left, ts::commands& later) {
+    if (left.empty()) { ts::restart_state(later, stage::wave); }
 }
 
 inline void steer(offset& at, ts::with<ship> /*only*/, ts::resource<const input> pressed,
                   ts::commands& later) {
     if (pressed->key == 'a') { at.x = std::max(at.x - 1, 0); }
     if (pressed->key == 'd') { at.x = std::min(at.x + 1, width - 1); }
-    if (pressed->key == 'f') { later.create(shot{-1}, glyph{'|'}, at, place{}); }
+    if (pressed->key == 'f') { later.create(shot{-1}, sprite('|', at)); }
 }
 
 /// Every other turn, from side to side, and down a row at each edge.
-inline void march(fleet& wave, offset& at, ts::resource<const campaign> progress) {
+inline void march(fleet& wave, offset& at, ts::frame_clock clock) {
     constexpr int fleet_width = 11;
-    if (progress->turn % 2 != 0) { return; }
+    if (clock.tick() % 2 == 0) { return; }
     const int next = at.x + wave.heading;
     if (next >= 0 && next + fleet_width <= width) {
         at.x = next;
@@ -108,11 +110,9 @@ inline void march(fleet& wave, offset& at, ts::resource<const campaign> progress
     }
 }
 
-inline void bombard(const invader& /*any*/, const place& at, ts::resource<const campaign> progress,
-                    ts::commands& later) {
-    if ((progress->turn * 7 + at.x * 3) % 41 == 0) {
-        later.create(shot{1}, glyph{'*'}, offset{at.x, at.y}, place{});
-    }
+inline void bombard(const invader& /*any*/, place at, ts::frame_clock clock, ts::commands& later) {
+    const int dice = static_cast<int>(clock.tick() + 1) * 7 + at.x * 3;
+    if (dice % 41 == 0) { later.create(shot{1}, sprite('*', {at.x, at.y})); }
 }
 
 inline void fly(ts::entity self, const shot& flying, offset& at, ts::commands& later) {
@@ -146,21 +146,16 @@ inline void land(const invader& /*any*/, const place& at, ts::query<ts::with<shi
 }
 
 inline void add_systems(ts::world& world, ts::schedule& turn) {
-    turn.add("spawn", spawn);
-    turn.add("steer", steer);
+    turn.add("launch", launch).on_enter(stage::wave);
+    turn.add("line up", locate).on_enter(stage::wave).after("launch");
+    turn.add("steer", steer).in_set("shooting");
     turn.add("march", march);
-    turn.add("bombard", bombard);
-    // `after` lets it see what those created in this turn.
-    turn.add("fly", fly).after("spawn").after("steer").after("bombard");
+    turn.add("bombard", bombard).in_set("shooting");
+    turn.add("fly", fly).after("shooting"); // so that it sees the shots of this turn
     turn.add("locate", locate);
     turn.add("collide", collide, ts::value_index{world, [](const place& at) { return at.cell(); }});
     turn.add("land", land);
-}
-
-inline int score_of(ts::query<const trophy>& won) {
-    int points = 0;
-    won.each([&](const trophy& each) { points += each.points; });
-    return points;
+    turn.add("finish wave", finish_wave).after("collide");
 }
 
 } // namespace invaders

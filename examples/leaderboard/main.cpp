@@ -31,7 +31,7 @@ class battle {
 public:
     battle(ts::world& world, std::size_t size) : world_{world}, units_(size) {
         world.create_with(units_, [](std::size_t i) {
-            return std::tuple{team{i % team_names.size()}, health{100}, score{0}};
+            return ts::bundle{team{i % team_names.size()}, health{100}, score{0}};
         });
     }
 

@@ -19,19 +19,19 @@ constexpr std::size_t longest_delay = 6;
 
 game::input pressed_by(std::size_t player, std::size_t frame) {
     const std::size_t phase = frame / (5 + 2 * player);
-    return {static_cast<std::int8_t>(static_cast<int>(phase % 3) - 1), phase % 2 == player};
+    return {static_cast<int>(phase % 3) - 1, phase % 2 == player};
 }
 
 class peer {
 public:
     peer(std::size_t player, std::size_t threads) : player_{player}, pool_{threads} {
         game::populate(world);
-        game::add_systems(systems_);
+        game::add_systems(systems_, inputs_);
     }
 
     /// Plays one frame with a guess at the other player's input.
     void advance(game::input own) {
-        inputs_.emplace_back().players[player_] = own;
+        inputs_.emplace_back()[player_] = own;
         simulate(inputs_.size() - 1);
     }
 
@@ -39,7 +39,7 @@ public:
     void receive(game::input theirs) {
         const std::size_t frame = confirmed_++;
         latest_ = theirs;
-        if (std::exchange(inputs_[frame].players[1 - player_], theirs) == theirs) { return; }
+        if (std::exchange(inputs_[frame][1 - player_], theirs) == theirs) { return; }
         if (!history_.restore(frame)) {
             fmt::print(stderr, "the input for frame {} came too late to roll back\n", frame);
             std::exit(1);
@@ -56,8 +56,7 @@ public:
 private:
     void simulate(std::size_t frame) {
         history_.capture(frame);
-        if (frame >= confirmed_) { inputs_[frame].players[1 - player_] = latest_; }
-        world.resource<game::controls>() = inputs_[frame];
+        if (frame >= confirmed_) { inputs_[frame][1 - player_] = latest_; }
         systems_.run(pool_);
         checksums.resize(frame);
         checksums.push_back(ts::checksum(world, types));
@@ -65,9 +64,9 @@ private:
 
     std::size_t player_;
     ts::thread_pool pool_;
+    game::input_log inputs_;
     ts::schedule systems_{world};
     ts::snapshot_ring history_{world, longest_delay + 1};
-    std::vector<game::controls> inputs_;
     std::size_t confirmed_ = 0;
     game::input latest_;
 };

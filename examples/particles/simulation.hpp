@@ -6,7 +6,6 @@
 #include <tessera/schedule.hpp>
 
 #include <cstdint>
-#include <tuple>
 
 namespace particles {
 
@@ -37,7 +36,7 @@ struct census {
 };
 
 /// The particle with this serial number, as it leaves its nozzle.
-inline std::tuple<position, velocity, lifetime, colour> particle(std::uint64_t serial) {
+inline ts::bundle<position, velocity, lifetime, colour> particle(std::uint64_t serial) {
     struct fountain {
         float x;
         velocity jet;
@@ -67,8 +66,7 @@ inline void add_systems(ts::schedule& frame) {
     const auto spawn = [](ts::query<const lifetime>& living, ts::resource<census> totals,
                           ts::commands& later) {
         for (std::size_t alive = living.count(); alive < totals->wanted; ++alive) {
-            const auto [place, jet, life, tint] = particle(totals->born++);
-            later.create(place, jet, life, tint);
+            later.create(particle(totals->born++));
         }
     };
 

@@ -37,6 +37,10 @@ struct tracks {
 } // namespace
 
 template <>
+struct ts::component_traits<placement> {
+    static pose needs() { return {}; }
+};
+template <>
 struct ts::relation_traits<tracks> {
     static constexpr bool exclusive = true;
 };
@@ -57,17 +61,10 @@ void place(ts::tree_query<pose, const placement>& bodies) {
     });
 }
 
-ts::entity add_part(ts::world& world, ts::entity parent, std::string_view name, double distance) {
-    const ts::entity part = world.create(ts::name{name}, placement{distance}, pose{});
-    ts::set_parent(world, part, parent);
-    return part;
-}
-
-ts::entity add_body(ts::world& world, ts::entity parent, std::string_view name, double distance,
-                    double days) {
-    const ts::entity body = add_part(world, parent, name, distance);
-    world.add(body, orbit{days});
-    return body;
+ts::entity add_child(ts::world& world, ts::entity parent, std::string_view name, auto... parts) {
+    const ts::entity child = world.create(ts::name{name}, parts...);
+    ts::set_parent(world, child, parent);
+    return child;
 }
 
 void print(const ts::world& world, std::string_view title) {
@@ -89,14 +86,14 @@ void print(const ts::world& world, std::string_view title) {
 
 int main() {
     ts::world world;
-    const ts::entity sun = world.create(ts::name{"sun"}, placement{}, pose{});
-    const ts::entity earth = add_body(world, sun, "earth", 150, 365);
-    const ts::entity moon = add_body(world, earth, "moon", 10, 29.5);
-    const ts::entity mars = add_body(world, sun, "mars", 228, 687);
-    const ts::entity phobos = add_body(world, mars, "phobos", 4, 7);
+    const ts::entity sun = world.create(ts::name{"sun"}, placement{});
+    const ts::entity earth = add_child(world, sun, "earth", placement{150}, orbit{365});
+    const ts::entity moon = add_child(world, earth, "moon", placement{10}, orbit{29.5});
+    const ts::entity mars = add_child(world, sun, "mars", placement{228}, orbit{687});
+    const ts::entity phobos = add_child(world, mars, "phobos", placement{4}, orbit{7});
 
-    const ts::entity station = world.create(ts::name{"station"}, placement{2}, pose{}, orbit{3});
-    ts::relate(world, add_part(world, station, "dish", 0.5), earth, tracks{8400});
+    const ts::entity station = world.create(ts::name{"station"}, placement{2}, orbit{3});
+    ts::relate(world, add_child(world, station, "dish", placement{0.5}), earth, tracks{8400});
     ts::make_prefab(world, station);
     for (const ts::entity host : {moon, phobos}) {
         ts::set_parent(world, ts::instantiate(world, station), host);

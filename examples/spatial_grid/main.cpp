@@ -142,7 +142,7 @@ int main() {
     world.create(anywhere());
     report("one dies, one is born");
     world.enable(units[7000], false);
-    world.add(units[8000], stunned{});
+    world.add<stunned>(units[8000]);
     report("one hides, one is hit");
     agrees = history.restore(0) && agrees;
     report("all that is rolled back");

@@ -54,24 +54,19 @@ public:
             const float y = path.radius * std::sin(path.angle) * 0.52F;
             at = {0.96F * x - 0.26F * y + 0.12F, 0.26F * x + 0.96F * y - 0.06F};
         });
-        frame.add("flare", [this](ts::query<const flare, colour>& flaring) {
-            ++frames_;
-            flaring.each([this](ts::entity star, const flare& own, colour& shown) {
-                const auto phase = static_cast<float>(star.index() + frames_) * 0.1F;
-                shown = own.at_rest;
-                shown.alpha = static_cast<std::uint8_t>(150 + 100 * std::sin(phase));
-            });
+        frame.add("flare", [](ts::entity star, flare own, colour& shown, ts::frame_clock clock) {
+            const auto phase = static_cast<float>(star.index() + clock.tick()) * 0.1F;
+            shown = own.at_rest;
+            shown.alpha = static_cast<std::uint8_t>(150 + 100 * std::sin(phase));
         });
-        frame.add("sparks", [this](ts::query<spark, position, colour>& flying,
+        frame.add("sparks", [this](ts::entity own, spark& flight, position& at, colour& shown,
                                    ts::commands& later) {
-            flying.each([&](ts::entity own, spark& flight, position& at, colour& shown) {
-                at = {at.x + flight.dx, at.y + flight.dy};
-                shown.alpha = static_cast<std::uint8_t>(--flight.frames_left * 255 / spark_life);
-                if (flight.frames_left == 0) {
-                    later.destroy(own);
-                    emit(later, spark_life);
-                }
-            });
+            at = {at.x + flight.dx, at.y + flight.dy};
+            shown.alpha = static_cast<std::uint8_t>(--flight.frames_left * 255 / spark_life);
+            if (flight.frames_left == 0) {
+                later.destroy(own);
+                emit(later, spark_life);
+            }
         });
     }
 
@@ -111,7 +106,6 @@ private:
     }
 
     std::mt19937 random_{7};
-    std::uint32_t frames_ = 0;
 };
 
 } // namespace sprites

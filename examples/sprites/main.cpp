@@ -118,11 +118,11 @@ void save(const std::string& path) {
 }
 
 /// Returns false when it is time to stop.
-bool handle_events(bool& paused) {
+bool handle_events(ts::schedule& frame) {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         const SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDLK_UNKNOWN;
         if (event.type == SDL_QUIT || key == SDLK_ESCAPE) { return false; }
-        if (key == SDLK_SPACE) { paused = !paused; }
+        if (key == SDLK_SPACE) { frame.set_speed("main", 1 - frame.speed("main")); }
     }
     return true;
 }
@@ -155,17 +155,13 @@ void run(options chosen) {
     ts::thread_pool pool{2};
     ts::schedule frame{world};
     galaxy simulation{world, frame, chosen.sprites};
-    frame.add("sync", mirror.system()).pinned();
+    frame.add_phase("upload"); // it goes on while "main" is paused
+    frame.add("sync", mirror.system()).in_phase("upload").pinned();
 
-    bool paused = false;
     for (bool last = false; !last;) {
-        last = !handle_events(paused) || chosen.frames == 1;
+        last = !handle_events(frame) || chosen.frames == 1;
         if (chosen.frames != 0) { --chosen.frames; }
-        if (paused) {
-            mirror.sync();
-        } else {
-            frame.run(pool);
-        }
+        frame.run(pool, std::chrono::milliseconds{16});
         draw(gl, mirror, program);
         text.draw(describe(mirror));
         if (last && !chosen.png.empty()) { save(chosen.png); }

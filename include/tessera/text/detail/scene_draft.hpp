@@ -170,7 +170,7 @@ public:
     bool reject(const json_node& at, const draft_entity& owner, std::string_view part,
                 const std::string& cause) {
         error = document.place_of(at);
-        if (&owner != &top) { error += ", entity " + in_quotes(path_of(owner)); }
+        if (&owner != &top) { error += ", entity " + quote_text(path_of(owner)); }
         if (!part.empty()) { error.append(", ").append(part); }
         error += ": " + cause;
         return false;
@@ -209,7 +209,7 @@ private:
             }
             path.insert(0, at->is_in_paths ? std::string{at->name}
                                            : '[' + spell_number(position) + ']');
-            path.insert(0, "/");
+            path.insert(0, 1, '/');
         }
         return path.erase(0, 1);
     }

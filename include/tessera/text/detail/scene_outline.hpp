@@ -26,10 +26,10 @@ struct format_key {
             nearest_name nearest{key.text()};
             for (const format_key& each : known) { nearest.offer(each.name); }
             return draft.reject(key, owner, {},
-                                "there is no key " + in_quotes(key.text()) + nearest.hint());
+                                "there is no key " + quote_text(key.text()) + nearest.hint());
         }
         if ((std::exchange(seen, seen | 1U << at) >> at & 1U) != 0) {
-            return draft.reject(key, owner, {}, in_quotes(key.text()) + " is given twice");
+            return draft.reject(key, owner, {}, quote_text(key.text()) + " is given twice");
         }
         return known[at].kind == json_kind::null || value.is(known[at].kind) ||
                draft.reject(value, owner, key.text(), known[at].described + but_found(value));
@@ -214,7 +214,7 @@ private:
             return draft_.reject(path, instance, "instance_of", cause);
         };
         if (std::exchange(instance.is_opening, true)) {
-            return reject("the prefab " + in_quotes(path.text()) +
+            return reject("the prefab " + quote_text(path.text()) +
                           " derives from this entity or contains it, which makes a cycle");
         }
         const scoped_count waiting{waiting_};
@@ -227,7 +227,7 @@ private:
             paths_.find(path, cause, true, [this](draft_entity& step) { return open(step); });
         if (pattern == nullptr) { return cause.empty() ? false : reject(cause); }
         if (!pattern->is_prefab) {
-            return reject(in_quotes(path.text()) + R"( is no prefab; give it "prefab": true)");
+            return reject(quote_text(path.text()) + R"( is no prefab; give it "prefab": true)");
         }
         if (!open_all(*pattern)) { return false; }
         if (const std::size_t uses = std::exchange(uses_[path.text()], 0); uses != 0) {

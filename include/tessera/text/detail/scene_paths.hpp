@@ -49,12 +49,12 @@ private:
                 group = outside != nullptr ? outside : group;
             }
             if (group == nullptr) {
-                cause = "there is no entity " + in_quotes(path.substr(0, last)) + hint(*at, step);
+                cause = "there is no entity " + quote_text(path.substr(0, last)) + hint(*at, step);
                 return nullptr;
             }
             const bool takes_prefab = wants_prefab && group->prefab != nullptr;
             if (group->counts[1] + (takes_prefab ? 0 : group->counts[0]) > 1) {
-                cause = "several entities have the path " + in_quotes(path.substr(0, last)) +
+                cause = "several entities have the path " + quote_text(path.substr(0, last)) +
                         "; rename one, or give it an \"id\" and refer to that";
                 return nullptr;
             }

@@ -61,7 +61,7 @@ private:
     /// Rejects the second mention of a type or a relation since `given_` was cleared.
     bool is_first_mention(const json_node& key, const void* meaning) {
         if (contains(given_, meaning)) {
-            return reject(key, {}, in_quotes(key.text()) + " is given twice");
+            return reject(key, {}, quote_text(key.text()) + " is given twice");
         }
         given_.push_back(meaning);
         return true;
@@ -79,7 +79,7 @@ private:
         }
         reject(key, {},
                key.is(json_kind::string)
-                   ? "the schema has no type " + in_quotes(key.text()) + nearest.hint()
+                   ? "the schema has no type " + quote_text(key.text()) + nearest.hint()
                    : "expected the name of a component" + but_found(key));
         return nullptr;
     }
@@ -237,7 +237,7 @@ private:
             if (saved == nullptr) { return false; }
             draft_value* const part = find_part(owner_->values.of(draft_.values), *saved->type);
             if (part == nullptr) {
-                return reject(key, "disabled", "the entity has no " + in_quotes(key.text()));
+                return reject(key, "disabled", "the entity has no " + quote_text(key.text()));
             }
             part->enabled = false;
             return true;
@@ -280,7 +280,7 @@ private:
         for (const saved_relation& each : draft_.types.relations) {
             if (!is_hierarchy(each)) { nearest.offer(each.name); }
         }
-        reject(key, {}, "the schema has no relation " + in_quotes(key.text()) + nearest.hint());
+        reject(key, {}, "the schema has no relation " + quote_text(key.text()) + nearest.hint());
         return nullptr;
     }
 

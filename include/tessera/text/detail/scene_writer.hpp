@@ -307,7 +307,7 @@ private:
         std::string path{at->named->text()};
         while (at->depth != 0) {
             at = &items_[at->parent];
-            path.insert(0, "/").insert(0, at->named->text());
+            path.insert(0, 1, '/').insert(0, at->named->text());
         }
         write_json_text(text, path);
     }

@@ -7,7 +7,7 @@
 namespace tessera::detail {
 
 /// Somebody's text as part of a message: in quotes, escaped, and cut if it is long.
-[[nodiscard]] inline std::string in_quotes(std::string_view text) {
+[[nodiscard]] inline std::string quote_text(std::string_view text) {
     constexpr std::size_t longest = 200;
     return nlohmann::json(text.substr(0, longest))
                .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) +
@@ -22,7 +22,7 @@ namespace tessera::detail {
     case json_kind::whole: return ", not " + spell_number(node.whole);
     case json_kind::negative: return ", not " + spell_number(node.negative);
     case json_kind::real: return ", not " + spell_number(node.real);
-    case json_kind::string: return ", not " + in_quotes(node.text());
+    case json_kind::string: return ", not " + quote_text(node.text());
     case json_kind::array: return ", not an array of " + spell_number(node.size);
     default: return ", not an object";
     }
@@ -111,10 +111,10 @@ private:
             if (found == nullptr) {
                 nearest_name nearest{key.text()};
                 for (const field_info& each : type.fields()) { nearest.offer(each.name); }
-                return reject(key, "there is no field " + in_quotes(key.text()) + nearest.hint());
+                return reject(key, "there is no field " + quote_text(key.text()) + nearest.hint());
             }
             if (contains(given_.view().subspan(first), found)) {
-                return reject(key, "the field " + in_quotes(found->name) + " is given twice");
+                return reject(key, "the field " + quote_text(found->name) + " is given twice");
             }
             given_.push_back(found);
             return read(member, *found->type, found->in(value)) ||
@@ -161,7 +161,7 @@ private:
                 if (type.count(value) == count) { return reject(key, "this key is given twice"); }
                 return read(element, *type.element(), made) ||
                        within('[' +
-                              (key.text().empty() ? spell_number(count) : in_quotes(key.text())) +
+                              (key.text().empty() ? spell_number(count) : quote_text(key.text())) +
                               ']');
             };
             return type.insert(value, fill_key, fill);

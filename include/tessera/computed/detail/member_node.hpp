@@ -3,7 +3,6 @@
 
 #include <tessera/computed/detail/block_entries.hpp>
 #include <tessera/computed/detail/group_events.hpp>
-#include <tessera/computed/detail/row_results.hpp>
 
 #include <optional>
 
@@ -51,11 +50,22 @@ protected:
     }
 
     /// For a function that reads other entities. An entity is a member if any of its visits passes.
-    using kept_visits = row_results<bool>;
-    template <class VisitsOf, class Kept>
-    bool revise(refresh_request request, const VisitsOf& visits_of, Kept& kept) {
-        return revise(request, [&](const stale_blocks& stale) {
-            return kept.over_rows(stale, visits_of(stale), [](bool a, bool b) { return a || b; });
+    using kept_visits = nothing_kept;
+    template <class VisitsOf>
+    bool revise(refresh_request request, const VisitsOf& visits_of, kept_visits& /*kept*/) {
+        return revise_members(request, [&](const stale_blocks& stale, row_mask& passed) {
+            const auto visit_row = visits_of(stale);
+            const row_mask* const before = rows_.mask_of(stale.index);
+            for_each_bit(stale.blocks, [&](block_index block) {
+                const std::uint64_t renewed = stale.stale_rows_in(block);
+                std::uint64_t bits =
+                    before != nullptr ? before->words[block] & stale.rows_in(block) & ~renewed : 0;
+                for_each_bit(renewed, [&](row_index bit) {
+                    visit_row(block * block_rows + bit,
+                              [&](const auto& passes) { bits |= passes ? bit_of(bit) : 0; });
+                });
+                passed.words[block] = bits;
+            });
         });
     }
 

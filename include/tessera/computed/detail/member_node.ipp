@@ -61,6 +61,11 @@ member_node::revise_members(refresh_request request,
         row_mask passed{};
         if (stale.home) { test(stale, passed); }
         for_each_bit(stale.blocks, [&](block_index block) {
+            const row_mask* const before = rows_.mask_of(stale.index);
+            if ((stale.far_blocks & bit_of(block)) != 0 && before != nullptr &&
+                before->words[block] == passed.words[block]) {
+                return; // the rows have the same entities, and the same of them are members
+            }
             rows_.set(stale.index, block, passed.words[block], state().clock.now());
             entries_.replace(
                 stale.index, block, passed.words[block],

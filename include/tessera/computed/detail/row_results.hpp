@@ -1,4 +1,4 @@
-// What a group's function last gave for each row, where that function reads other entities.
+// What an aggregate's function last gave for each row, where that function reads other entities.
 #pragma once
 
 #include <tessera/computed/detail/view_parts.hpp>
@@ -9,7 +9,7 @@
 
 namespace tessera::detail {
 
-/// The sources of one target lie scattered over many blocks, and a group looks at whole blocks.
+/// The sources of one target lie scattered over many blocks, and an aggregate folds whole blocks.
 /// With these it calls its function for the sources alone, and not for their neighbours.
 template <class Result>
 class row_results {
@@ -23,11 +23,14 @@ public:
         if (stale.index >= chunks_.size()) { chunks_.resize(stale.index + 1); }
         auto& kept = chunks_[stale.index];
         while (kept.size() < stale.home.size()) { kept.emplace_back(); }
-        return [&stale, visit_row, merge, rows = kept.data()](std::size_t row) -> Result {
-            std::optional<Result>& all = rows[row];
+        for_each_bit(stale.blocks, [&](block_index block) {
             // What a view shows may have moved.
-            if (!all || has_views<Result> || stale.is_stale(static_cast<row_index>(row))) {
-                all.reset();
+            for_each_bit(has_views<Result> ? stale.rows_in(block) : stale.stale_rows_in(block),
+                         [&](row_index bit) { kept[block * block_rows + bit].reset(); });
+        });
+        return [visit_row, merge, rows = kept.data()](std::size_t row) -> Result {
+            std::optional<Result>& all = rows[row];
+            if (!all) {
                 visit_row(row, [&](auto given) {
                     auto next = static_cast<Result>(std::move(given));
                     all.emplace(all ? merge(std::move(*all), std::move(next)) : std::move(next));

@@ -35,15 +35,16 @@ public:
             if (block >= blocks.size()) { blocks.resize(block + 1); }
             auto old = blocks[block].begin();
             next_.clear();
+            const std::uint64_t renewed = stale.stale_rows_in(block);
+            const std::uint64_t staying = stale.rows_in(block) & ~renewed;
             for (row_index row = block * block_rows; row < (block + 1) * block_rows; ++row) {
-                const bool is_offered = (stale.rows_in(block) & bit_of(row)) != 0;
-                const bool stays = is_offered && !stale.is_stale(row);
+                const bool stays = (staying & bit_of(row)) != 0;
                 const std::size_t first_leaving = leaving.size();
                 for (; old != blocks[block].end() && old->row == row; ++old) {
                     stays ? next_.push_back(std::move(*old))
                           : leaving.push_back(std::move(old->entry));
                 }
-                if (stays || !is_offered) { continue; }
+                if ((renewed & bit_of(row)) == 0) { continue; }
                 const std::size_t first_joining = joining.size();
                 join_row(row);
                 keep(row, first_leaving, first_joining, same);

@@ -102,10 +102,11 @@ struct stale_blocks {
     const join* far_terms = nullptr;
     stamp since = 0;
 
-    /// For a row of one of `blocks`.
-    [[nodiscard]] bool is_stale(row_index row) const noexcept {
-        return (far_blocks & bit_of(row / block_rows)) == 0 ||
-               far_terms->is_stale({home, row}, since);
+    /// Those of `rows_in` one of `blocks` that may differ from what they were.
+    [[nodiscard]] std::uint64_t stale_rows_in(block_index block) const noexcept {
+        const bool is_whole = (far_blocks & bit_of(block)) == 0;
+        return rows_in(block) &
+               (is_whole ? whole_block : far_terms->stale_rows_in(home, block, since));
     }
 
     [[nodiscard]] std::uint64_t rows_in(block_index block) const noexcept {

@@ -66,7 +66,9 @@ public:
     /// One bit for each block that has a row whose visits have changed.
     [[nodiscard]] virtual std::uint64_t stale_blocks_in(chunk_ref home,
                                                         stamp since) const noexcept = 0;
-    [[nodiscard]] virtual bool is_stale(row_ref at, stamp since) const noexcept = 0;
+    /// Those rows of a block that have visits, and whose visits have changed.
+    [[nodiscard]] virtual std::uint64_t stale_rows_in(chunk_ref home, block_index block,
+                                                      stamp since) const noexcept = 0;
 
     // These look at the world as it is now, and need the table only for `changed` terms.
 

@@ -27,8 +27,16 @@ public:
     explicit value_copies(memory_resource& memory) noexcept : bytes_{memory}, to_destroy_{memory} {}
     ~value_copies() { clear(); }
 
-    /// Replaces each pointer that has a type in `types` by one to a copy.
-    void replace(slice<const component_type* const> types, const void** values);
+    /// Null for null. The type is no tag.
+    [[nodiscard]] TESSERA_DETAIL_INLINE const void* of(const component_type& type,
+                                                       const void* value) {
+        if (value == nullptr) { return nullptr; }
+        void* const made = bytes_.allocate(type.size, type.alignment);
+        if (type.destroy != nullptr) { to_destroy_.make_room(1); }
+        copy_value(type, made, value);
+        if (type.destroy != nullptr) { to_destroy_.push_back({&type, made}); }
+        return made;
+    }
     void clear() noexcept;
 
 private:
@@ -41,33 +49,80 @@ private:
     buffer<copy> to_destroy_;
 };
 
-/// The visits of each row, by chunk index. Only the rows that have been set since they last changed
-/// their entity mean anything.
+/// The visits of each row, by chunk index. Only the rows that have been given theirs since they
+/// last changed their entity mean anything.
 class visit_table : pinned {
 public:
     /// A visit has `width` values.
     visit_table(const world_state& state, std::size_t width, bool has_several) noexcept
         : state_{state}, chunks_{state.memory}, columns_{state.memory}, is_noted_{state.memory},
-          found_{state.memory}, width_{width}, has_several_{has_several} {}
+          width_{width}, has_several_{has_several} {}
     ~visit_table();
 
-    /// The stamps of one round of `set`.
+    /// The stamps of one refresh.
     struct round {
         stamp news = 0;
         stamp since = 0; ///< a value that was written after this is news too
         bool is_all_new = false;
     };
 
-    /// Adds a visit for the next `set`.
-    void add(slice<const far_value> visit, const round& stamps);
-    /// Gives a row the visits that were added since the last call.
-    void set(row_ref at, const round& stamps);
+    /// What is known of a row while its visits are being added.
+    struct new_visits {
+        row_ref at;
+        std::uint32_t count = 0;
+        std::uint64_t hash = 0;
+        stamp written = 0;
+    };
+
+    /// Gives a row one more visit. The first replaces those that it had.
+    TESSERA_DETAIL_INLINE void add(new_visits& row, const far_value* visit, const round& stamps) {
+        of_chunk* own = find(row.at.home);
+        if (own == nullptr || row.at.row >= own->notes.size() ||
+            row.count == own->notes[row.at.row].room) [[unlikely]] {
+            own = &make_room(row);
+        }
+        const void** out =
+            own->originals.data() + (own->ranges[row.at.row].first + row.count++) * width_;
+        for (std::size_t term = 0; term < width_; ++term) {
+            const far_value found = visit[term];
+            out[term] = found.get();
+            row.hash = hash_mix(row.hash + 1, found.owner().bits());
+            if (!found.values) { continue; }
+            const std::size_t place = found.at.home.index() * width_ + term;
+            if (place >= is_noted_.size() || !is_noted_[place]) { note_column(found, place); }
+            const stamp_track* const track = found.values.raw().stamps(stamp_written);
+            if (track != nullptr && track->latest.get() > stamps.since &&
+                found.values.id() != entity_column_id) {
+                row.written = larger(row.written, track->of(found.at.row));
+            }
+        }
+    }
+
+    /// Follows the last `add`, and finds out whether the row has changed.
+    TESSERA_DETAIL_INLINE void finish(const new_visits& row, const round& stamps) noexcept {
+        const row_ref at = row.at;
+        if (row.count == 0) {
+            return clear(at.home, at.row / block_rows, bit_of(at.row), stamps.news);
+        }
+        of_chunk& own = *find(at.home);
+        own.ranges[at.row].count = row.count;
+        const std::uint64_t hash = hash_mix(row.hash, at.home.entities()[at.row].bits());
+        if (std::exchange(own.notes[at.row].hash, hash) != hash || !own.matched.test(at.row) ||
+            stamps.is_all_new) {
+            own.matched.words[at.row / block_rows] |= bit_of(at.row);
+            note_news(own, at.row, stamps.news);
+        } else if (row.written > stamps.since) {
+            // A write keeps its own stamp, so that a pass does not hear of what it wrote itself.
+            note_news(own, at.row, row.written);
+        }
+    }
+
     /// Leaves some rows of a block with no visit.
     void clear(chunk_ref home, block_index block, std::uint64_t rows, stamp news) noexcept;
 
     /// Whether a column that values lie in has moved, which leaves no stamp.
     [[nodiscard]] bool have_columns_moved() const noexcept;
-    /// Comes before all the rows are set again.
+    /// Comes before all the rows are given their visits again.
     void forget_columns() noexcept;
 
     /// Has a chunk's visits show copies of the values that have a type in `types`.
@@ -83,23 +138,26 @@ public:
     [[nodiscard]] std::uint64_t stale_blocks_in(chunk_ref home, stamp since) const noexcept {
         return find(home) != nullptr ? find(home)->news.newer_blocks(home.size(), since) : 0;
     }
-    [[nodiscard]] bool is_stale(row_ref at, stamp since) const noexcept {
-        const of_chunk* const own = find(at.home);
-        return own != nullptr && at.row < own->notes.size() && own->notes[at.row].news > since;
+    /// Those of some rows of a block whose visits have changed.
+    [[nodiscard]] std::uint64_t stale_among(chunk_ref home, block_index block, std::uint64_t rows,
+                                            stamp since) const noexcept {
+        return find(home) != nullptr
+                   ? find(home)->news.newer(block, rows & matched(home, block), since)
+                   : 0;
     }
 
 private:
     struct row_note {
         std::uint64_t hash = 0; ///< of the row's entity, and of those that its values are on
-        stamp news = 0;
         std::uint32_t room = 0; ///< how many visits fit where its own are
     };
     struct of_chunk : chunk_visits {
         explicit of_chunk(memory_resource& memory) noexcept
-            : ranges{memory}, notes{memory}, originals{memory}, shown{memory} {}
+            : ranges{memory}, notes{memory}, row_news{memory}, originals{memory}, shown{memory} {}
 
         buffer<visit_range> ranges;
         buffer<row_note> notes;
+        buffer<stamp> row_news; ///< the `rows` of `news`
         buffer<const void*> originals;
         buffer<const void*> shown;
         row_mask matched{};
@@ -114,21 +172,17 @@ private:
     [[nodiscard]] of_chunk* find(chunk_ref home) const noexcept {
         return home.index() < chunks_.size() ? chunks_[home.index()] : nullptr;
     }
-    of_chunk& make_room(row_ref at, std::uint32_t visits);
-    void note_column(const far_value& found, std::size_t term);
-    void note_news(of_chunk& own, row_index row, stamp news) noexcept;
+    of_chunk& make_room(const new_visits& row);
+    void note_column(const far_value& found, std::size_t place);
+    void note_news(of_chunk& own, row_index row, stamp news) noexcept {
+        own.news.put_alone(row, larger(own.row_news[row], news));
+        latest_ = larger(latest_, news);
+    }
 
     const world_state& state_;
     buffer<of_chunk*> chunks_;
     buffer<noted_column> columns_;
     buffer<bool> is_noted_; ///< by chunk index and term
-
-    // What `add` has gathered.
-    buffer<const void*> found_;
-    std::uint32_t found_visits_ = 0;
-    std::uint64_t found_hash_ = 0;
-    stamp found_written_ = 0;
-
     std::size_t width_;
     stamp latest_ = 0;
     bool has_several_;

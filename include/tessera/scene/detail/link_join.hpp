@@ -36,7 +36,8 @@ public:
     [[nodiscard]] bool has_news(stamp since) const noexcept override;
     [[nodiscard]] std::uint64_t stale_blocks_in(chunk_ref home,
                                                 stamp since) const noexcept override;
-    [[nodiscard]] bool is_stale(row_ref at, stamp since) const noexcept override;
+    [[nodiscard]] std::uint64_t stale_rows_in(chunk_ref home, block_index block,
+                                              stamp since) const noexcept override;
     [[nodiscard]] bool matches(row_ref at, stamp since) const noexcept override {
         return matches(at, since, {});
     }

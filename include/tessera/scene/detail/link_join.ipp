@@ -97,14 +97,10 @@ TESSERA_DETAIL_BODY void link_join::keep(chunk_ref home, stamp since,
                                          matched_rows& chosen) const noexcept {
     for (const part* each : parts_) {
         const visit_table& table = each->cache->table;
-        const std::uint64_t blocks =
-            each->wants_news ? table.stale_blocks_in(home, since) : whole_block;
         chosen.keep([&](block_index block, std::uint64_t bits) {
-            return (blocks & bit_of(block)) != 0 ? bits & table.matched(home, block) : 0;
+            return each->wants_news ? table.stale_among(home, block, bits, since)
+                                    : bits & table.matched(home, block);
         });
-        if (each->wants_news) {
-            chosen.keep_if([&](row_index row) { return table.is_stale({home, row}, since); });
-        }
     }
 }
 
@@ -126,16 +122,20 @@ TESSERA_DETAIL_BODY std::uint64_t link_join::stale_blocks_in(chunk_ref home,
     return found;
 }
 
-TESSERA_DETAIL_BODY bool link_join::is_stale(row_ref at, stamp since) const noexcept {
-    bool found = false;
-    for (const part* each : parts_) { found = found || each->cache->table.is_stale(at, since); }
+TESSERA_DETAIL_BODY std::uint64_t link_join::stale_rows_in(chunk_ref home, block_index block,
+                                                           stamp since) const noexcept {
+    std::uint64_t found = 0;
+    for (const part* each : parts_) {
+        found |= each->cache->table.stale_among(home, block, whole_block, since);
+    }
     return found;
 }
 
 TESSERA_DETAIL_BODY bool link_join::matches(row_ref at, stamp since,
                                             link_choice chosen) const noexcept {
     for (const part* each : parts_) {
-        if ((each->wants_news && !each->cache->table.is_stale(at, since)) ||
+        if ((each->wants_news && each->cache->table.stale_among(at.home, at.row / block_rows,
+                                                                bit_of(at.row), since) == 0) ||
             !path_search{each->paths, options_, chosen}.run(at)) {
             return false;
         }
@@ -145,7 +145,7 @@ TESSERA_DETAIL_BODY bool link_join::matches(row_ref at, stamp since,
 
 TESSERA_DETAIL_BODY const void* link_join::first_value(row_ref at, std::size_t position) const {
     path_search search{places_[position].in->paths, options_};
-    return search.run(at) ? search.value(places_[position].value).get() : nullptr;
+    return search.run(at) ? search.values()[places_[position].value].get() : nullptr;
 }
 
 TESSERA_DETAIL_BODY void link_join::gather(row_ref at, link_choice chosen, visit_list& out) const {
@@ -153,8 +153,12 @@ TESSERA_DETAIL_BODY void link_join::gather(row_ref at, link_choice chosen, visit
         if (each->is_changed_term || each->paths.width() == 0) { continue; }
         path_search{each->paths, options_, chosen}.run(at, [&](slice<const far_value> visit) {
             out.rows.push_back(at);
-            for (const far_value& found : visit) { out.values.push_back(found.get()); }
-            out.copies.replace(each->copied.view(), out.values.end() - visit.size());
+            for (std::size_t term = 0; term < visit.size(); ++term) {
+                const component_type* const copied =
+                    term < each->copied.size() ? each->copied[term] : nullptr;
+                const void* const value = visit[term].get();
+                out.values.push_back(copied != nullptr ? out.copies.of(*copied, value) : value);
+            }
         });
         return;
     }

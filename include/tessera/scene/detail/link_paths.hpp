@@ -67,11 +67,18 @@ public:
     /// How many values a visit has.
     [[nodiscard]] std::size_t width() const noexcept { return width_; }
     /// Whether an entity can have more than one visit.
-    [[nodiscard]] bool has_several() const noexcept;
+    [[nodiscard]] bool has_several() const noexcept { return has_several_; }
+    /// False if every hop has values.
+    [[nodiscard]] bool has_tests() const noexcept { return has_tests_; }
 
     /// The column of a row's component, if a query with these options sees it.
-    [[nodiscard]] column_ref find(row_ref at, const question& asked,
-                                  query_options options) const noexcept;
+    [[nodiscard]] TESSERA_DETAIL_INLINE column_ref find(row_ref at, const question& asked,
+                                                        query_options options) const noexcept {
+        const column_ref values =
+            at.find(asked.id != no_component ? asked.id : state_->components.find(*asked.type));
+        return values && (options.ignore_enable_bits || !values.is_disabled(at.row)) ? values
+                                                                                     : column_ref{};
+    }
 
 private:
     /// The place of a child in `hops_`, or their number if there is none.
@@ -81,6 +88,8 @@ private:
     buffer<hop> hops_;
     buffer<question> questions_;
     std::size_t width_ = 0;
+    bool has_several_ = false;
+    bool has_tests_ = false;
 };
 
 /// Where long climbs have ended, so that no stretch of a chain is climbed twice.
@@ -103,8 +112,8 @@ public:
     /// stops at the first. Returns whether there is any.
     bool run(row_ref source, visit_receiver receive = {});
 
-    /// A value of the visit at which it stopped.
-    [[nodiscard]] const far_value& value(std::size_t at) const noexcept { return values_[at]; }
+    /// Those of the visit at which it stopped.
+    [[nodiscard]] const far_value* values() const noexcept { return values_; }
 
 private:
     struct place {
@@ -117,9 +126,11 @@ private:
     template <class Visitor>
     void for_each_link(std::uint32_t hop, Visitor visit);
 
+    [[nodiscard]] bool follow_only_links();
     void choose_links(std::uint32_t hop);
-    [[nodiscard]] bool passes(std::uint32_t hop);
-    [[nodiscard]] bool answer(const link_paths::question& asked);
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool passes(std::uint32_t hop);
+    [[nodiscard]] bool children_pass(std::uint32_t hop);
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool answer(const link_paths::question& asked);
     [[nodiscard]] far_value climb(entity from, const link_paths::question& asked) const;
 
     const link_paths& paths_;

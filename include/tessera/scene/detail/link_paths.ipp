@@ -50,34 +50,45 @@ TESSERA_DETAIL_COLD_BODY void link_paths::add(const term_entry& term) {
     }
     for (std::uint32_t on = at; on != 0 && has_value; on = hops_[on].parent) {
         hops_[on].has_values = true;
+        has_several_ = has_several_ || !hops_[on].relation->exclusive;
     }
+    has_tests_ = has_tests_ || (at != 0 && !has_value);
     questions_.push_back({step->kind, is_required, at,
                           has_value ? static_cast<std::uint32_t>(width_++) : no_value,
                           state_->components.find(*term.type), term.type,
                           step->link != nullptr ? relation_behind(*step->link) : nullptr});
 }
 
-TESSERA_DETAIL_BODY bool link_paths::has_several() const noexcept {
-    for (const hop& each : hops()) {
-        if (each.has_values && !each.relation->exclusive) { return true; }
-    }
-    return false;
-}
-
-TESSERA_DETAIL_BODY column_ref link_paths::find(row_ref at, const question& asked,
-                                                query_options options) const noexcept {
-    const column_ref values =
-        at.find(asked.id != no_component ? asked.id : state_->components.find(*asked.type));
-    return values && (options.ignore_enable_bits || !values.is_disabled(at.row)) ? values
-                                                                                 : column_ref{};
-}
-
 TESSERA_DETAIL_BODY bool path_search::run(row_ref source, visit_receiver receive) {
     receive_ = receive;
     has_found_ = false;
     places_[0] = {source, source.home.entities()[source.row], {}, true};
+    if (!receive && !paths_.has_several()) { return follow_only_links(); }
     if (passes(0)) { choose_links(1); }
     return has_found_;
+}
+
+/// Where no hop has a choice of links, one loop will do.
+inline bool path_search::follow_only_links() {
+    const slice<const link_paths::hop> hops = paths_.hops();
+    for (std::uint32_t hop = 0; hop < hops.size(); ++hop) {
+        const link_paths::hop& way = hops[hop];
+        if (hop != 0) {
+            if (!way.has_values) { continue; }
+            const link_lists links{paths_.state(), *way.relation};
+            entity holder = places_[way.parent].is_seen ? places_[way.parent].handle : entity{};
+            if (way.relation->has_link_entities()) {
+                holder = links.list_of(holder, side_source).first;
+            }
+            const link_fields* const link = links.link_in(holder);
+            if (link == nullptr && way.is_required) { return false; }
+            const entity target = link != nullptr ? link->ends[side_target] : entity{};
+            const row_ref at = row_of(paths_.state(), target);
+            places_[hop] = {at, target, holder, is_seen(at, options_)};
+        }
+        if (!passes(hop)) { return false; }
+    }
+    return true;
 }
 
 /// Calls `visit()` with the hop's place set to each target in turn.
@@ -125,10 +136,16 @@ inline void path_search::choose_links(std::uint32_t hop) {
 }
 
 /// Whether the entity that a hop has led to meets all that is required of it. It notes its values.
-inline bool path_search::passes(std::uint32_t hop) {
+TESSERA_DETAIL_INLINE bool path_search::passes(std::uint32_t hop) {
     for (const link_paths::question& asked : paths_.questions()) {
         if (asked.hop == hop && !answer(asked) && asked.is_required) { return false; }
     }
+    return !paths_.has_tests() || children_pass(hop);
+}
+
+/// Whether each required hop that leads on from this one, and has no values, has a link that
+/// passes.
+TESSERA_DETAIL_NOINLINE bool path_search::children_pass(std::uint32_t hop) {
     for (std::uint32_t later = hop + 1; later < paths_.hops().size(); ++later) {
         const link_paths::hop& way = paths_.hops()[later];
         if (way.parent != hop || way.has_values || !way.is_required) { continue; }
@@ -139,7 +156,7 @@ inline bool path_search::passes(std::uint32_t hop) {
     return true;
 }
 
-inline bool path_search::answer(const link_paths::question& asked) {
+TESSERA_DETAIL_INLINE bool path_search::answer(const link_paths::question& asked) {
     const place& here = places_[asked.hop];
     far_value found{here.at, {}};
     if (asked.kind == step_kind::handle) {
@@ -162,7 +179,8 @@ inline bool path_search::answer(const link_paths::question& asked) {
     return static_cast<bool>(found.values);
 }
 
-inline far_value path_search::climb(entity from, const link_paths::question& asked) const {
+TESSERA_DETAIL_NOINLINE far_value path_search::climb(entity from,
+                                                     const link_paths::question& asked) const {
     constexpr std::size_t short_climb = 4;
     const link_lists links{paths_.state(), *asked.relation};
     climb_memory* const known =

@@ -23,13 +23,19 @@ public:
     visit_table table;
 
 private:
+    struct followed_relation {
+        const relation_type* type;
+        component_id link;
+        component_id incoming;
+    };
+
     [[nodiscard]] bool is_stale() const noexcept;
     void add_watch(watched_stamp added);
 
     /// Returns false if it gave up, because looking at every row costs less.
     bool find_suspects();
     void suspect_rows(chunk_ref home, column_ref stamped);
-    void suspect_around(entity changed);
+    void suspect_reaching(const relation_type& relation, entity changed);
     void suspect_sources(std::uint32_t hop, entity reached);
     void suspect_below(const link_paths::question& asked, entity top);
     void for_each_source(const relation_type& relation, entity target,
@@ -45,6 +51,7 @@ private:
     query_options options_;
     watcher_list watchers_;
     buffer<component_id> watched_;
+    buffer<followed_relation> relations_;
     buffer<climb_memory*> climbs_;
     buffer<entity> suspects_;
     buffer<entity> to_descend_;

@@ -8,8 +8,8 @@ namespace tessera::detail {
 TESSERA_DETAIL_COLD_BODY path_cache::path_cache(world_state& state, const link_paths& followed,
                                                 query_options options)
     : table{state, followed.width(), followed.has_several()}, state_{state}, paths_{followed},
-      options_{options}, watchers_{state}, watched_{state.memory}, climbs_{state.memory},
-      suspects_{state.memory}, to_descend_{state.memory} {}
+      options_{options}, watchers_{state}, watched_{state.memory}, relations_{state.memory},
+      climbs_{state.memory}, suspects_{state.memory}, to_descend_{state.memory} {}
 
 TESSERA_DETAIL_COLD_BODY path_cache::~path_cache() {
     for (climb_memory*& each : climbs_) { unmake(climbs_.memory(), each); }
@@ -30,6 +30,11 @@ TESSERA_DETAIL_COLD_BODY void path_cache::watch(bool values) {
     };
     const auto watch_links = [&](const relation_type* relation) {
         if (relation == nullptr) { return; }
+        for (const followed_relation& known : relations_) {
+            if (known.type == relation) { return; }
+        }
+        relations_.push_back({relation, id_of(state_, *relation->link),
+                              id_of(state_, *relation->lists[side_target])});
         watch_type(relation->link);
         watch_type(relation->lists[side_source]);
     };
@@ -71,10 +76,15 @@ TESSERA_DETAIL_BODY void path_cache::refresh(const filter& rows, stamp news, boo
         climbs_[at]->ends.clear();
     }
     path_search search{paths_, options_, {}, climbs_.data()};
-    const auto add = [&](slice<const far_value> visit) { table.add(visit, stamps); };
     const auto follow = [&](row_ref at) {
-        search.run(at, add);
-        table.set(at, stamps);
+        visit_table::new_visits row{at};
+        if (paths_.has_several()) {
+            search.run(at,
+                       [&](slice<const far_value> visit) { table.add(row, visit.data(), stamps); });
+        } else if (search.run(at)) {
+            table.add(row, search.values(), stamps);
+        }
+        table.finish(row, stamps);
     };
 
     const bool everything = has_moved || !find_suspects();
@@ -113,7 +123,7 @@ inline void path_cache::follow_blocks(const filter& rows, chunk_ref home, bool e
 }
 
 inline bool path_cache::find_suspects() {
-    budget_ = rows_ + std::size_t{4} * block_rows;
+    budget_ = rows_ / 2 + std::size_t{4} * block_rows;
     suspects_.clear();
     for (const component_id id : watched_) {
         if (!detail::is_stale(state_, id, seen_)) { continue; }
@@ -126,31 +136,48 @@ inline bool path_cache::find_suspects() {
 
 inline void path_cache::suspect_rows(chunk_ref home, column_ref stamped) {
     const stale_rows stale{stamped, seen_};
-    const presence present{stamped, true};
-    for_each_bit(stale.blocks(home.size()), [&](block_index block) {
-        const std::uint64_t rows = home.rows().bits_in(block) & present.bits(block);
-        for_each_bit(budget_ != 0 ? stale.among(block, rows) : 0, [&](row_index bit) {
-            const entity changed = home.entities()[block * block_rows + bit];
-            suspect_around(changed);
-            // What happens to an entity that holds a link happens to the link's source.
-            const auto suspect_holder = [&](const relation_type* relation) {
-                if (relation == nullptr || !relation->has_link_entities()) { return; }
-                const link_fields* const link = link_lists{state_, *relation}.link_in(changed);
-                if (link != nullptr) { suspect_around(link->ends[side_source]); }
-            };
-            for (const link_paths::hop& way : paths_.hops()) { suspect_holder(way.relation); }
-            for (const auto& asked : paths_.questions()) { suspect_holder(asked.relation); }
+    const std::uint64_t blocks = stale.blocks(home.size());
+    if (blocks == 0) { return; }
+    const auto for_each_stale = [&](column_ref having, auto visit) {
+        if (!having) { return; }
+        const presence rows{having, true};
+        const presence valued{stamped, true};
+        for_each_bit(blocks, [&](block_index block) {
+            const std::uint64_t present =
+                home.rows().bits_in(block) & rows.bits(block) & valued.bits(block);
+            for_each_bit(budget_ != 0 ? stale.among(block, present) : 0,
+                         [&](row_index bit) { visit(home.entities()[block * block_rows + bit]); });
         });
-    });
+    };
+    // Where the members of a block have changed, its rows follow their own links again anyway.
+    if (stamped.id() != entity_column_id) {
+        for_each_stale(stamped, [&](entity changed) { suspect_sources(0, changed); });
+    }
+    for (const followed_relation& each : relations_) {
+        for_each_stale(home.find(each.incoming),
+                       [&](entity changed) { suspect_reaching(*each.type, changed); });
+        if (!each.type->has_link_entities()) { continue; }
+        // What happens to an entity that holds a link happens to the link's source.
+        for_each_stale(home.find(each.link), [&](entity holder) {
+            const link_fields* const link = link_lists{state_, *each.type}.link_in(holder);
+            if (link == nullptr) { return; }
+            suspect_sources(0, link->ends[side_source]);
+            for (const followed_relation& by : relations_) {
+                suspect_reaching(*by.type, link->ends[side_source]);
+            }
+        });
+    }
 }
 
-/// The entity may stand at any place on any path.
-inline void path_cache::suspect_around(entity changed) {
-    for (std::uint32_t hop = 0; hop < paths_.hops().size(); ++hop) {
-        suspect_sources(hop, changed);
+/// Suspects all that get to an entity by a last link of one relation, at any place on any path.
+inline void path_cache::suspect_reaching(const relation_type& relation, entity changed) {
+    for (std::uint32_t hop = 1; hop < paths_.hops().size(); ++hop) {
+        if (paths_.hops()[hop].relation == &relation) { suspect_sources(hop, changed); }
     }
     for (const link_paths::question& asked : paths_.questions()) {
-        if (asked.kind == step_kind::nearest) { suspect_below(asked, changed); }
+        if (asked.kind == step_kind::nearest && asked.relation == &relation) {
+            suspect_below(asked, changed);
+        }
     }
 }
 

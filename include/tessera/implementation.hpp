@@ -31,6 +31,7 @@
 #include <tessera/query/detail/mismatch.ipp>
 #include <tessera/query/detail/parallel_pass.ipp>
 #include <tessera/query/detail/query_core.ipp>
+#include <tessera/query/detail/row_history.ipp>
 #include <tessera/query/detail/visit_table.ipp>
 #include <tessera/query/detail/walk.ipp>
 #include <tessera/scene/detail/hierarchy.ipp>

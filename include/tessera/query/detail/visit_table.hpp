@@ -188,6 +188,13 @@ private:
     bool has_several_;
 };
 
+/// Whether a filter may match in an archetype.
+[[nodiscard]] inline bool is_candidate(const store& data, const filter& wanted,
+                                       archetype_ref type) noexcept {
+    auto& own = const_cast<archetype&>(type.raw()); // an entry cannot point to const
+    return filter::admits(wanted.judge(data, {&own, own.signature}), own);
+}
+
 /// Visits the chunks in which a filter may match, with no cache of its archetypes.
 void for_each_candidate(const store& data, const filter& wanted,
                         function_ref<void(chunk_ref)> visit);

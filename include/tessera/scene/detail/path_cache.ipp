@@ -8,64 +8,58 @@ namespace tessera::detail {
 TESSERA_DETAIL_COLD_BODY path_cache::path_cache(world_state& state, const link_paths& followed,
                                                 query_options options)
     : table{state, followed.width(), followed.has_several()}, state_{state}, paths_{followed},
-      options_{options}, watchers_{state}, watched_{state.memory}, relations_{state.memory},
-      climbs_{state.memory}, suspects_{state.memory}, to_descend_{state.memory} {}
+      options_{options}, watchers_{state}, members_{state.memory, options.ignore_enable_bits},
+      watched_{state.memory}, relations_{state.memory}, climbs_{state.memory},
+      suspects_{state.memory}, to_descend_{state.memory} {}
 
 TESSERA_DETAIL_COLD_BODY path_cache::~path_cache() {
     for (climb_memory*& each : climbs_) { unmake(climbs_.memory(), each); }
 }
 
-inline void path_cache::add_watch(watched_stamp added) {
-    watchers_.add(added);
-    if (!contains(watched_, added.id)) { watched_.push_back(added.id); }
+/// With a stamp for each block, a write to one target would reach the sources of 64.
+inline void path_cache::watch_values(const component_type& type) {
+    const component_id id = id_of(state_, type);
+    if (contains(watched_, id)) { return; }
+    watchers_.add({.id = id, .each_row = true});
+    watched_.push_back(id);
+}
+
+inline void path_cache::watch_links(const relation_type* relation) {
+    if (relation == nullptr) { return; }
+    for (const followed_relation& known : relations_) {
+        if (known.type == relation) { return; }
+    }
+    relations_.push_back(
+        {relation, id_of(state_, *relation->link), id_of(state_, *relation->lists[side_target])});
+    watch_values(*relation->link);
+    if (relation->has_link_entities()) { watch_values(*relation->lists[side_source]); }
 }
 
 TESSERA_DETAIL_COLD_BODY void path_cache::watch(bool values) {
     require_unfrozen(state_, "began to watch the targets of links");
+    is_watching_ = true;
     notes_writes_ = values;
-    const auto watch_type = [&](const component_type* type) {
-        if (type != nullptr) {
-            add_watch({id_of(state_, *type), stamp_written, stamps_follow::no});
-        }
-    };
-    const auto watch_links = [&](const relation_type* relation) {
-        if (relation == nullptr) { return; }
-        for (const followed_relation& known : relations_) {
-            if (known.type == relation) { return; }
-        }
-        relations_.push_back({relation, id_of(state_, *relation->link),
-                              id_of(state_, *relation->lists[side_target])});
-        watch_type(relation->link);
-        watch_type(relation->lists[side_source]);
-    };
-    add_watch({entity_column_id});
+    watchers_.add({entity_column_id});
     for (const link_paths::hop& way : paths_.hops()) { watch_links(way.relation); }
     for (const link_paths::question& asked : paths_.questions()) {
         watch_links(asked.relation);
-        if (asked.value == link_paths::no_value || asked.kind == step_kind::handle) { continue; }
-        // With a stamp for each block, a write to one target would reach the sources of 64.
-        if (values) { add_watch({.id = id_of(state_, *asked.type), .each_row = true}); }
+        const component_id id = id_of(state_, *asked.type);
+        members_.include({&id, 1});
         // A sparse value that is replaced may get another address.
-        if (asked.type->sparse) { watch_type(asked.type); }
+        if (asked.value != link_paths::no_value && (values || asked.type->sparse)) {
+            watch_values(*asked.type);
+        }
     }
+    members_.include(watched_.view());
 }
 
 inline bool path_cache::is_stale() const noexcept {
-    bool found = false;
+    bool found = detail::is_stale(state_, entity_column_id, seen_);
     for (const component_id id : watched_) { found = found || detail::is_stale(state_, id, seen_); }
     return found;
 }
 
-TESSERA_DETAIL_BODY void path_cache::refresh(const filter& rows, stamp news, bool for_values) {
-    const bool is_all_new = !is_built_ || watched_.empty() || replacements_ != state_.replacements;
-    if (!is_all_new && !for_values && !is_stale()) { return; }
-    const bool has_moved = is_all_new || table.have_columns_moved();
-    if (!has_moved && !is_stale()) { return; }
-
-    is_built_ = false;
-    const stamp now = watched_.empty() ? 0 : state_.clock.tick();
-    const visit_table::round stamps{news != 0 ? news : now, notes_writes_ ? seen_ : ~stamp{0},
-                                    is_all_new};
+inline void path_cache::forget_climbs() {
     climbs_.pad_to(paths_.questions().size(), nullptr);
     for (std::size_t at = 0; at < climbs_.size(); ++at) {
         if (paths_.questions()[at].kind != step_kind::nearest) { continue; }
@@ -75,90 +69,122 @@ TESSERA_DETAIL_BODY void path_cache::refresh(const filter& rows, stamp news, boo
         climbs_[at]->passed.clear();
         climbs_[at]->ends.clear();
     }
-    path_search search{paths_, options_, {}, climbs_.data()};
-    const auto follow = [&](row_ref at) {
-        visit_table::new_visits row{at};
-        if (paths_.has_several()) {
-            search.run(at,
-                       [&](slice<const far_value> visit) { table.add(row, visit.data(), stamps); });
-        } else if (search.run(at)) {
-            table.add(row, search.values(), stamps);
-        }
-        table.finish(row, stamps);
-    };
+}
 
-    const bool everything = has_moved || !find_suspects();
-    if (everything) {
-        table.forget_columns();
-        suspects_.clear();
-        rows_ = 0;
+TESSERA_DETAIL_BODY void path_cache::refresh(const filter& rows, stamp news, bool for_values) {
+    const bool is_all_new = !is_built_ || !is_watching_ || replacements_ != state_.replacements;
+    if (!is_all_new && !for_values && !is_stale()) { return; }
+    const bool has_moved = is_all_new || table.have_columns_moved();
+    if (!has_moved && !is_stale()) { return; }
+
+    is_built_ = false;
+    const stamp now = is_watching_ ? state_.clock.tick() : 0;
+    budget_ = has_moved ? 0 : rows_ + std::size_t{4} * block_rows;
+    suspects_.clear();
+    if (is_watching_) {
+        suspect_members(rows, is_all_new);
+        suspect_written();
     }
-    if (everything || detail::is_stale(state_, entity_column_id, seen_)) {
-        for_each_candidate(state_, rows, [&](chunk_ref home) {
-            follow_blocks(rows, home, everything, stamps.news, follow);
-        });
+
+    forget_climbs();
+    path_search search{paths_, options_, {}, climbs_.data()};
+    const visit_table::round stamps{news != 0 ? news : now, notes_writes_ ? seen_ : ~stamp{0},
+                                    is_all_new};
+    if (budget_ == 0) {
+        suspects_.clear();
+        follow_all(search, rows, stamps);
     }
     for (const entity each : suspects_) {
         const row_ref at = row_of(state_, each);
-        if (at && rows.matches_own_terms(state_, at)) { follow(at); }
+        if (!at) { continue; }
+        rows.matches_own_terms(state_, at) ? follow(search, at, stamps)
+                                           : table.finish({at}, stamps);
     }
     seen_ = now;
     replacements_ = state_.replacements;
     is_built_ = true;
 }
 
-inline void path_cache::follow_blocks(const filter& rows, chunk_ref home, bool everything,
-                                      stamp news, function_ref<void(row_ref)> follow) {
-    const std::uint64_t blocks = everything ? row_range{0, home.rows().last_block()}.bits_in(0)
-                                            : stale_rows{home.handles(), seen_}.blocks(home.size());
-    if (blocks == 0) { return; }
-    matched_rows chosen;
-    const bool has_rows = rows.select(home, chosen);
-    rows_ += everything && has_rows ? chosen.count() : 0;
-    for_each_bit(blocks, [&](block_index block) {
-        const std::uint64_t offered = has_rows ? chosen.bits_in(block) : 0;
-        table.clear(home, block, ~offered, news);
-        for_each_bit(offered, [&](row_index bit) { follow({home, block * block_rows + bit}); });
+TESSERA_DETAIL_BODY void path_cache::follow(path_search& search, row_ref at,
+                                            const visit_table::round& stamps) {
+    visit_table::new_visits row{at};
+    if (paths_.has_several()) {
+        search.run(at, [&](slice<const far_value> visit) { table.add(row, visit.data(), stamps); });
+    } else if (search.run(at)) {
+        table.add(row, search.values(), stamps);
+    }
+    table.finish(row, stamps);
+}
+
+inline void path_cache::follow_all(path_search& search, const filter& rows,
+                                   const visit_table::round& stamps) {
+    table.forget_columns();
+    rows_ = 0;
+    for_each_candidate(state_, rows, [&](chunk_ref home) {
+        matched_rows chosen;
+        const bool has_rows = rows.select(home, chosen);
+        for (block_index block = 0; block < home.rows().last_block(); ++block) {
+            const std::uint64_t offered = has_rows ? chosen.bits_in(block) : 0;
+            table.clear(home, block, ~offered, stamps.news);
+            for_each_bit(offered, [&](row_index bit) {
+                follow(search, {home, block * block_rows + bit}, stamps);
+            });
+        }
+        rows_ += has_rows ? chosen.count() : 0;
     });
 }
 
-inline bool path_cache::find_suspects() {
-    budget_ = rows_ / 2 + std::size_t{4} * block_rows;
-    suspects_.clear();
-    for (const component_id id : watched_) {
-        if (!detail::is_stale(state_, id, seen_)) { continue; }
-        for_each_chunk_having(state_, id, [&](chunk_ref home, column_ref values) {
-            if (budget_ != 0) { suspect_rows(home, values); }
+/// Suspects what has come, gone, moved or been switched, in the chunks that a path can pass
+/// through.
+inline void path_cache::suspect_members(const filter& rows, bool is_all_new) {
+    if (!is_all_new && !detail::is_stale(state_, entity_column_id, seen_)) { return; }
+    members_.begin_round(is_all_new, rows);
+    for_each_archetype(state_, entity_column_id, [&](archetype_ref type) {
+        const bool has_sources = is_candidate(state_, rows, type);
+        type.for_each_chunk([&](chunk_ref home) {
+            bool is_passed = has_sources;
+            for (const followed_relation& each : relations_) {
+                is_passed = is_passed || home.find(each.incoming) || home.find(each.link);
+            }
+            if (!is_passed) { return; }
+            row_mask changed;
+            for_each_bit(members_.compare(home, seen_, changed), [&](block_index block) {
+                suspect_rows(home, block, changed.words[block], has_sources);
+            });
         });
-    }
-    return budget_ != 0;
+    });
 }
 
-inline void path_cache::suspect_rows(chunk_ref home, column_ref stamped) {
-    const stale_rows stale{stamped, seen_};
-    const std::uint64_t blocks = stale.blocks(home.size());
-    if (blocks == 0) { return; }
-    const auto for_each_stale = [&](column_ref having, auto visit) {
-        if (!having) { return; }
-        const presence rows{having, true};
-        const presence valued{stamped, true};
-        for_each_bit(blocks, [&](block_index block) {
-            const std::uint64_t present =
-                home.rows().bits_in(block) & rows.bits(block) & valued.bits(block);
-            for_each_bit(budget_ != 0 ? stale.among(block, present) : 0,
-                         [&](row_index bit) { visit(home.entities()[block * block_rows + bit]); });
+inline void path_cache::suspect_written() {
+    for (const component_id id : watched_) {
+        if (budget_ == 0 || !detail::is_stale(state_, id, seen_)) { continue; }
+        const bool is_link = relation_behind(*state_.components[id].type) != nullptr;
+        for_each_chunk_having(state_, id, [&](chunk_ref home, column_ref values) {
+            const stale_rows stale{values, seen_};
+            for_each_bit(budget_ != 0 ? stale.blocks(home.size()) : 0, [&](block_index block) {
+                const std::uint64_t rows =
+                    home.rows().bits_in(block) & presence{values, true}.bits(block);
+                suspect_rows(home, block, stale.among(block, rows), is_link);
+            });
         });
+    }
+}
+
+inline void path_cache::suspect_rows(chunk_ref home, block_index block, std::uint64_t rows,
+                                     bool is_source) {
+    const auto for_each_having = [&](column_ref values, auto visit) {
+        for_each_bit(values && budget_ != 0 ? rows & presence{values, true}.bits(block) : 0,
+                     [&](row_index bit) { visit(home.entities()[block * block_rows + bit]); });
     };
-    // Where the members of a block have changed, its rows follow their own links again anyway.
-    if (stamped.id() != entity_column_id) {
-        for_each_stale(stamped, [&](entity changed) { suspect_sources(0, changed); });
+    if (is_source) {
+        for_each_having(home.handles(), [&](entity changed) { suspect_sources(0, changed); });
     }
     for (const followed_relation& each : relations_) {
-        for_each_stale(home.find(each.incoming),
-                       [&](entity changed) { suspect_reaching(*each.type, changed); });
+        for_each_having(home.find(each.incoming),
+                        [&](entity changed) { suspect_reaching(*each.type, changed); });
         if (!each.type->has_link_entities()) { continue; }
         // What happens to an entity that holds a link happens to the link's source.
-        for_each_stale(home.find(each.link), [&](entity holder) {
+        for_each_having(home.find(each.link), [&](entity holder) {
             const link_fields* const link = link_lists{state_, *each.type}.link_in(holder);
             if (link == nullptr) { return; }
             suspect_sources(0, link->ends[side_source]);
@@ -183,7 +209,7 @@ inline void path_cache::suspect_reaching(const relation_type& relation, entity c
 
 /// Suspects all that get to `reached` by a hop.
 inline void path_cache::suspect_sources(std::uint32_t hop, entity reached) {
-    if (!spend()) { return; }
+    if (budget_ == 0 || --budget_ == 0) { return; }
     if (hop == 0) { return suspects_.push_back(reached); }
     const link_paths::hop& way = paths_.hops()[hop];
     for_each_source(*way.relation, reached,

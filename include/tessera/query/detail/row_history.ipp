@@ -1,0 +1,76 @@
+// Compares the stale blocks of a chunk with what they held.
+#pragma once
+
+#include <tessera/query/detail/row_history.hpp>
+
+namespace tessera::detail {
+
+TESSERA_DETAIL_COLD_BODY row_history::~row_history() {
+    for (of_chunk*& each : chunks_) { unmake(chunks_.memory(), each); }
+}
+
+TESSERA_DETAIL_BODY void row_history::include(id_span ids) {
+    for (const component_id id : ids) {
+        if (!contains(ids_, id)) { ids_.push_back(id); }
+    }
+}
+
+TESSERA_DETAIL_BODY void row_history::begin_round(bool forget, const filter& wanted) {
+    round_ += forget ? 2 : 1;
+    if (!forget) { return; }
+    include(wanted.all);
+    include(wanted.none);
+    for (const id_span group : wanted.any) { include(group); }
+}
+
+inline row_history::of_chunk& row_history::enter(chunk_ref home) {
+    chunks_.pad_to(home.index() + 1, nullptr);
+    of_chunk*& own = chunks_[home.index()];
+    if (own == nullptr) { own = make<of_chunk>(chunks_.memory(), chunks_.memory()); }
+    if (own->round + 1 != round_ || own->archetype_hash != home.owner().raw().hash) {
+        own->entities.clear();
+    }
+    own->round = round_;
+    own->archetype_hash = home.owner().raw().hash;
+    return *own;
+}
+
+TESSERA_DETAIL_BODY std::uint64_t row_history::compare(chunk_ref home, stamp since,
+                                                       row_mask& changed) {
+    of_chunk& own = enter(home);
+    std::uint64_t blocks = stale_rows{home.handles(), since}.blocks(home.size());
+    if (const auto known = static_cast<row_index>(own.entities.size()); known < home.size()) {
+        blocks |= row_range{known / block_rows, home.rows().last_block()}.bits_in(0);
+    }
+    own.entities.pad_to(home.size(), {});
+    own.entities.set_size(home.size());
+    const std::size_t words = ids_.size() + 1;
+    own.shown.pad_to(home.rows().last_block() * words, 0);
+
+    for_each_bit(blocks, [&](block_index block) {
+        const row_index first = block * block_rows;
+        const entity* const now = home.entities().data() + first;
+        entity* const before = own.entities.data() + first;
+        std::uint64_t bits = 0;
+        for (row_index at = smaller(block_rows, home.size() - first); at-- != 0;) {
+            bits = bits << 1U | (std::exchange(before[at], now[at]) != now[at] ? 1U : 0U);
+        }
+        changed.words[block] = bits;
+    });
+    for (std::size_t word = 0; word < words && blocks != 0; ++word) {
+        const column_ref values = word == 0 ? home.handles() : home.find(ids_[word - 1]);
+        for_each_bit(blocks, [&](block_index block) {
+            const std::uint64_t shown =
+                values ? presence{values, ignore_enable_bits_ && word != 0}.bits(block) : 0;
+            changed.words[block] |=
+                (std::exchange(own.shown[block * words + word], shown) ^ shown) &
+                home.rows().bits_in(block);
+        });
+    }
+    for_each_bit(blocks, [&](block_index block) {
+        if (changed.words[block] == 0) { blocks &= ~bit_of(block); }
+    });
+    return blocks;
+}
+
+} // namespace tessera::detail

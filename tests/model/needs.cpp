@@ -6,8 +6,8 @@ namespace model::needs {
 struct kit {};
 struct lining {};
 
-constexpr int kit_value = -7;
-constexpr int lining_value = -8;
+constexpr int kit_value = 9980;
+constexpr int lining_value = 9990;
 
 } // namespace model::needs
 

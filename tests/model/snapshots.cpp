@@ -89,11 +89,12 @@ private:
                "the order of rows or the free list is wrong");
     }
 
-    /// Other features may have brought types that have no name here.
+    /// Other features may have brought types that have no name here. States and events need none.
     [[nodiscard]] bool can_be_saved() const {
         const auto records = detail::state_of(run.world).components.all().subspan(1);
         return std::ranges::all_of(records, [](const detail::component_record* record) {
-            return detail::contents_of(known_kinds()).find(*record->type) != nullptr;
+            return record->type->name.starts_with("model::states::") ||
+                   detail::contents_of(known_kinds()).find(*record->type) != nullptr;
         });
     }
 

@@ -274,6 +274,29 @@ TEST_CASE_METHOD(game, "events do not pile up for a schedule that never runs") {
     CHECK(orders == 20'000);
 }
 
+TEST_CASE("threads share the kept events, and leave the same save as one thread") {
+    const auto play = [](std::size_t thread_count) {
+        ts::world world;
+        world.create_many(5000, health{});
+        ts::schedule frame{world, {.wake_threshold = {}}};
+        frame.add("order",
+                  [](const health& /*own*/, ts::event_writer<order> out, ts::frame_clock clock) {
+                      out.send({'a', static_cast<int>(clock.tick())});
+                  });
+        frame.add("build", [](ts::event_writer<built> out) { out.send({}); });
+        for (const char* name : {"x", "y", "z"}) {
+            frame.add(name, [](ts::event_reader<order> /*a*/, ts::event_reader<built> /*b*/) {});
+        }
+        frame.enable("y", false);
+        ts::thread_pool threads{thread_count};
+        for (int i = 0; i < 4; ++i) { frame.run(threads, 1ms); }
+        return ts::save(world, ts::schema{}.add<health>("health"));
+    };
+    const std::vector<std::byte> alone = play(1);
+    CHECK(alone.size() > sizeof(order) * 20'000);
+    CHECK((play(3) == alone));
+}
+
 TEST_CASE("a steady frame with a clock, a state, kept events and a ring allocates nothing") {
     counting_resource memory;
     ts::world world{&memory};

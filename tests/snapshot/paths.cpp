@@ -60,7 +60,7 @@ TEST_CASE_METHOD(path_fixture, "a large file with a wrong header is refused with
     const file_error expected = GENERATE(file_error::not_a_save, file_error::newer_format,
                                          file_error::truncated, file_error::damaged);
     if (expected == file_error::not_a_save) { start[1] = 'P'; }
-    if (expected == file_error::newer_format) { start[8] = 2; }
+    if (expected == file_error::newer_format) { start[8] = 3; }
     if (expected == file_error::truncated) { start[17] = 1; } // a length of a terabyte
     std::ofstream{path, std::ios::binary} << start;
     fs::resize_file(path, 20'000'000);

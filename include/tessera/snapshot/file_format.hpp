@@ -19,7 +19,7 @@ enum class file_error : std::uint8_t {
     newer_component,   ///< it has a version of a type that is later than the schema's
     missing_migration, ///< it has an older version of a type, and the schema cannot read that
     unknown_component, ///< it has a name that is not in the schema
-    bad_value,         ///< a value has the wrong size, or its load function rejected it
+    bad_value,         ///< a value has the wrong size, does not fit its field, or was rejected
     too_large,         ///< it needs more chunks than a world can have
 };
 
@@ -37,7 +37,9 @@ namespace detail::save_format {
 
 /// Its first byte and its line ends show a transfer that took the file for text.
 inline constexpr unsigned char magic[] = {0x89, 'T', 'S', 'R', '\r', '\n', 0x1A, '\n'};
-inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t version = 2;
+/// It has no layouts. A file that needs none is written in it, so that the first release reads it.
+inline constexpr std::uint32_t first_version = 1;
 
 inline constexpr std::size_t length_offset = sizeof magic + sizeof version;
 inline constexpr std::size_t header_size = length_offset + sizeof(std::uint64_t);

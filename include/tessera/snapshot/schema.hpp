@@ -17,7 +17,7 @@ namespace detail {
 
 /// Lists the components and resources for `save`, `load`, `checksum` and `diff`. Names stand for
 /// them in files, so a name never changes, and a version grows when the saved form does. It has
-/// `prefab`, `name` and the hierarchy from the start. It belongs to no world.
+/// the library's own types from the start. It belongs to no world.
 class schema {
 public:
     /// A schema that has only the library's own types.
@@ -54,11 +54,17 @@ public:
     }
 
     /// Saves `T` field by field, so that files still load after its fields have changed. Scene
-    /// files and tools can then read and write it too. It needs <tessera/fields.hpp>.
+    /// files and tools can then read and write it too. It needs <tessera/fields.hpp>. Give a
+    /// version only to have files of later versions refused.
     template <class T>
-    schema& add_fields(std::string_view stable_name, std::uint32_t version = 1) {
+    schema& add_fields(std::string_view stable_name, std::uint32_t version = detail::any_version) {
         constexpr bool is_included = requires { sizeof(detail::saved_by_field<T>); };
         static_assert(is_included, "tessera: add_fields needs #include <tessera/fields.hpp>");
+        if constexpr (detail::has_typed_log<T>) {
+            add_fields<detail::typed_event_log<T>>(detail::checked_name(stable_name) + ".waiting",
+                                                   version);
+            never_sent<detail::typed_event_log<T>>();
+        }
         if constexpr (is_included) {
             contents_.insert(
                 detail::saved_by_field<T>::make(detail::checked_name(stable_name), version));
@@ -158,6 +164,17 @@ public:
     /// `load(byte_reader&, void*)`, which always builds a value at that address.
     schema& add(const component_definition& definition, std::uint32_t version,
                 detail::value_saver save, detail::value_loader load);
+    /// Saves a run-time component by the `fields` of its definition, and opens it to scene files
+    /// and tools. It needs <tessera/fields.hpp>.
+    template <class Definition = component_definition>
+    schema& add_fields(const std::type_identity_t<Definition>& definition,
+                       std::uint32_t version = detail::any_version)
+        requires std::same_as<Definition, component_definition>
+    {
+        contents_.insert(
+            detail::saved_by_field<Definition>::make(contents_.keep(definition), version));
+        return *this;
+    }
     /// Reads what an older version of a run-time component wrote, with `load(byte_reader&, void*)`.
     schema& migrate(const component_definition& definition, std::uint32_t old_version,
                     detail::value_loader load);

@@ -3,6 +3,7 @@
 
 #include <tessera/schedule/detail/padding.hpp>
 #include <tessera/schedule/event_traits.hpp>
+#include <tessera/storage/reflect.hpp>
 
 #include <vector>
 
@@ -81,3 +82,10 @@ template <class Event>
 using typed_event_log = kept_events_whose_type_needs_save_and_load_functions<Event>;
 
 } // namespace tessera::detail
+
+template <class Event>
+struct tessera::reflect<tessera::detail::typed_event_log<Event>> {
+    using log_type = detail::event_log<Event>;
+    static constexpr auto fields =
+        tessera::fields(field("cursors", &log_type::cursors), field("events", &log_type::values));
+};

@@ -1,4 +1,4 @@
-// Builds a world from the body of a save file, trusting none of it.
+// Builds a world from a save file, trusting none of it.
 #pragma once
 
 #include <tessera/snapshot/detail/saved_types.hpp>
@@ -12,10 +12,10 @@ namespace tessera::detail {
 /// are created one by one, so it does not matter how the saving build stored a type.
 class file_parser : pinned {
 public:
-    /// The world is new.
-    file_parser(std::span<const std::byte> body, const schema_contents& types, world_state& state)
-        : in_{body}, schema_{types}, state_{state}, builder_{state}, slots_{state},
-          types_{state.memory}, columns_{state.memory} {}
+    /// The file's envelope is sound, and the world is new.
+    file_parser(std::span<const std::byte> file, const schema_contents& types, world_state& state)
+        : in_{file.first(file.size() - save_format::trailer_size)}, schema_{types}, state_{state},
+          builder_{state}, slots_{state}, types_{&state.memory}, columns_{state.memory} {}
 
     /// An unknown type is listed in the result and skipped, and is not an error here. `in_order`,
     /// unless it is null, gets the entities in the order of the file.
@@ -36,10 +36,15 @@ private:
         std::string_view name;
         std::uint32_t version = 0;
         std::uint32_t size = 0;
+        std::span<const std::byte> layout{};
         const saved_type* saved = nullptr; ///< null if unknown
         component_id id = no_component;
 
         bool skipped = false;
+        /// The first value chooses one of the two loaders, or neither if its bytes will do.
+        bool is_open = false;
+        const value_loader* load = nullptr;
+        field_loader load_fields{};
     };
 
     /// Empty where the file has none.
@@ -84,17 +89,21 @@ private:
     }
 
     bool read_types() {
+        in_.read_bytes(sizeof save_format::magic);
+        const bool has_layouts = in_.read<std::uint32_t>() != save_format::first_version;
+        in_.read_bytes(save_format::header_size - save_format::length_offset);
         for (std::size_t count = in_.read_count(12); count != 0; --count) {
             file_type type{.name = in_.read_string(),
                            .version = in_.read<std::uint32_t>(),
                            .size = in_.read<std::uint32_t>()};
+            if (has_layouts) { type.layout = in_.read_bytes(in_.read_count()); }
             if (!expect(types_.empty() || types_.back().name < type.name,
                         "its types are not in order of name")) {
                 return false;
             }
             type.saved = schema_.find(type.name);
             if (type.saved != nullptr) { type.id = adopt_type(state_, *type.saved->type); }
-            types_.push_back(type);
+            types_.push_back(std::move(type));
         }
         return expect(true);
     }
@@ -196,19 +205,44 @@ private:
         return true;
     }
 
-    /// A value of a known type, to move from, unless it sets an error.
-    void* read_value(const file_type& type, std::span<const std::byte> bytes) {
+    /// Chooses how the values of a known type are read.
+    TESSERA_DETAIL_NOINLINE bool open(file_type& type, std::size_t value_size) {
         const saved_type& saved = *type.saved;
-        const value_loader* const load = saved.loader_for(type.version);
-        if (load == nullptr) {
-            if (type.version != saved.version || bytes.size() != saved.type->size) {
-                reject_unreadable(type, bytes.size());
-            }
+        const bool is_current = type.version == saved.version;
+        type.is_open = true;
+        type.load = is_current && saved.open_fields ? nullptr : saved.loader_for(type.version);
+        if (type.load != nullptr && (!is_current || type.layout.empty())) { return true; }
+        if (!saved.open_fields) {
+            if (type.layout.empty()) { return is_current || reject_unreadable(type, value_size); }
+            return reject(file_error::bad_value, type,
+                          "was saved by field; give it to the schema with add_fields");
+        }
+        if (!is_current && saved.version != any_version &&
+            (type.version > saved.version || type.layout.empty())) {
+            return reject_unreadable(type, value_size);
+        }
+        field_opening opening{type.size, type.layout, state_.memory};
+        saved.open_fields(opening);
+        type.load_fields = std::move(opening.load);
+        return opening.complaint.empty() || reject(opening.error, type, opening.complaint);
+    }
+
+    /// A value of a known type, to move from, unless it sets an error.
+    void* read_value(file_type& type, std::span<const std::byte> bytes) {
+        if (!type.is_open && !open(type, bytes.size())) { return nullptr; }
+        if (type.load_fields) {
+            void* const value = builder_.make_value(
+                type.id, [&](void* place) { type.load_fields(bytes, place, complaint_); });
+            if (!complaint_.empty()) { reject(file_error::bad_value, type, complaint_); }
+            return value;
+        }
+        if (type.load == nullptr) {
+            if (bytes.size() != type.saved->type->size) { reject_unreadable(type, bytes.size()); }
             return const_cast<std::byte*>(bytes.data()); // moving plain bytes only reads them
         }
         byte_reader source{bytes};
         void* const value =
-            builder_.make_value(type.id, [&](void* place) { (*load)(source, place); });
+            builder_.make_value(type.id, [&](void* place) { (*type.load)(source, place); });
         if (source.failed() || source.remaining() != 0) {
             reject(file_error::bad_value, type,
                    source.failed() ? "has a value that its load function could not read"
@@ -271,7 +305,8 @@ private:
     slot_planner slots_;
 
     file_result result_;
-    buffer<file_type> types_;
+    std::string complaint_;
+    std::pmr::vector<file_type> types_;
     buffer<file_column> columns_; ///< the known ones of the archetype that is being read
 };
 

@@ -18,11 +18,9 @@ inline file_result read_image(const world_state& target, const schema_contents& 
     world parsed{&target.memory};
     world_state& data = state_of(parsed);
     copy_limits(target, data);
-    const std::span<const std::byte> body =
-        file.first(file.size() - save_format::trailer_size).subspan(save_format::header_size);
     const bool may_patch = !types.kept.empty() || !types.defaults.empty();
     buffer<entity> in_order{target.memory};
-    file_result result = file_parser{body, types, data}.run(may_patch ? &in_order : nullptr);
+    file_result result = file_parser{file, types, data}.run(may_patch ? &in_order : nullptr);
     if (result && !result.unknown.empty() && !options.skip_unknown) {
         result.error = file_error::unknown_component;
         result.message = "the file has types that the schema lacks:";

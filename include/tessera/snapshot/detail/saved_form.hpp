@@ -20,7 +20,7 @@ inline void require_comparable(const saved_type& saved) {
     }
 }
 
-/// Holds a world still, and refuses one that has values of a type that the schema does not mention.
+/// Holds a world still, and refuses one that has values of types that the schema does not mention.
 class schema_pass : pinned {
 public:
     /// `action` is in the past tense.
@@ -36,18 +36,20 @@ public:
                 by_id_[index_of(id)] = &saved;
             }
         }
+        buffer<missing_type> missing{memory_};
         for (std::uint32_t id = 1; id < by_id_.size(); ++id) {
             if (state.resources.reach(component_id{id}, false) != nullptr) {
-                require_mentioned(component_id{id});
+                note_if_missing(component_id{id}, missing);
             }
         }
         for_each_chunk_having(state, entity_column_id, [&](chunk_ref home, column_ref /*handles*/) {
             home.for_each_column([&](column_ref values) {
                 if (values.id() != entity_column_id && !values.is_empty()) {
-                    require_mentioned(values.id());
+                    note_if_missing(values.id(), missing);
                 }
             });
         });
+        if (!missing.empty()) { refuse(missing); }
     }
 
     const world_state& state;
@@ -67,15 +69,45 @@ public:
     }
 
 private:
-    void require_mentioned(component_id id) const {
+    /// A type that the world holds and the schema does not mention.
+    struct missing_type {
+        std::string_view name;
+        bool is_relation;
+
+        bool operator==(const missing_type&) const = default;
+    };
+
+    void note_if_missing(component_id id, buffer<missing_type>& missing) const {
         const component_type& type = *state.components[id].type;
         if (saved_as(id) != nullptr || types.left_out().find(type) != nullptr) { return; }
-        if (const relation_type* const relation = relation_behind(type)) {
-            fail({"the world holds links of ", relation->name, ", which are not in the schema"},
-                 "Give the relation a name with schema.add_relation<R>.");
+        const relation_type* const relation = relation_behind(type);
+        const missing_type found{relation != nullptr ? relation->name : type.name,
+                                 relation != nullptr};
+        if (!contains(missing, found)) { missing.push_back(found); }
+    }
+
+    [[noreturn]] TESSERA_DETAIL_COLD static void refuse(buffer<missing_type>& missing) {
+        missing.sort([](const missing_type& a, const missing_type& b) {
+            return a.is_relation != b.is_relation ? b.is_relation : a.name < b.name;
+        });
+        std::string list;
+        for (const missing_type& each : missing) {
+            if (!list.empty()) { list += &each == &missing.back() ? " and " : ", "; }
+            list.append(each.is_relation ? "links of " : "").append(each.name);
         }
-        fail({"the world holds ", type.name, ", which is not in the schema"},
-             "Give it a name with schema.add<T>, or leave it out with schema.exclude<T>.");
+        const bool is_plural = missing.size() > 1 || missing.back().is_relation;
+        std::string remedy;
+        if (!missing[0].is_relation) {
+            remedy = std::string{is_plural ? "Give each" : "Give it"} +
+                     " a name with schema.add<T>, or leave it out with schema.exclude<T>.";
+        }
+        if (missing.back().is_relation) {
+            remedy.append(remedy.empty() ? "" : " ");
+            remedy.append("Give the relation a name with schema.add_relation<R>.");
+        }
+        fail({"the world holds ", std::string_view{list}, is_plural ? ", which are" : ", which is",
+              " not in the schema"},
+             remedy);
     }
 
     pass_lock lock_;

@@ -18,6 +18,23 @@ namespace tessera::detail {
 using value_loader = stored_function<byte_reader&, void*>;
 using value_saver = stored_function<const void*, byte_writer&>;
 
+/// Builds a value at the address from the bytes. It leaves a complaint if they are not one.
+using field_loader = stored_function<std::span<const std::byte>, void*, std::string&>;
+
+/// What a file says about a type that the schema has by field, and how its values are to be read.
+struct field_opening {
+    std::uint32_t size;                ///< of a value in the file
+    std::span<const std::byte> layout; ///< empty unless it was saved by field
+    memory_resource& memory;
+
+    field_loader load{};     ///< empty if the bytes of a value are that value
+    std::string complaint{}; ///< set if no value can be read
+    file_error error = file_error::bad_value;
+};
+
+/// The version of a type that `add_fields` was given none for. It reads files of any version.
+inline constexpr std::uint32_t any_version = 0;
+
 /// Has `make(name, version)`, which gives a `saved_type`. The fields layer defines it.
 template <class T>
 struct saved_by_field;
@@ -45,7 +62,9 @@ struct saved_type {
     bool is_compared = true;       ///< by `checksum` and `diff`
     value_saver save{};            ///< empty if the bytes will do
     std::vector<versioned_loader> loaders{};
-    const field_type* fields = nullptr; ///< null unless `add_fields` added it
+    const field_type* fields = nullptr;            ///< null unless `add_fields` added it
+    std::span<const std::byte> layout{};           ///< what a file says about those fields
+    stored_function<field_opening&> open_fields{}; ///< it owns the two above
     recipients sent_to = recipients::everyone;
     std::vector<field_precision> precisions{};
 
@@ -116,7 +135,8 @@ struct schema_contents {
 private:
     /// Where a type of this name is, or would go.
     [[nodiscard]] std::size_t place_of(std::string_view name) const noexcept;
-    void require_new(const component_type& type) const;
+    /// Refuses a type that the schema has. Its own entry for `render_id` gives way instead.
+    void make_way_for(const component_type& type);
 };
 
 /// Refuses a name that users may not give.

@@ -1,6 +1,7 @@
 // Keeps the types of a schema, and refuses those that clash.
 #pragma once
 
+#include <tessera/mirror/render_id.hpp>
 #include <tessera/schedule/detail/phase_clocks.hpp>
 #include <tessera/schedule/states.hpp>
 #include <tessera/snapshot/detail/saved_types.hpp>
@@ -12,13 +13,13 @@
 
 namespace tessera::detail {
 
-/// A run-time description with its own copy of the name.
+/// A run-time description with its own copy of the names.
 struct owned_definition : pinned {
-    explicit owned_definition(component_definition given)
-        : name{given.name}, type{(given.name = name, given)} {}
+    explicit owned_definition(const component_definition& given)
+        : type{keep_description(memory, runtime_type{given})} {}
 
-    std::string name;
-    runtime_type type;
+    arena memory{*std::pmr::new_delete_resource()};
+    const component_type& type;
 };
 
 struct shared_definition {
@@ -34,7 +35,11 @@ template <class Form>
             .loaders = {{1, Form::load}}};
 }
 
+/// A schema has it until it is told something else about the type, as release 0.1 required.
+inline constexpr const char* default_render_id_name = "tessera.render_id";
+
 TESSERA_DETAIL_COLD_BODY schema_contents::schema_contents() {
+    insert(plain_type<render_id>(default_render_id_name, 1));
     insert(plain_type<prefab>("tessera.prefab", 1));
     insert(type_in_form<name_form>("tessera.name", type_of<name>));
     add_relation("tessera.child_of", relation_of<child_of>());
@@ -83,7 +88,10 @@ TESSERA_DETAIL_BODY std::size_t schema_contents::place_of(std::string_view name)
     return first;
 }
 
-TESSERA_DETAIL_BODY void schema_contents::require_new(const component_type& type) const {
+TESSERA_DETAIL_BODY void schema_contents::make_way_for(const component_type& type) {
+    if (const saved_type* known = find(type); known && known->name == default_render_id_name) {
+        types.erase(types.begin() + (known - types.data()));
+    }
     if (find(type) != nullptr || left_out().find(type) != nullptr) {
         fail({"a schema was given ", type.name, " twice"},
              "Add or exclude each type once. Every schema has prefab, name and child_of "
@@ -103,12 +111,12 @@ TESSERA_DETAIL_COLD_BODY void schema_contents::add_kept(const component_type& ty
 }
 
 TESSERA_DETAIL_BODY void schema_contents::exclude(const component_type& type) {
-    require_new(type);
+    make_way_for(type);
     excluded.push_back({&type, nullptr});
 }
 
 TESSERA_DETAIL_BODY void schema_contents::insert(saved_type added) {
-    require_new(*added.type);
+    make_way_for(*added.type);
     if (const saved_type* const other = find(added.name)) {
         fail({"a schema was given the name \"", std::string_view{added.name}, "\" for both ",
               other->type->name, " and ", added.type->name},
@@ -141,7 +149,9 @@ TESSERA_DETAIL_COLD_BODY saved_type& schema_contents::entry_for(const component_
 TESSERA_DETAIL_COLD_BODY void schema_contents::add_migration(const component_type& type,
                                                              saved_type::versioned_loader loader) {
     saved_type* const found = &entry_for(type, "migrate");
-    if (loader.version >= found->version || found->loader_for(loader.version) != nullptr) {
+    const bool takes_any = found->fields != nullptr && found->version == any_version;
+    if ((takes_any ? loader.version == any_version : loader.version >= found->version) ||
+        found->loader_for(loader.version) != nullptr) {
         fail({"migrate was given version ", loader.version, " of ", type.name,
               ", whose version is ", found->version},
              "Give each older version one migration.");

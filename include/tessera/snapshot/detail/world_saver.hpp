@@ -21,7 +21,7 @@ public:
                            [&](archetype_ref each) { archetypes_.push_back(each); });
         choose_types();
         out_.write(save_format::magic);
-        out_.write(save_format::version);
+        out_.write(has_layouts_ ? save_format::version : save_format::first_version);
         out_.write(std::uint64_t{0});
         write_types();
         out_.write_count(entity_index_limit(state_));
@@ -83,6 +83,7 @@ private:
             if (!has_values && !is_always_listed(*saved.type)) { continue; }
             if (id != no_component) { numbers_[index_of(id)] = types_.size(); }
             types_.push_back({&saved, id});
+            has_layouts_ = has_layouts_ || !saved.layout.empty();
         }
     }
 
@@ -92,6 +93,7 @@ private:
             out_.write_string(each.saved->name);
             out_.write(each.saved->version);
             out_.write(each.saved->size);
+            if (has_layouts_) { out_.write_string(as_text(each.saved->layout)); }
         }
     }
 
@@ -183,6 +185,7 @@ private:
     buffer<used_type> types_;
     buffer<std::size_t> numbers_; ///< by id, the position in `types_`
     buffer<std::size_t> columns_; ///< the numbers of those that one archetype has
+    bool has_layouts_ = false;
 };
 
 } // namespace tessera::detail

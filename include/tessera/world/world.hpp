@@ -470,7 +470,7 @@ private:
                                                         writes, detail::route::world));
         if (values == nullptr) { return nullptr; }
         const detail::row_index row = state().locate(handle).row;
-        if (writes) { detail::note_written(state(), *values, row); }
+        if (writes && values->metadata != nullptr) { detail::note_written(state(), *values, row); }
         return values->value(row);
     }
 

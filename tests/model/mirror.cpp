@@ -92,6 +92,8 @@ public:
         bind({"reactive", 4, update_mode::reactive});
         bind({"static", 4, update_mode::static_data});
         bind({"dense", 4, update_mode::each_update});
+        mirror_.template bind<ts::render_id, T>(
+            {"of_two", 4}, [](const ts::render_id& /*id*/, const T& whole) { return whole.value; });
         if (sorted_) {
             mirror_.follow(ts::sorted_group{joined.world, [](const T& key) { return key.value; }});
         }
@@ -131,7 +133,7 @@ private:
 
     session& run_;
     ts::host_device device_;
-    ts::mirror<ts::host_device, const T, ts::without<Excluded>> mirror_;
+    ts::mirror<ts::host_device, const T, const ts::render_id, ts::without<Excluded>> mirror_;
     judge judge_;
     std::size_t period_;
     bool sorted_;

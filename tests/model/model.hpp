@@ -19,6 +19,8 @@
 #include "model/trace.hpp"
 #include "support/counting_resource.hpp"
 
+#include <tessera/schedule/thread_pool.hpp>
+
 #include <any>
 #include <map>
 #include <set>
@@ -62,6 +64,13 @@ template <class... Parts>
 void expect(bool holds, const Parts&... parts) {
     if (!holds) { throw std::logic_error{(text_of(parts) + ...)}; }
 }
+
+/// Has systems and loops cut into pieces, but runs them here, so that a trace replays.
+struct repeatable_executor {
+    static std::size_t concurrency() { return 3; }
+    static void submit(ts::task work) { work(); }
+    static void flush() {}
+};
 
 class session;
 

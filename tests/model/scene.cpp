@@ -348,7 +348,12 @@ private:
                                       : parent != nullptr && parent->value == wanted[1].second,
                    e, " was given the wrong parent");
         };
-        only_changed ? matches_.each_changed(visit) : matches_.each(visit);
+        if (repeatable_executor pieces; run.one_in(2)) {
+            only_changed ? matches_.par_each_changed(pieces, visit)
+                         : matches_.par_each(pieces, visit);
+        } else {
+            only_changed ? matches_.each_changed(visit) : matches_.each(visit);
+        }
 
         std::map<ts::entity, lineage> seen;
         for (const auto& [e, row] : run.entities) {

@@ -7,13 +7,6 @@ namespace model::frames {
 
 using namespace test;
 
-/// Has systems cut into pieces, but runs them here, so that a trace replays.
-struct repeatable_executor {
-    static std::size_t concurrency() { return 3; }
-    static void submit(ts::task work) { work(); }
-    static void flush() {}
-};
-
 constexpr int stir(int value, int with) { return (value * 3 + with) % 9973; }
 
 class operations : public feature {
@@ -49,8 +42,9 @@ private:
             systems_.erase(doomed);
         }
         const int key = run.fresh_value();
-        const std::size_t which = run.below(4);
-        run.note(std::array{"plain", "filtered", "multiplex", "commands"}[which], key);
+        const std::size_t which = run.below(6);
+        run.note(std::array{"plain", "filtered", "multiplex", "mut", "commands", "par_each"}[which],
+                 key);
         systems_.emplace_back(text_of(key), install(which, text_of(key), key));
     }
 
@@ -84,13 +78,30 @@ private:
                     stir_cell<burning>(e, contents, value_in<health>(contents));
                 }
             };
+        case 3:
+            frame_.add(name, [key](ts::mut<health> own) {
+                if ((own->value + key) % 4 == 0) { own.write().value = stir(own->value, key); }
+            });
+            return [this, key](ts::entity e, const row& contents) {
+                if (contents.shows(kind_of<health>) &&
+                    (value_in<health>(contents) + key) % 4 == 0) {
+                    stir_cell<health>(e, contents, key);
+                }
+            };
         default:
-            frame_.add(name, [key](ts::entity e, const health& own, ts::commands& later) {
+            const auto decide = [key](ts::commands& later, ts::entity e, const health& own) {
                 const int choice = (own.value + key) % 16;
                 if (choice == 0) { later.destroy(e); }
                 if (choice == 1) { later.add(e, exact{key}, burning{key}); }
                 if (choice == 2) { later.remove<burning, frozen>(e); }
-            });
+            };
+            if (which == 4) {
+                frame_.add(name, decide);
+            } else {
+                frame_.add(name, [decide](ts::query<const health>& all, ts::commands& later) {
+                    all.par_each(later, decide);
+                });
+            }
             return [this, key](ts::entity e, const row& contents) {
                 if (!contents.shows(kind_of<health>)) { return; }
                 waiting_.emplace_back(

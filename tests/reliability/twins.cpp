@@ -120,6 +120,16 @@ public:
             int turn = 0;
             all.each([&](armour& each) { each.value = ++turn; });
         });
+        frame_.add("mend", [](ts::query<ts::mut<health>>& all, ts::commands& later) {
+            all.par_each(later, [](ts::commands& mine, ts::mut<health> life) {
+                if (life->value % 5 == 0) { mine.create(loot{++life.write().value}); }
+            });
+        });
+        frame_.add("inherit", [](ts::tree_query<armour>& all) {
+            all.par_each([](const armour* parent, armour& own) {
+                own.value += parent != nullptr ? parent->value % 10 : 0;
+            });
+        });
         frame_.add("hear", [this](ts::event_reader<hit> in) {
             for (const hit& each : in) { note('!', each.victim); }
         });
@@ -291,7 +301,7 @@ private:
     }
 
     void add_idler(ts::world& in) {
-        switch (dice_() % 12) {
+        switch (dice_() % 13) {
         case 0: return observe<health>(in);
         case 1: return observe<armour>(in);
         case 2: return observe<burning>(in);
@@ -304,6 +314,7 @@ private:
         case 9: return keep(ts::removed<armour>{in});
         case 10:
             return keep(ts::entity_group{in, [](const health& life) { return life.value > 9; }});
+        case 11: return keep(in.on_replace<ts::link<ts::child_of>>([](ts::entity) {}));
         default: {
             ts::computed total{in, [](ts::query<const loot>& all) { return all.count(); }};
             total.set_eager();

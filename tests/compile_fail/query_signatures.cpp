@@ -40,5 +40,7 @@ void use(ts::world& world, ts::entity e) {
     world.add(e, world.get<ts::mut<position>>(e));
 #elif CASE == 14 // expect 14: tessera: this query's term is const
     moving.get<ts::mut<velocity>>(e).write();
+#elif CASE == 15 // expect 15: tessera: par_each calls its callable on several threads
+    moving.par_each([count = 0](position&, const velocity&) mutable { ++count; });
 #endif
 }

@@ -188,7 +188,8 @@ TEST_CASE_METHOD(fixture, "what would race in a par_each is refused on any numbe
     const ts::computed count{world, [](ts::query<const health>& rows) { return rows.count(); }};
     CHECK_REFUSED(all.par_each([&](health&) { all.each(increase); }), "inside its own par_each");
     CHECK_REFUSED(all.par_each(pool, [&](health&) { all.par_each(increase); }), "its own par_each");
-    CHECK_REFUSED(all.par_each([&](health&) { world.enable(only, false); }), "par_each");
+    CHECK_REFUSED(all.par_each([&](health&) { world.enable(only, false); }),
+                  "during a parallel loop");
     CHECK_REFUSED(all.par_each([&](health&) { static_cast<void>(count.value()); }), "computed");
 
     all.par_each(increase);

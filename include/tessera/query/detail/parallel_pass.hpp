@@ -20,6 +20,17 @@ struct executor_loan;
 template <class T>
 concept offers_threads = requires(T& threads) { threads.concurrency(); };
 
+template <class Result, class Class, class... Parameters>
+void changes_its_object(Result (Class::*)(Parameters...));
+
+template <class Function>
+constexpr void require_shareable() noexcept {
+    static_assert(
+        !requires { changes_its_object(&Function::operator()); },
+        "tessera: par_each calls its callable on several threads at once, so that cannot be "
+        "mutable");
+}
+
 /// Calls a function for each piece of a loop, on the threads of a frame or of an executor.
 class loop_threads {
 public:

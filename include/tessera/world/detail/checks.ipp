@@ -30,6 +30,10 @@ TESSERA_DETAIL_COLD_BODY void refuse_change(const world_state& state, const char
     } else if (state.is(lock_changing)) {
         when = " from the constructor or destructor of a component";
         remedy = "Use an observer, or record the change in a tessera::commands.";
+    } else if (state.is(lock_frozen) && state.passes != 0) {
+        when = " during a parallel loop";
+        remedy =
+            "Give par_each a tessera::commands, and make the change on the one that it hands out.";
     } else if (state.is(lock_frozen)) {
         when = " while a schedule was running";
         if (scope != nullptr) {

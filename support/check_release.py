@@ -49,9 +49,15 @@ LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
 PUBLIC_MACRO = re.compile(r"\bTESSERA_(?!DETAIL_)[A-Z_]+\b")
 
 
+def is_optional(parameter: Cursor) -> bool:
+    """Whether a call may leave it out, as it may a pack or one with a default."""
+    is_pack = parameter.type.spelling.endswith("...")
+    return is_pack or any(token.spelling == "=" for token in parameter.get_tokens())
+
+
 def argument_counts(function: Cursor) -> range:
     parameters = [each for each in function.get_children() if each.kind == Kind.PARM_DECL]
-    required = [each for each in parameters if all(t.spelling != "=" for t in each.get_tokens())]
+    required = [each for each in parameters if not is_optional(each)]
     return range(len(required), len(parameters) + 1)
 
 

@@ -27,5 +27,9 @@ void use(ts::world& world, ts::entity e) {
     ts::relate<leads>(world, e, e);
 #elif CASE == 5 // expect 5: tessera: for_child is an argument of instantiate
     world.add(e, ts::for_child("arm", pose{}));
+#elif CASE == 6 // expect 6: only reads across a link
+    const ts::query<ts::via<marked, pose>> writes_target{world};
+#elif CASE == 7 // expect 7: up climbs an exclusive relation
+    const ts::query<ts::up<const pose, marked>> several_parents{world};
 #endif
 }

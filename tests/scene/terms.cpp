@@ -298,6 +298,50 @@ TEST_CASE("a group evaluates only the entities that reach a change") {
     CHECK(std::exchange(calls, 0) <= 3 + 64); // and the block of the parent that lost its child
 }
 
+TEST_CASE_METHOD(trio, "where is a source of groups, and has par_each") {
+    const ts::query<speed, liked> fans{world};
+    const ts::component_group<speed, ts::link_data<likes>> of_cat{fans.where<likes>(cat)};
+    const auto devotion = ts::aggregate(
+        fans.where<likes>(cat), [](ts::link_data<likes> link) { return link->amount; },
+        ts::folds::sum);
+    CHECK(devotion.value() == 12);
+    of_cat.each([](speed& own, const likes& link) { own.x += link.amount; });
+    ts::unrelate<likes>(world, bob, cat);
+    CHECK(list(of_cat.entities()) == entities{ann});
+    CHECK(devotion.value() == 5);
+
+    ts::thread_pool threads{3};
+    ts::commands later{world};
+    fans.where<attacks>(bob).par_each(threads, later,
+                                      [](ts::commands& mine, speed& own, const position& at) {
+                                          own.x = own.x * 10 + at.x;
+                                          mine.create(team{});
+                                      });
+    later.apply();
+    CHECK(world.get<const speed>(ann).x == 532);
+    CHECK(ts::query<const team>{world}.count() == 2);
+}
+
+TEST_CASE_METHOD(trio, "a query that ran out of memory while it followed links recovers") {
+    const ts::query<position, liked> fans{world};
+    bool failed = true;
+    for (std::size_t allowed = 0; failed; ++allowed) {
+        ts::relate<likes>(world, ann, world.create(position{0}));
+        int total = 0;
+        const auto pass = [&] {
+            fans.each([&](position& /*own*/, const position& at) { total += at.x; });
+        };
+        memory.failure.blow_after(allowed);
+        try {
+            pass();
+        } catch (const std::bad_alloc&) { CHECK(total == 0); }
+        failed = memory.failure.disarm();
+        total = 0;
+        pass();
+        CHECK(total == 8);
+    }
+}
+
 TEST_CASE_METHOD(trio, "an index lists an entity under the key of each of its links") {
     const ts::value_index fans{world, [](ts::target<likes> at) { return *at; }};
     CHECK(list(fans.find(cat)) == entities{ann, bob});

@@ -6,7 +6,11 @@
 
 namespace tessera::detail {
 
-/// Where a group draws its entities from: a world, a query, or an entity or component group.
+template <class Loops>
+class linked_query;
+
+/// Where a group draws its entities from: a world, a query, what its `where` returns, or an entity
+/// or component group.
 class group_source {
 public:
     group_source(world& all) : state{state_of(all)} {}
@@ -15,6 +19,10 @@ public:
     template <computed_handle Group>
         requires requires(const Group& group) { handle_access::source(group); }
     group_source(const Group& members) : group_source{handle_access::source(members)} {}
+    template <class Loops>
+    group_source(const linked_query<Loops>& sources) : group_source{*sources.core_} {
+        chosen_link = sources.as_term();
+    }
 
     explicit group_source(const query_core& core, computed_node* group = nullptr,
                           const stamped_rows* rows = nullptr)
@@ -26,6 +34,7 @@ public:
 
     world_state& state;
     slice<const term_entry> terms;
+    term_entry chosen_link; ///< that of a `where`, if it has a path
     query_options options;
     computed_node* parent = nullptr;
     const stamped_rows* parent_rows = nullptr;

@@ -13,7 +13,10 @@ group_source::joined_with(slice<const term_entry> more) const {
         if (each.kind == role::far_data) { each.kind = role::far_filter; }
         if (each.kind != role::optional) { all.push_back(each); }
     }
+    // After a list of terms, it limits those of them that follow its relation.
+    if (chosen_link.path != nullptr) { all.push_back(chosen_link); }
     all.append(more);
+    if (chosen_link.path != nullptr) { all.push_back(chosen_link); }
     for (const term_entry& each : all) {
         if (each.kind != role::changed && each.kind != role::added &&
             each.kind != role::far_changed) {

@@ -38,6 +38,7 @@ namespace tessera::detail {
     add_term("without", wanted.none);
     for (const component_id id : wanted.changed) { add_term("changed", {&id, 1}); }
     for (const component_id id : wanted.added) { add_term("added", {&id, 1}); }
+    if (wanted.far_terms != nullptr) { append_item(terms, "relation terms"); }
 
     std::string options;
     if (wanted.options.include_disabled) { append_item(options, "include_disabled"); }

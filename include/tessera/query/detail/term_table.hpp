@@ -36,6 +36,7 @@ struct term_entry {
     bool opens_group = false; ///< it is the first of an `any_of`, or a table's first far term
     bool is_mut = false;      ///< the callable stamps the rows that it writes, and the pass none
     const far_path* path = nullptr; ///< set for a far term
+    entity sought{};                ///< for a path that has to end at one entity
 
     /// Whether the query looks at the component's values or at their stamps.
     [[nodiscard]] constexpr bool reads_value() const noexcept {

@@ -10,6 +10,10 @@ struct visit_list {
     explicit visit_list(memory_resource& memory) noexcept
         : rows{memory}, values{memory}, copies{memory} {}
 
+    [[nodiscard]] const void* const* values_of(std::size_t visit) const noexcept {
+        return values.data() + visit * (values.size() / rows.size());
+    }
+
     buffer<row_ref> rows;
     buffer<const void*> values; ///< for each visit, one for each far term with data
     value_copies copies;

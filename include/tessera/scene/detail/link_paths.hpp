@@ -16,6 +16,7 @@ enum class step_kind : std::uint8_t {
     linked,    ///< it has a link
     unlinked,  ///< it has none
     handle,    ///< the entity itself
+    is_sought, ///< it is the one that the term names
     link_data, ///< the data of the link that led to it
 };
 
@@ -54,6 +55,7 @@ public:
         component_id id;     ///< `no_component` if the world had not met the type
         const component_type* type;
         const relation_type* relation; ///< for the kinds that look at links
+        entity sought;
     };
 
     explicit link_paths(const world_state& state);

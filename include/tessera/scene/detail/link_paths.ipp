@@ -53,10 +53,10 @@ TESSERA_DETAIL_COLD_BODY void link_paths::add(const term_entry& term) {
         has_several_ = has_several_ || !hops_[on].relation->exclusive;
     }
     has_tests_ = has_tests_ || (at != 0 && !has_value);
-    questions_.push_back({step->kind, is_required, at,
-                          has_value ? static_cast<std::uint32_t>(width_++) : no_value,
-                          state_->components.find(*term.type), term.type,
-                          step->link != nullptr ? relation_behind(*step->link) : nullptr});
+    questions_.push_back(
+        {step->kind, is_required, at, has_value ? static_cast<std::uint32_t>(width_++) : no_value,
+         state_->components.find(*term.type), term.type,
+         step->link != nullptr ? relation_behind(*step->link) : nullptr, term.sought});
 }
 
 TESSERA_DETAIL_BODY bool path_search::run(row_ref source, visit_receiver receive) {
@@ -158,6 +158,7 @@ TESSERA_DETAIL_NOINLINE bool path_search::children_pass(std::uint32_t hop) {
 
 TESSERA_DETAIL_INLINE bool path_search::answer(const link_paths::question& asked) {
     const place& here = places_[asked.hop];
+    if (asked.kind == step_kind::is_sought) { return here.at && here.handle == asked.sought; }
     far_value found{here.at, {}};
     if (asked.kind == step_kind::handle) {
         found.values = here.at ? here.at.home.handles() : column_ref{};

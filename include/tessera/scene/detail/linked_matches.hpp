@@ -2,11 +2,14 @@
 #pragma once
 
 #include <tessera/query/detail/far_loops.hpp>
+#include <tessera/query/detail/parallel_pass.hpp>
 #include <tessera/scene/detail/link_join.hpp>
 #include <tessera/scene/detail/link_ranges.hpp>
-#include <tessera/scene/link.hpp>
+#include <tessera/scene/detail/term_paths.hpp>
 
 namespace tessera::detail {
+
+class group_source;
 
 /// The relation whose `link` component has this id. Any other id is refused.
 [[nodiscard]] const relation_type& relation_with_link(const world_state& state, component_id id);
@@ -64,9 +67,9 @@ public:
     void bind(binding* out) noexcept;
 
     [[nodiscard]] row_ref row() const noexcept { return row_; }
-    /// The visit's far values, of which there are `width`.
-    [[nodiscard]] const void* const* values(std::size_t width) const noexcept {
-        return gathered_.list->values.data() + (visits_ - 1) * width;
+    /// The visit's far values, if the query has any.
+    [[nodiscard]] const void* const* values() const noexcept {
+        return gathered_.list != nullptr ? gathered_.list->values_of(visits_ - 1) : nullptr;
     }
 
 private:
@@ -97,14 +100,39 @@ private:
     stamp stamped_ = 0; ///< zero unless the row has been bound
 };
 
+/// The same pass in pieces, for threads. They follow one another in the order of the links, and an
+/// entity's visits stay in one.
+class linked_pieces : pinned {
+public:
+    linked_pieces(const query_core& core, link_choice chosen);
+
+    [[nodiscard]] std::uint32_t pieces() const noexcept { return pieces_; }
+
+    /// The whole pass. `piece` is called on any threads, and calls `visit`.
+    void run(function_ref<void(std::uint32_t)> piece);
+
+    /// Calls `visitor(row, far values)` for each visit of a piece, with `bindings` set.
+    void visit(std::uint32_t piece, binding* bindings,
+               function_ref<void(row_ref, const void* const*)> visitor) const;
+
+private:
+    [[nodiscard]] std::size_t start_of(std::uint32_t piece) const noexcept;
+
+    const query_core& core_;
+    visit_list visits_;
+    std::uint32_t pieces_ = 0;
+    stamp when_ = 0;
+};
+
 /// The matches of a typed query that have a link to one target. It borrows the query.
 template <class Loops>
 class linked_query {
 public:
     using value_type = typename Loops::row;
 
-    linked_query(const query_core& core, link_choice chosen) noexcept
-        : core_{&core}, chosen_{chosen} {}
+    /// `path` leads along a link of the chosen relation, and asks who is there.
+    linked_query(const query_core& core, link_choice chosen, const far_path* path) noexcept
+        : core_{&core}, chosen_{chosen}, path_{path} {}
 
     /// It locks the world until it reaches the end or is destroyed.
     class iterator : public layer_iterator<iterator, typename Loops::row> {
@@ -112,7 +140,7 @@ public:
         iterator(const query_core& core, link_choice chosen) : pass_{core, chosen} { advance(); }
 
         typename Loops::row operator*() const noexcept {
-            return with_bindings([&](const binding* own) {
+            return with_visit(bound_, pass_.values(), [&](const binding* own) {
                 return Loops::row_at(pass_.row().home.entities().data(), own, pass_.row().row);
             });
         }
@@ -123,15 +151,6 @@ public:
 
     private:
         friend linked_query;
-
-        template <class Use>
-        decltype(auto) with_bindings(Use use) const {
-            if constexpr (requires { Loops::far_width; }) {
-                return Loops::with_visit(bound_, pass_.values(Loops::far_width), use);
-            } else {
-                return use(+bound_);
-            }
-        }
 
         linked_pass pass_;
         binding bound_[Loops::width + 1];
@@ -145,18 +164,34 @@ public:
     /// Calls `function` as the query's own `each` does, oldest link first.
     template <class Function>
     void each(Function&& function) const {
-        matched_rows one;
         for (iterator at = begin(); !at.done(); at.advance()) {
-            const row_ref source = at.pass_.row();
-            one.rows = {source.row, source.row + 1};
-            at.with_bindings([&](const binding* own) {
-                if constexpr (requires { Loops::far_width; }) {
-                    Loops::found::each(source.home, one, own, function);
-                } else {
-                    Loops::each(source.home, one, own, function);
-                }
-            });
+            call(at.pass_.row(), at.bound_, at.pass_.values(), function);
         }
+    }
+
+    /// Calls `function` as `each` does, but on several threads at once. Each call allocates a list
+    /// of the matches.
+    template <class Function>
+    void par_each(const Function& function) const {
+        linked_pieces all{*core_, chosen_};
+        all.run([&](std::uint32_t piece) { call_for_piece(all, piece, function); });
+    }
+    /// Calls `function(mine, ...)` for each match, on several threads at once. What it records in
+    /// the commands `mine` joins `later` in the order of the links.
+    template <std::same_as<commands> Commands, class Function>
+    void par_each(Commands& later, const Function& function) const {
+        linked_pieces all{*core_, chosen_};
+        piece_commands<Commands> recorded{later, all.pieces()};
+        all.run([&](std::uint32_t piece) {
+            recorded.record(piece,
+                            [&](Commands& mine) { call_for_piece(all, piece, function, mine); });
+        });
+        recorded.join();
+    }
+    /// Runs either form of `par_each` on this executor, for use outside a schedule.
+    template <offers_threads Executor, class... Arguments>
+    void par_each(Executor& threads, Arguments&&... arguments) const {
+        executor_loan<Executor>::during(core_->state(), threads, [&] { par_each(arguments...); });
     }
 
     /// How many visits `each` would make.
@@ -177,8 +212,53 @@ public:
     }
 
 private:
+    friend class group_source;
+
+    /// A term that matches the sources of the target.
+    [[nodiscard]] term_entry as_term() const noexcept {
+        return {.type = chosen_.relation->link,
+                .kind = role::far_filter,
+                .path = path_,
+                .sought = chosen_.target};
+    }
+
+    /// Calls `use` with the bindings of one visit, and returns what that does.
+    template <class Use>
+    static decltype(auto) with_visit(const binding* bound,
+                                     [[maybe_unused]] const void* const* values, Use use) {
+        if constexpr (requires { Loops::far_width; }) {
+            return Loops::with_visit(bound, values, use);
+        } else {
+            return use(bound);
+        }
+    }
+
+    template <class Function, class... Leading>
+    static void call(row_ref source, const binding* bound, const void* const* values,
+                     Function& function, Leading&... leading) {
+        matched_rows one;
+        one.rows = {source.row, source.row + 1};
+        with_visit(bound, values, [&](const binding* own) {
+            if constexpr (requires { Loops::far_width; }) {
+                Loops::found::each(source.home, one, own, function, leading...);
+            } else {
+                Loops::each(source.home, one, own, function, leading...);
+            }
+        });
+    }
+
+    template <class Function, class... Leading>
+    static void call_for_piece(const linked_pieces& all, std::uint32_t piece,
+                               const Function& function, Leading&... leading) {
+        binding bound[Loops::width + 1];
+        all.visit(piece, bound, [&](row_ref source, const void* const* values) {
+            call(source, bound, values, function, leading...);
+        });
+    }
+
     const query_core* core_;
     link_choice chosen_;
+    const far_path* path_;
 };
 
 /// The same for a temp or run-time query, as a range of `entity`. `Bottom` is its archetype layer.
@@ -202,7 +282,8 @@ template <class Relation>
 struct sources_by {
     template <class Loops>
     static linked_query<Loops> of_typed(const query_core& core, entity target) noexcept {
-        return {core, {&relation_of<Relation>(), target}};
+        using asks_who = following<Relation, last_step<step_kind::is_sought, void, void>>;
+        return {core, {&relation_of<Relation>(), target}, asks_who::first_step()};
     }
     template <class Bottom>
     static linked_entities<Bottom> of(Bottom bottom, entity target) {

@@ -76,4 +76,48 @@ TESSERA_DETAIL_BODY void linked_pass::stamp_again() noexcept {
     stamped_ = 0;
 }
 
+TESSERA_DETAIL_BODY linked_pieces::linked_pieces(const query_core& core, link_choice chosen)
+    : core_{core}, visits_{core.state().memory} {
+    TESSERA_DETAIL_DEBUG_CHECK(core.check_terms(core.state()));
+    const auto* const joined = static_cast<const link_join*>(core.wanted().far_terms);
+    for (matching_sources at{core.state(), core.for_lookup(), chosen}; !at.done(); at.advance()) {
+        joined != nullptr ? joined->gather(at.row(), chosen, visits_)
+                          : visits_.rows.push_back(at.row());
+    }
+    pieces_ = static_cast<std::uint32_t>(smaller<std::size_t>(
+        parallel_section::wanted_pieces(core.state(), 16), visits_.rows.size()));
+}
+
+TESSERA_DETAIL_BODY void linked_pieces::run(function_ref<void(std::uint32_t)> piece) {
+    when_ = core_.state().clock.now();
+    {
+        const counted_use alone = core_.keep_others_out();
+        parallel_section{core_.state()}.run(pieces_, piece);
+    }
+    core_.settle_writes();
+    core_.settle_after_freezing();
+}
+
+inline std::size_t linked_pieces::start_of(std::uint32_t piece) const noexcept {
+    const buffer<row_ref>& rows = visits_.rows;
+    std::size_t at = rows.size() * piece / pieces_;
+    while (at != 0 && at < rows.size() && rows[at].home == rows[at - 1].home &&
+           rows[at].row == rows[at - 1].row) {
+        ++at;
+    }
+    return at;
+}
+
+TESSERA_DETAIL_BODY void
+linked_pieces::visit(std::uint32_t piece, binding* bindings,
+                     function_ref<void(row_ref, const void* const*)> visitor) const {
+    matched_rows one;
+    for (std::size_t at = start_of(piece), last = start_of(piece + 1); at < last; ++at) {
+        const row_ref source = visits_.rows[at];
+        one.rows = {source.row, source.row + 1};
+        core_.bind(source.home, one, when_, bindings);
+        visitor(source, visits_.values_of(at));
+    }
+}
+
 } // namespace tessera::detail

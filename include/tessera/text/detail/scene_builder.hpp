@@ -198,7 +198,8 @@ private:
     void make_links(const draft_entity& source) {
         const auto make = [&](const relation_type& type, const link_request& wanted) {
             const link_lists links{state_, type};
-            if (before_.entities.empty() || !closes_loop(links, wanted.source, wanted.target)) {
+            if (before_.entities.empty() || links.first_target(wanted.source) == wanted.target ||
+                !closes_loop(links, wanted.source, wanted.target)) {
                 make_link(state_, links, wanted);
             }
         };

@@ -146,7 +146,7 @@ private:
     void write_map(const field_type& type, const void* value) {
         std::vector<std::pair<std::string, std::string>> entries;
         const bool has_handle_keys = type.key()->kind == field_kind::entity;
-        bool is_object = !has_handle_keys;
+        bool is_object = !has_handle_keys && type.key()->kind != field_kind::boolean;
         type.read_each(value, [&](const void* key, const void* element) {
             entries.emplace_back(text_of(*type.key(), key), text_of(*type.element(), element));
             is_object = is_object && !entries.back().first.starts_with('[');

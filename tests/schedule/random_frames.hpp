@@ -197,7 +197,8 @@ private:
     int missing_;
 };
 
-/// Two systems meet, one of them pinned; then one throws, and the next frame works.
+/// Two systems meet, one of them pinned; then one throws, and the next frame works. Then two
+/// pieces of a loop meet, while each runs a loop of its own.
 template <class Executor>
 void check_overlap_and_recovery(Executor& threads) {
     ts::world world;
@@ -224,6 +225,17 @@ void check_overlap_and_recovery(Executor& threads) {
     CHECK_THROWS_AS(frame.run(threads), std::runtime_error);
     frame.run(threads);
     CHECK(turns == 3);
+
+    world.create_many(2, int{});
+    const ts::query<const int> all{world};
+    meeting pieces{2};
+    met = 0;
+    all.par_each(threads, [&](int /*outer*/) {
+        if (pieces.attend()) {
+            all.par_each([&](int /*inner*/) { ++met; });
+        }
+    });
+    CHECK(met == 4);
 }
 
 } // namespace random_frames

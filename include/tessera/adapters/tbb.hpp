@@ -2,6 +2,7 @@
 #pragma once
 
 #if !defined(TESSERA_DETAIL_SINGLE_HEADER)
+#include <tessera/schedule/detail/executor_loan.hpp>
 #include <tessera/schedule/detail/task_queue.hpp>
 #include <tessera/schedule/executor.hpp>
 #endif

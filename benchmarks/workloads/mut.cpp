@@ -17,7 +17,7 @@ struct speed_check : tessera_population<plain_shape> {
     explicit speed_check(std::size_t size) : tessera_population{size} { written.mark_seen(); }
 
     void run() {
-        speeds.each([this, most = limit](auto& speed) {
+        speeds.each([&, most = limit](auto& speed) {
             if constexpr (CanWrite) {
                 if (speed->x > most) { speed.write().x = most; }
             } else if (speed.x > most) {

@@ -138,8 +138,8 @@ TEST_CASE_METHOD(fixture,
     }
     frame.add("split", inner);
 
-    std::vector<int> expected;
-    for (int i = 0; i < 5 * 390; ++i) { expected.push_back(i % 390); }
+    std::vector<int> expected(std::size_t{5} * 390);
+    for (std::size_t i = 0; i < expected.size(); ++i) { expected[i] = static_cast<int>(i % 390); }
     std::size_t settled = 0;
     for (int round = 0; round < 5; ++round) {
         frame.run(pool);

@@ -242,10 +242,11 @@ private:
     template <class Function, class... Leading>
     static void visit_piece(const detail::parallel_pass& pass, std::uint32_t piece,
                             const Function& function, Leading&... leading) {
-        detail::require_shareable<Function>();
         detail::binding bound[loops::width + 1];
         pass.visit(piece, bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
-            loops::each(home, chosen, bound, function, leading...);
+            if constexpr (detail::is_shareable<Function>()) {
+                loops::each(home, chosen, bound, function, leading...);
+            }
         });
     }
 

@@ -59,8 +59,7 @@ public:
     /// calling thread alone. The world is frozen meanwhile.
     template <class Function>
     void par_each(const Function& function) const {
-        detail::require_shareable<Function>();
-        pass({.parallel = true}, function);
+        if constexpr (detail::is_shareable<Function>()) { pass({.parallel = true}, function); }
     }
     /// Runs `par_each` on this executor, for use outside a schedule.
     template <class Executor, class Function>
@@ -71,8 +70,9 @@ public:
     /// Visits the subtrees that `each_changed` would, on several threads as `par_each` does.
     template <class Function>
     void par_each_changed(const Function& function) const {
-        detail::require_shareable<Function>();
-        pass({.only_changed = true, .parallel = true}, function);
+        if constexpr (detail::is_shareable<Function>()) {
+            pass({.only_changed = true, .parallel = true}, function);
+        }
     }
     /// Runs `par_each_changed` on this executor, for use outside a schedule.
     template <class Executor, class Function>

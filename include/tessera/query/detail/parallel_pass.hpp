@@ -23,12 +23,13 @@ concept offers_threads = requires(T& threads) { threads.concurrency(); };
 template <class Result, class Class, class... Parameters>
 void changes_its_object(Result (Class::*)(Parameters...));
 
+/// Refuses a callable that changes itself.
 template <class Function>
-constexpr void require_shareable() noexcept {
-    static_assert(
-        !requires { changes_its_object(&Function::operator()); },
-        "tessera: par_each calls its callable on several threads at once, so that cannot be "
-        "mutable");
+constexpr bool is_shareable() noexcept {
+    constexpr bool is_mutable = requires { changes_its_object(&Function::operator()); };
+    static_assert(!is_mutable, "tessera: par_each calls its callable on several threads at once, "
+                               "so that cannot be mutable");
+    return !is_mutable;
 }
 
 /// Calls a function for each piece of a loop, on the threads of a frame or of an executor.

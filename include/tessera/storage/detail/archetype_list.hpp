@@ -65,7 +65,8 @@ public:
     archetype_cursor() = default;
     archetype_cursor(const archetype_cursor& other) noexcept
         : epoch_{other.epoch_.load()}, seen_{other.seen_.load()} {}
-    archetype_cursor& operator=(archetype_cursor other) noexcept {
+    archetype_cursor& operator=(const archetype_cursor& other) noexcept {
+        if (this == &other) { return *this; }
         epoch_ = other.epoch_.load();
         seen_ = other.seen_.load();
         return *this;

@@ -38,7 +38,9 @@ private:
     detail::task_queue queue_;
 };
 
+/// \cond
 template <>
 inline constexpr bool detail::has_task_queue<taskflow_executor> = true;
+/// \endcond
 
 } // namespace tessera

@@ -53,7 +53,9 @@ private:
     detail::task_queue queue_;
 };
 
+/// \cond
 template <>
 inline constexpr bool detail::has_task_queue<tbb_executor> = true;
+/// \endcond
 
 } // namespace tessera

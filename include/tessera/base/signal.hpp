@@ -28,7 +28,9 @@ class [[nodiscard]] subscription {
 public:
     /// Holds no callback.
     subscription() = default;
+    /// Takes over the other's callback.
     subscription(subscription&& other) noexcept { adopt(std::exchange(other.listener_, nullptr)); }
+    /// Ends this subscription, and takes over the other's callback.
     subscription& operator=(subscription&& other) noexcept {
         if (this != &other) {
             reset();

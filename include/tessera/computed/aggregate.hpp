@@ -12,6 +12,7 @@ struct fold {
     T start;         ///< the result for no entities
     Combine combine; ///< joins two values, the earlier first
 };
+/// Deduces the types from the starting value and the function.
 template <class T, class Combine>
 fold(T, Combine) -> fold<T, Combine>;
 

@@ -45,6 +45,7 @@ private:
     explicit computed(detail::node_ref node) noexcept : computed_base{std::move(node)} {}
 };
 
+/// The value's type is what the function returns.
 template <detail::has_signature Function, class... Inputs>
 computed(world&, Function, Inputs&&...) -> computed<typename detail::formula_of<Function>::value>;
 

@@ -15,7 +15,9 @@ public:
     explicit removed(world& source)
         : log_{detail::make<detail::removal_log>(detail::state_of(source).memory,
                                                  detail::state_of(source), source.id_of<T>())} {}
+    /// Takes over the other's log, with the removals not yet read.
     removed(removed&& other) noexcept : log_{std::exchange(other.log_, nullptr)} {}
+    /// Takes over the other's log in place of this one.
     removed& operator=(removed&& other) noexcept {
         detail::removal_log::destroy(std::exchange(log_, std::exchange(other.log_, nullptr)));
         return *this;

@@ -36,9 +36,11 @@ private:
     using node_type = detail::sorted_node<Key, Compare>;
 };
 
+/// The key's type is what the key function returns.
 template <class Source, detail::has_signature KeyFunction>
 sorted_group(Source&&, KeyFunction)
     -> sorted_group<typename detail::row_function<KeyFunction>::result>;
+/// The key's type is what the key function returns, whatever the comparison takes.
 template <class Source, detail::has_signature KeyFunction, class Compare, class... Inputs>
 sorted_group(Source&&, KeyFunction, Compare, Inputs&&...)
     -> sorted_group<typename detail::row_function<KeyFunction>::result, Compare>;

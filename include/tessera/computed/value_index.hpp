@@ -29,6 +29,7 @@ private:
     using node_type = detail::index_node<Key>;
 };
 
+/// The key's type is what the key function returns.
 template <class Source, detail::has_signature KeyFunction, class... Inputs>
 value_index(Source&&, KeyFunction, Inputs&&...)
     -> value_index<typename detail::row_function<KeyFunction>::result>;

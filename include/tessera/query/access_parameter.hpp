@@ -30,6 +30,7 @@ namespace tessera {
 ///   or a whole multiplex visits.
 template <class Parameter>
 struct system_parameter {
+    /// Marks a type that is no parameter. A specialisation leaves it out.
     using unspecialised = void;
 };
 

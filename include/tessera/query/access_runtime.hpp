@@ -20,8 +20,11 @@ class runtime_access {
 public:
     /// An empty set.
     explicit runtime_access(world& source) : runtime_access{detail::state_of(source)} {}
+    /// A separate set with the same rights, for the same world.
     runtime_access(const runtime_access& other) : runtime_access{other.state()} { add(other); }
+    /// Takes over the other's rights.
     runtime_access(runtime_access&&) noexcept = default;
+    /// Replaces these rights with the other's.
     runtime_access& operator=(runtime_access other) noexcept {
         std::swap(link_, other.link_);
         entries_.swap(other.entries_);

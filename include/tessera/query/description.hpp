@@ -50,9 +50,11 @@ private:
     detail::set_members members_;
 };
 
+/// \cond
 inline const detail::set_members& detail::members_of(const component_set& set) noexcept {
     return set.members_;
 }
+/// \endcond
 
 /// What a `temp_query` or a `runtime_query` matches. An empty set asks for nothing.
 struct query_description {

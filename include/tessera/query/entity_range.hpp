@@ -16,12 +16,16 @@ public:
     /// An input iterator.
     class iterator : public detail::layer_iterator<iterator, entity> {
     public:
+        /// Starts at the source's first entity.
         explicit iterator(Source& source) : from_{source.begin(), source.end()} { enter(); }
 
+        /// The entity in hand.
         TESSERA_DETAIL_INLINE entity operator*() const noexcept { return *at_; }
+        /// Goes to the next entity, as `++` does.
         TESSERA_DETAIL_INLINE void advance() {
             if (++at_ == run_end_) [[unlikely]] { leave_run(); }
         }
+        /// Whether it has passed the last entity.
         [[nodiscard]] TESSERA_DETAIL_INLINE bool done() const noexcept { return at_ == run_end_; }
 
     private:
@@ -69,6 +73,7 @@ public:
 private:
     detail::held<Source> source_;
 };
+/// Borrows a source that has a name, and keeps a temporary one.
 template <class Source>
 entity_range(Source&&) -> entity_range<Source>;
 

@@ -19,17 +19,21 @@ public:
     /// An input iterator.
     class iterator : public detail::layer_iterator<iterator, chunk_view> {
     public:
+        /// Starts at the source's first chunk.
         explicit iterator(Source& source) : from_{source.begin(), source.end()} { enter(); }
 
+        /// The chunk in hand.
         chunk_view operator*() const noexcept {
             return detail::view_access::view(detail::view_access::state(current_),
                                              *detail::view_access::raw(current_).chunks[position_]);
         }
+        /// Goes to the next chunk, as `++` does.
         void advance() {
             if (++position_ < detail::view_access::raw(current_).used) { return; }
             ++from_.at;
             enter();
         }
+        /// Whether it has passed the last chunk.
         [[nodiscard]] bool done() const { return from_.done(); }
 
     private:
@@ -53,6 +57,7 @@ public:
 private:
     detail::held<Source> source_;
 };
+/// Borrows a source that has a name, and keeps a temporary one.
 template <class Source>
 chunk_range(Source&&) -> chunk_range<Source>;
 

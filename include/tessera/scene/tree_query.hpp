@@ -26,8 +26,10 @@ public:
           core_{detail::make<detail::tree_core>(
               detail::state_of(over).memory, detail::state_of(over),
               detail::table_of<Inherited, Terms...>.view(), options)} {}
+    /// Takes over the other's cache. The other must not be used again.
     tree_query(tree_query&& other) noexcept
         : world_{std::move(other.world_)}, core_{std::exchange(other.core_, nullptr)} {}
+    /// Takes over the other's world and cache in place of its own.
     tree_query& operator=(tree_query&& other) noexcept {
         std::swap(world_, other.world_);
         std::swap(core_, other.core_);

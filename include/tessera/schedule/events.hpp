@@ -56,8 +56,11 @@ public:
 
     /// A contiguous range, valid until the system returns.
     [[nodiscard]] const Event* begin() const noexcept { return events_.data(); }
+    /// Just past the last event.
     [[nodiscard]] const Event* end() const noexcept { return begin() + size(); }
+    /// How many events this run of the system is given.
     [[nodiscard]] std::size_t size() const noexcept { return events_.size(); }
+    /// Whether there is no event to read.
     [[nodiscard]] bool empty() const noexcept { return events_.empty(); }
 
 private:

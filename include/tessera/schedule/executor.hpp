@@ -10,7 +10,9 @@ namespace tessera {
 
 /// Work for one thread: two pointers, free to copy. It never throws or waits for another task.
 struct task {
+    /// The work. An executor calls it once, with `context`.
     void (*function)(void*) noexcept = nullptr;
+    /// The argument for `function`.
     void* context = nullptr;
 
     /// Does the work.

@@ -18,6 +18,7 @@ public:
 
     /// The value.
     [[nodiscard]] T& operator*() const noexcept { return *value_; }
+    /// Reaches a member of the value.
     [[nodiscard]] T* operator->() const noexcept { return value_; }
 
 private:

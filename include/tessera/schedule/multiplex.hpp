@@ -89,8 +89,10 @@ public:
     explicit job_list(world& source)
         : link_{detail::state_of(source)},
           parts_{detail::make<detail::system_parts>(detail::state_of(source).memory, source)} {}
+    /// Takes over the other's jobs.
     job_list(job_list&& other) noexcept
         : link_{std::move(other.link_)}, parts_{std::exchange(other.parts_, nullptr)} {}
+    /// Drops these jobs, and takes over the other's.
     job_list& operator=(job_list other) noexcept {
         std::swap(link_, other.link_);
         std::swap(parts_, other.parts_);

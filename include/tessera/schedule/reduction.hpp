@@ -18,6 +18,7 @@ public:
 
     /// The partial result for the rows that are being visited.
     [[nodiscard]] TESSERA_DETAIL_INLINE Total& operator*() const noexcept { return *partial_; }
+    /// Reaches a member of the partial result.
     [[nodiscard]] TESSERA_DETAIL_INLINE Total* operator->() const noexcept { return partial_; }
 
 private:

@@ -15,6 +15,7 @@ public:
 
     /// The value.
     [[nodiscard]] TESSERA_DETAIL_INLINE T& operator*() const noexcept { return *value_; }
+    /// Reaches a member of the resource.
     [[nodiscard]] TESSERA_DETAIL_INLINE T* operator->() const noexcept { return value_; }
 
 private:

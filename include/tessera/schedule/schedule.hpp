@@ -128,8 +128,10 @@ class schedule {
 public:
     /// A schedule with no systems, and the one phase "main".
     explicit schedule(world& source, schedule_options options = {});
+    /// Takes over the other's systems and phases. It is safe while the other runs.
     schedule(schedule&& other) noexcept
         : link_{std::move(other.link_)}, runner_{std::exchange(other.runner_, nullptr)} {}
+    /// Destroys these systems, and takes over the other's.
     schedule& operator=(schedule other) noexcept {
         std::swap(link_, other.link_);
         std::swap(runner_, other.runner_);

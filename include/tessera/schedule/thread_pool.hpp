@@ -55,8 +55,10 @@ private:
     std::size_t concurrency_ = 1;
 };
 
+/// \cond
 template <>
 inline constexpr bool detail::has_task_queue<thread_pool> = true;
+/// \endcond
 
 } // namespace tessera
 

@@ -25,7 +25,9 @@ public:
     snapshot() = default;
     /// Shares the body, and copies no value.
     snapshot(const snapshot& other) noexcept;
+    /// Takes over the other's body, and leaves it empty.
     snapshot(snapshot&& other) noexcept : body_{std::exchange(other.body_, nullptr)} {}
+    /// Lets go of this body, and shares or takes over the other's.
     snapshot& operator=(snapshot other) noexcept {
         std::swap(body_, other.body_);
         return *this;

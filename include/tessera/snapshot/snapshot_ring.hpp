@@ -30,8 +30,10 @@ class snapshot_ring {
 public:
     /// Holds the newest `capacity` frames. An `exclude<Ts...>{}` names the types to leave out.
     snapshot_ring(world& source, std::size_t capacity, detail::exclusions excluded = {});
+    /// Takes over the other's frames.
     snapshot_ring(snapshot_ring&& other) noexcept
         : link_{std::move(other.link_)}, body_{std::exchange(other.body_, nullptr)} {}
+    /// Drops these frames, and takes over the other's world and frames.
     snapshot_ring& operator=(snapshot_ring other) noexcept {
         std::swap(link_, other.link_);
         std::swap(body_, other.body_);

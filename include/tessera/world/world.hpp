@@ -37,6 +37,7 @@ public:
     world() : world{std::pmr::get_default_resource()} {}
     /// Queries and other borrowers follow the contents.
     world(world&& other) noexcept { adopt(other); }
+    /// Destroys these contents and takes over the other's, whose borrowers follow them.
     world& operator=(world&& other) noexcept {
         if (this != &other) {
             close();

@@ -170,6 +170,9 @@ TEST_CASE("a locale with a decimal comma changes nothing") {
 TEST_CASE("a type that cannot be written is refused by name, unless it is excluded") {
     ts::world world;
     world.create(health{});
+    ts::world drawn;
+    drawn.create(ts::render_id{});
+    CHECK_REFUSED(ts::write_scene(drawn, {}), "render_id", "add_fields");
     CHECK_REFUSED(ts::write_scene(world, {}), "health", "not in the schema");
     CHECK_REFUSED(ts::write_scene(world, ts::schema{}.add<health>("health")), "add_fields");
     CHECK(ts::write_scene(world, ts::schema{}.exclude<health>()) ==

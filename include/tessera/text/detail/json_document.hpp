@@ -183,10 +183,15 @@ private:
 
     bool reject_syntax(std::size_t at, std::string_view report) {
         const std::string_view before = text_.substr(0, at);
+        const std::string_view rest = text_.substr(before.size());
         const std::size_t last = before.find_last_not_of(" \t\r\n");
-        if (at < text_.size() && (text_[at] == '}' || text_[at] == ']') &&
-            last != std::string_view::npos && before[last] == ',') {
+        if ((rest.starts_with('}') || rest.starts_with(']')) && last != std::string_view::npos &&
+            before[last] == ',') {
             return reject(last, "JSON allows no comma after the last item; remove it");
+        }
+        if (rest.starts_with("NaN") || rest.starts_with("Infinity")) {
+            return reject(at,
+                          R"(JSON has no such number; write "nan", "inf" or "-inf", in quotes)");
         }
         // The report begins with the library's number for the error, and its own count of the
         // place.

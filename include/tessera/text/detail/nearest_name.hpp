@@ -9,6 +9,11 @@
 
 namespace tessera::detail {
 
+/// For ASCII alone, whatever the locale.
+[[nodiscard]] constexpr char lower_case(char letter) noexcept {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
 /// Offer it each known name. Of two that are equally near, the first is taken. It borrows the
 /// texts.
 class nearest_name {
@@ -35,10 +40,7 @@ private:
     /// Only this many bytes are compared, so that a huge name costs no more than a long one.
     static constexpr std::size_t longest = 64;
 
-    static bool are_alike(char a, char b) noexcept {
-        const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : int{c}; };
-        return lower(a) == lower(b);
-    }
+    static bool are_alike(char a, char b) noexcept { return lower_case(a) == lower_case(b); }
 
     /// How many letters must be added, dropped, changed or swapped with a neighbour. Case is
     /// ignored.

@@ -85,7 +85,7 @@ private:
         }
         if (scene_draft::id_in(*format) != scene_format) {
             return draft_.reject(*format, draft_.top, {},
-                                 "this release of Tessera reads scene format 1" +
+                                 "expected the number 1, the format that this release reads" +
                                      but_found(*format));
         }
         return check_keys(draft_, draft_.top, file, file_keys);
@@ -150,7 +150,7 @@ private:
             (!is_nested ||
              lacks("parent", "only an entity at the top of the file can have this key")) &&
             (overrides ? lacks("instance_of", inherits) && lacks("prefab", inherits)
-                       : count_entities(1, node, *owner));
+                       : count_entities(1, node, *owner) && check_not_an_override(*owner));
         return is_right ? owner : nullptr;
     }
 
@@ -161,6 +161,29 @@ private:
         group->next_to_override = found->next_namesake;
         found->node = child.node;
         return found;
+    }
+
+    /// A new child whose name is nearly that of one of the prefab's was meant to override it.
+    bool check_not_an_override(const draft_entity& child) {
+        if (child.parent->origin == nullptr || !child.is_in_paths) { return true; }
+        const auto simplified = [](std::string_view text) {
+            std::string kept;
+            for (const char letter : text) {
+                if (letter != ' ' && letter != '.') { kept += lower_case(letter); }
+            }
+            return kept;
+        };
+        const std::string typed = simplified(child.name);
+        const draft_entity* each = child.parent->first_child;
+        // Only a typed file has this mistake, so a huge one need not be searched to its end.
+        for (int left = 256; left != 0 && each != &child; --left, each = each->next_sibling) {
+            if (each->node == nullptr && simplified(each->name) == typed) {
+                return draft_.reject(*child.node->find("name"), child, {},
+                                     "the prefab's child is " + quote_text(each->name) +
+                                         "; spell it so to override it, or choose another name");
+            }
+        }
+        return true;
     }
 
     bool add_id(const json_node& node, draft_entity& owner) {

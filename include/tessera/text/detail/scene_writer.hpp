@@ -138,7 +138,7 @@ private:
                      "Give it a name with schema.add_fields<T>, or leave it out with "
                      "schema.exclude<T>.");
             }
-        } else if (is_users_type(*saved)) {
+        } else if (is_users_type(*saved) || saved->name == "tessera.render_id") {
             if (saved->fields != nullptr || type.size == 0) { return saved; }
             omit(type.name, ", whose fields the schema does not know",
                  "Add it with schema.add_fields<T> in place of schema.add<T>.");

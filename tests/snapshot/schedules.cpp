@@ -138,9 +138,10 @@ TEST_CASE("the display rate shows in no checksum, and run_phase replays a step a
     };
     CHECK(frames(1) == frames(6));
     CHECK(frames(1) == frames(25));
-    CHECK(frames(1) == play([](ts::schedule& frame) {
-              for (int i = 0; i < 6; ++i) { frame.run_phase("sim"); }
-          }));
+    const std::uint64_t replayed = play([](ts::schedule& frame) {
+        for (int i = 0; i < 6; ++i) { frame.run_phase("sim"); }
+    });
+    CHECK(frames(1) == replayed);
 }
 
 TEST_CASE_METHOD(game,

@@ -64,9 +64,8 @@ inline void require_phase_order(const system_table& members, const system_record
                 return;
             }
             state.warnings.warn({"system \"", second.system,
-                                 "\" runs when a state changes, so it "
-                                 "cannot wait for \"",
-                                 first.system, "\""},
+                                 "\" runs on a state change, and cannot wait for \"", first.system,
+                                 "\""},
                                 "Take the before or after call away.");
         } else if (!in_frame || first.phase == second.phase) {
             constraints.push_back({first.position, second.position});

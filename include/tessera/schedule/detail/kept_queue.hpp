@@ -27,9 +27,9 @@ public:
         if (found.state_ == nullptr) {
             require_unique_hash(state, type_of<Event>);
             state.resources.open(id_of(state, type_of<holder>)); // systems may be the first to send
-            found.board_ = &schedule_board::of(state);
             found.state_ = &state;
         }
+        found.board_ = &schedule_board::of(state); // each binary that uses it has to hold it
         return found;
     }
 

@@ -61,7 +61,7 @@ TESSERA_DETAIL_BODY void tree_core::pass(tree_pass_options how, tree_visitor vis
 TESSERA_DETAIL_BODY void tree_core::visit_in_parallel(world_state& state, bool only_changed,
                                                       tree_visitor visit) {
     // The subtrees of one piece may lie among those of the others, so few pieces read memory best.
-    const std::uint32_t pieces = parallel_section::wanted_pieces(state, 2);
+    const std::uint32_t pieces = parallel_section::wanted_pieces(state, 1);
     const parallel_section frozen{state};
     const visit_order& route = only_changed ? changed_ : order_.whole;
     if (pieces == 1 || route.rows.size() < pieces) {

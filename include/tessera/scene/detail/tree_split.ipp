@@ -41,7 +41,7 @@ TESSERA_DETAIL_BODY void tree_split::choose_groups(const tree_order& order,
                                                    slice<const std::uint32_t> visited) noexcept {
     const std::size_t pieces = ends_.size() - 1;
     // Small subtrees fill the pieces evenly.
-    const std::size_t largest = visited.size() / (pieces * 8) + 1;
+    const std::size_t largest = visited.size() / (pieces * 16) + 1;
     std::size_t shared = 0; // the nodes outside the trunk
     for (std::size_t turn = visited.size(); turn-- != 0;) {
         const std::uint32_t size = ++marks_[visited[turn]].size;

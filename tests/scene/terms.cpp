@@ -342,6 +342,41 @@ TEST_CASE_METHOD(trio, "a query that ran out of memory while it followed links r
     }
 }
 
+TEST_CASE_METHOD(trio, "observers can follow links while a subtree of targets is being destroyed") {
+    ts::set_parent(world, cat, bob);
+    const ts::query<liked, ts::maybe<ts::up<const position>>> fans{world};
+    const ts::entity_group has_idol{world, [](liked /*idol*/) { return true; }};
+    int looks = 0;
+    const auto look = [&](ts::entity /*leaving*/) {
+        const ts::relation<likes> liking{world};
+        std::size_t links = 0;
+        for (const ts::entity each : {ann, bob, cat}) { links += liking.targets(each).size(); }
+        CHECK(fans.count() == links);
+        CHECK(has_idol.contains(ann) == !liking.targets(ann).empty());
+        ++looks;
+    };
+    look({});
+    const ts::subscription heard[] = {world.on_destroy(look), world.on_remove<position>(look),
+                                      world.on_remove<ts::link<likes>>(look)};
+    world.destroy(bob);
+    CHECK(looks > 5);
+    CHECK(fans.empty());
+    CHECK(has_idol.empty());
+}
+
+TEST_CASE_METHOD(trio, "the threads of a par_each can share a query that reads across links") {
+    entities crowd(200);
+    world.create_many(crowd, team{});
+    const ts::query<liked> fans{world};
+    ts::thread_pool threads{3};
+    ts::query<team>{world}.par_each(threads, [&](team& sum) {
+        fans.each([&](const position& at) { sum.id += at.x; });
+        fans.where<likes>(cat).each([&](const position& at) { sum.id += at.x; });
+    });
+    CHECK(std::ranges::all_of(
+        crowd, [&](ts::entity each) { return world.get<const team>(each).id == 14; }));
+}
+
 TEST_CASE_METHOD(trio, "an index lists an entity under the key of each of its links") {
     const ts::value_index fans{world, [](ts::target<likes> at) { return *at; }};
     CHECK(list(fans.find(cat)) == entities{ann, bob});

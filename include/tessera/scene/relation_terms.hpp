@@ -3,49 +3,49 @@
 
 #include <tessera/scene/terms.hpp>
 
-namespace tessera {
+namespace tessera::detail {
 
-/// Terms for the `links` of a `query_description`. Each call adds the term of its name, but `via`
-/// and `maybe` wrap the next one: `terms.via(attacks).component(position)`. A relation `R` is named
-/// by the id of `link<R>`. It borrows the world, and a `temp_query` and its ranges borrow it.
-class relation_terms : detail::pinned {
+/// See `relation_terms`.
+template <class Lazy>
+class basic_relation_terms : pinned {
 public:
     /// No terms.
-    explicit relation_terms(const world& over)
-        : world_{detail::borrow(over)}, terms_{state().memory}, steps_{state().memory},
-          paths_{state()} {}
+    explicit basic_relation_terms(const world& over)
+        : world_{borrow(over)}, terms_{state().memory}, steps_{state().memory}, paths_{state()} {}
 
     /// Asks the next term of each target of a relation.
-    relation_terms& via(component_id relation) & { return wrap(kind::follow, link_of(relation)); }
+    basic_relation_terms& via(component_id relation) & {
+        return wrap(kind::follow, link_of(relation));
+    }
     /// Lets an entity match even if the next term finds nothing.
-    relation_terms& maybe() & { return wrap(kind::optional, nullptr); }
+    basic_relation_terms& maybe() & { return wrap(kind::optional, nullptr); }
 
     /// The entity has a component, which is one of a visit's values.
-    relation_terms& component(component_id id) & { return end(kind::value, id, has_value); }
+    basic_relation_terms& component(component_id id) & { return end(kind::value, id, has_value); }
     /// The entity has a component.
-    relation_terms& with(component_id id) & { return end(kind::value, id, only_filters); }
+    basic_relation_terms& with(component_id id) & { return end(kind::value, id, only_filters); }
     /// The entity lacks a component.
-    relation_terms& without(component_id id) & { return end(kind::lacks, id, only_filters); }
+    basic_relation_terms& without(component_id id) & { return end(kind::lacks, id, only_filters); }
     /// The entity is the source of a link.
-    relation_terms& related(component_id relation) & {
+    basic_relation_terms& related(component_id relation) & {
         return end(kind::linked, relation, only_filters, link_of(relation));
     }
     /// The entity is the source of no link.
-    relation_terms& unrelated(component_id relation) & {
+    basic_relation_terms& unrelated(component_id relation) & {
         return end(kind::unlinked, relation, only_filters, link_of(relation));
     }
     /// The entity has a link, whose target is one of a visit's values.
-    relation_terms& target(component_id relation) & {
+    basic_relation_terms& target(component_id relation) & {
         return via(relation).end(kind::handle, relation, has_value);
     }
     /// The entity has a link, whose data is one of a visit's values. The relation is not empty.
-    relation_terms& link_data(component_id relation) &;
+    basic_relation_terms& link_data(component_id relation) &;
     /// An ancestor has a component, and the nearest one's is one of a visit's values.
-    relation_terms& up(component_id id) & {
-        return end(kind::nearest, id, has_value, &detail::type_of<link<child_of>>);
+    basic_relation_terms& up(component_id id) & {
+        return end(kind::nearest, id, has_value, &type_of<link<child_of>>);
     }
     /// As `up`, along any exclusive relation.
-    relation_terms& up(component_id id, component_id relation) &;
+    basic_relation_terms& up(component_id id, component_id relation) &;
 
     /// Calls `function(std::span<const entity>)` for each way in which an entity meets the terms:
     /// with several targets, once for each link. For each value, the span has the entity that it is
@@ -56,37 +56,44 @@ public:
     }
 
     /// Lets it be the `links` of a description.
-    operator detail::borrowed_terms() const&;
-    operator detail::borrowed_terms() const&& = delete;
+    operator borrowed_terms() const&;
+    operator borrowed_terms() const&& = delete;
 
 private:
-    using kind = detail::step_kind;
-    static constexpr detail::role has_value = detail::role::far_data;
-    static constexpr detail::role only_filters = detail::role::far_filter;
+    using kind = step_kind;
+    static constexpr role has_value = role::far_data;
+    static constexpr role only_filters = role::far_filter;
 
-    [[nodiscard]] const detail::world_state& state() const {
-        return world_.state("a relation_terms");
+    [[nodiscard]] const world_state& state() const { return world_.state("a relation_terms"); }
+    [[nodiscard]] const component_type* link_of(component_id relation) const {
+        return relation_with_link(state(), relation).link;
     }
-    [[nodiscard]] const detail::component_type* link_of(component_id relation) const {
-        return detail::relation_with_link(state(), relation).link;
-    }
-    relation_terms& wrap(kind step, const detail::component_type* link);
-    relation_terms& end(kind step, component_id id, detail::role use,
-                        const detail::component_type* link = nullptr);
-    relation_terms& end(kind step, const detail::component_type& type, detail::role use,
-                        const detail::component_type* link);
+    basic_relation_terms& wrap(kind step, const component_type* link);
+    basic_relation_terms& end(kind step, component_id id, role use,
+                              const component_type* link = nullptr);
+    basic_relation_terms& end(kind step, const component_type& type, role use,
+                              const component_type* link);
     void require_complete() const;
     void visit(entity source, query_options options,
-               detail::function_ref<void(std::span<const entity>)> receive) const;
+               function_ref<void(std::span<const entity>)> receive) const;
 
-    detail::world_link world_;
-    detail::buffer<detail::term_entry> terms_;
-    detail::arena steps_;
-    detail::link_paths paths_;
+    world_link world_;
+    buffer<term_entry> terms_;
+    arena steps_;
+    link_paths paths_;
     // The steps of a term that has not ended yet.
-    detail::link_step* first_ = nullptr;
-    detail::link_step* last_ = nullptr;
+    link_step* first_ = nullptr;
+    link_step* last_ = nullptr;
 };
+
+} // namespace tessera::detail
+
+namespace tessera {
+
+/// Terms for the `links` of a `query_description`. Each call adds the term of its name, but `via`
+/// and `maybe` wrap the next one: `terms.via(attacks).component(position)`. A relation `R` is named
+/// by the id of `link<R>`. It borrows the world, and a `temp_query` and its ranges borrow it.
+using relation_terms = detail::basic_relation_terms<detail::lazy>;
 
 } // namespace tessera
 

@@ -13,6 +13,10 @@ class join;
 struct filter;
 struct matched_rows;
 
+/// The one argument of a class that is a template only so that its bodies are compiled by no
+/// program but those that use it.
+struct lazy;
+
 /// What a join is made for.
 enum class join_use : std::uint8_t {
     one_pass, ///< it watches nothing, so each refresh starts again

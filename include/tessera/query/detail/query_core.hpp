@@ -31,7 +31,11 @@ public:
     /// Refuses the query's destruction while the result lives, and keeps its far values as they
     /// are now.
     [[nodiscard]] TESSERA_DETAIL_INLINE counted_use use() const {
-        if (wanted().far_terms != nullptr) [[unlikely]] { return use_join(true); }
+        if (wanted().far_terms != nullptr) [[unlikely]] {
+            // Not returned, since an iterator whose address a call has seen stays in memory.
+            const counted_use opened = use_join(true);
+            return counted_use{&uses_};
+        }
         return counted_use{&uses_};
     }
 

@@ -7,11 +7,12 @@ namespace tessera::detail {
 
 /// Keeps each row's entity, and whether it shows some components, to compare them in the next
 /// round.
-class row_history : pinned {
+template <class Lazy>
+class basic_row_history : pinned {
 public:
-    row_history(memory_resource& memory, bool ignore_enable_bits) noexcept
+    basic_row_history(memory_resource& memory, bool ignore_enable_bits) noexcept
         : ids_{memory}, chunks_{memory}, ignore_enable_bits_{ignore_enable_bits} {}
-    ~row_history();
+    ~basic_row_history();
 
     /// A round that forgets has to follow.
     void include(id_span ids);
@@ -43,6 +44,7 @@ private:
     std::uint64_t round_ = 1;
     bool ignore_enable_bits_;
 };
+using row_history = basic_row_history<lazy>;
 
 } // namespace tessera::detail
 

@@ -5,17 +5,20 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_COLD_BODY row_history::~row_history() {
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY basic_row_history<Lazy>::~basic_row_history() {
     for (of_chunk*& each : chunks_) { unmake(chunks_.memory(), each); }
 }
 
-TESSERA_DETAIL_BODY void row_history::include(id_span ids) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_row_history<Lazy>::include(id_span ids) {
     for (const component_id id : ids) {
         if (!contains(ids_, id)) { ids_.push_back(id); }
     }
 }
 
-TESSERA_DETAIL_BODY void row_history::begin_round(bool forget, const filter& wanted) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_row_history<Lazy>::begin_round(bool forget, const filter& wanted) {
     round_ += forget ? 2 : 1;
     if (!forget) { return; }
     include(wanted.all);
@@ -23,7 +26,8 @@ TESSERA_DETAIL_BODY void row_history::begin_round(bool forget, const filter& wan
     for (const id_span group : wanted.any) { include(group); }
 }
 
-inline row_history::of_chunk& row_history::enter(chunk_ref home) {
+template <class Lazy>
+inline auto basic_row_history<Lazy>::enter(chunk_ref home) -> of_chunk& {
     chunks_.pad_to(home.index() + 1, nullptr);
     of_chunk*& own = chunks_[home.index()];
     if (own == nullptr) { own = make<of_chunk>(chunks_.memory(), chunks_.memory()); }
@@ -35,8 +39,9 @@ inline row_history::of_chunk& row_history::enter(chunk_ref home) {
     return *own;
 }
 
-TESSERA_DETAIL_BODY std::uint64_t row_history::compare(chunk_ref home, stamp since,
-                                                       row_mask& changed) {
+template <class Lazy>
+TESSERA_DETAIL_BODY std::uint64_t basic_row_history<Lazy>::compare(chunk_ref home, stamp since,
+                                                                   row_mask& changed) {
     of_chunk& own = enter(home);
     std::uint64_t blocks = stale_rows{home.handles(), since}.blocks(home.size());
     if (const auto known = static_cast<row_index>(own.entities.size()); known < home.size()) {
@@ -72,5 +77,9 @@ TESSERA_DETAIL_BODY std::uint64_t row_history::compare(chunk_ref home, stamp sin
     });
     return blocks;
 }
+
+#if defined(TESSERA_COMPILED)
+template class basic_row_history<lazy>;
+#endif
 
 } // namespace tessera::detail

@@ -22,10 +22,12 @@ struct far_value {
 using visit_receiver = function_ref<void(slice<const far_value>)>;
 
 /// Copies of component values, which never move.
-class value_copies : pinned {
+template <class Lazy>
+class basic_value_copies : pinned {
 public:
-    explicit value_copies(memory_resource& memory) noexcept : bytes_{memory}, to_destroy_{memory} {}
-    ~value_copies() { clear(); }
+    explicit basic_value_copies(memory_resource& memory) noexcept
+        : bytes_{memory}, to_destroy_{memory} {}
+    ~basic_value_copies() { clear(); }
 
     /// Null for null. The type is no tag.
     [[nodiscard]] TESSERA_DETAIL_INLINE const void* of(const component_type& type,
@@ -48,16 +50,18 @@ private:
     arena bytes_;
     buffer<copy> to_destroy_;
 };
+using value_copies = basic_value_copies<lazy>;
 
 /// The visits of each row, by chunk index. Only the rows that have been given theirs since they
 /// last changed their entity mean anything.
-class visit_table : pinned {
+template <class Lazy>
+class basic_visit_table : pinned {
 public:
     /// A visit has `width` values.
-    visit_table(const world_state& state, std::size_t width, bool has_several) noexcept
+    basic_visit_table(const world_state& state, std::size_t width, bool has_several) noexcept
         : state_{state}, chunks_{state.memory}, columns_{state.memory}, is_noted_{state.memory},
           width_{width}, has_several_{has_several} {}
-    ~visit_table();
+    ~basic_visit_table();
 
     /// The stamps of one refresh.
     struct round {
@@ -187,6 +191,7 @@ private:
     stamp latest_ = 0;
     bool has_several_;
 };
+using visit_table = basic_visit_table<lazy>;
 
 /// Whether a filter may match in an archetype.
 [[nodiscard]] inline bool is_candidate(const store& data, const filter& wanted,

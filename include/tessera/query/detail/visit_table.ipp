@@ -5,25 +5,29 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_BODY void value_copies::clear() noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_value_copies<Lazy>::clear() noexcept {
     for (const copy& each : to_destroy_) { destroy_values(*each.type, each.value); }
     to_destroy_.clear();
     bytes_.rewind();
 }
 
-TESSERA_DETAIL_COLD_BODY visit_table::~visit_table() {
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY basic_visit_table<Lazy>::~basic_visit_table() {
     for (of_chunk*& each : chunks_) { unmake(chunks_.memory(), each); }
 }
 
-TESSERA_DETAIL_BODY void visit_table::clear(chunk_ref home, block_index block, std::uint64_t rows,
-                                            stamp news) noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_visit_table<Lazy>::clear(chunk_ref home, block_index block,
+                                                        std::uint64_t rows, stamp news) noexcept {
     for_each_bit(rows & matched(home, block), [&](row_index bit) {
         find(home)->matched.words[block] &= ~bit_of(bit);
         note_news(*find(home), block * block_rows + bit, news);
     });
 }
 
-TESSERA_DETAIL_BODY visit_table::of_chunk& visit_table::make_room(const new_visits& row) {
+template <class Lazy>
+TESSERA_DETAIL_BODY auto basic_visit_table<Lazy>::make_room(const new_visits& row) -> of_chunk& {
     const row_ref at = row.at;
     if (find(at.home) == nullptr) {
         chunks_.pad_to(at.home.index() + 1, nullptr);
@@ -50,13 +54,16 @@ TESSERA_DETAIL_BODY visit_table::of_chunk& visit_table::make_room(const new_visi
     return own;
 }
 
-TESSERA_DETAIL_BODY void visit_table::note_column(const far_value& found, std::size_t place) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_visit_table<Lazy>::note_column(const far_value& found,
+                                                              std::size_t place) {
     is_noted_.pad_to(place + 1, false);
     columns_.push_back({found.at.home.index(), found.values.id(), found.values.raw().data});
     is_noted_[place] = true;
 }
 
-TESSERA_DETAIL_BODY bool visit_table::have_columns_moved() const noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY bool basic_visit_table<Lazy>::have_columns_moved() const noexcept {
     for (const noted_column& each : columns_) {
         const chunk_ref home =
             each.home < chunk_index_limit(state_) ? chunk_at(state_, each.home) : chunk_ref{};
@@ -66,14 +73,16 @@ TESSERA_DETAIL_BODY bool visit_table::have_columns_moved() const noexcept {
     return false;
 }
 
-TESSERA_DETAIL_BODY void visit_table::forget_columns() noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_visit_table<Lazy>::forget_columns() noexcept {
     columns_.clear();
     is_noted_.clear();
 }
 
-TESSERA_DETAIL_BODY void visit_table::show_copies(chunk_ref home,
-                                                  slice<const component_type* const> types,
-                                                  value_copies& copies) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void
+basic_visit_table<Lazy>::show_copies(chunk_ref home, slice<const component_type* const> types,
+                                     value_copies& copies) {
     of_chunk* const own = find(home);
     if (own == nullptr) { return; }
     own->shown.clear();
@@ -102,5 +111,10 @@ TESSERA_DETAIL_BODY void for_each_candidate(const store& data, const filter& wan
         }
     }
 }
+
+#if defined(TESSERA_COMPILED)
+template class basic_value_copies<lazy>;
+template class basic_visit_table<lazy>;
+#endif
 
 } // namespace tessera::detail

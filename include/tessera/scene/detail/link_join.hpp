@@ -21,15 +21,16 @@ struct visit_list {
 
 /// Its terms fall into *parts*, each with visits of its own: those of one job or one function, and
 /// each `changed` term alone. A row matches if it has a visit in every part.
-class link_join final : public join {
+template <class Lazy>
+class basic_link_join final : public join {
 public:
     static join* make(world_state& state, slice<const term_entry> terms, query_options options,
                       join_use use);
 
-    link_join(world_state& state, query_options options) noexcept
+    basic_link_join(world_state& state, query_options options) noexcept
         : state_{state}, options_{options}, parts_{state.memory}, places_{state.memory},
           copies_{state.memory}, spare_{state.memory} {}
-    ~link_join();
+    ~basic_link_join();
 
     void destroy() noexcept override;
     void refresh(const filter& wanted, stamp news) override;
@@ -87,6 +88,7 @@ private:
     visit_list spare_;
     std::atomic<std::uint32_t> borrowers_{0};
 };
+using link_join = basic_link_join<lazy>;
 
 } // namespace tessera::detail
 

@@ -5,32 +5,39 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_COLD_BODY join* link_join::make(world_state& state, slice<const term_entry> terms,
-                                               query_options options, join_use use) {
-    auto* const made = detail::make<link_join>(state.memory, state, options);
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY join* basic_link_join<Lazy>::make(world_state& state,
+                                                           slice<const term_entry> terms,
+                                                           query_options options, join_use use) {
+    auto* const made = detail::make<basic_link_join>(state.memory, state, options);
     scope_guard undo{[&] { made->destroy(); }};
     made->add_terms(terms, use);
     undo.dismiss();
     return made;
 }
 
-TESSERA_DETAIL_COLD_BODY link_join::~link_join() {
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY basic_link_join<Lazy>::~basic_link_join() {
     require_idle(borrowers_.load(), "a query", "destroyed");
     for (part*& each : parts_) { unmake(parts_.memory(), each); }
 }
 
-TESSERA_DETAIL_COLD_BODY void link_join::destroy() noexcept {
-    link_join* self = this;
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY void basic_link_join<Lazy>::destroy() noexcept {
+    auto* self = this;
     unmake(parts_.memory(), self);
 }
 
-inline link_join::part& link_join::add_part() {
+template <class Lazy>
+inline auto basic_link_join<Lazy>::add_part() -> part& {
     parts_.make_room(1);
     parts_.push_back(detail::make<part>(parts_.memory(), state_));
     return *parts_.back();
 }
 
-TESSERA_DETAIL_COLD_BODY void link_join::add_terms(slice<const term_entry> terms, join_use use) {
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY void basic_link_join<Lazy>::add_terms(slice<const term_entry> terms,
+                                                               join_use use) {
     // A query that is made inside a system cannot begin to watch, and lasts for one run.
     const bool watches = use != join_use::one_pass && !state_.is(lock_frozen);
     part* shared = nullptr;
@@ -59,8 +66,9 @@ TESSERA_DETAIL_COLD_BODY void link_join::add_terms(slice<const term_entry> terms
     }
 }
 
-inline void link_join::copy_if_written(part& own, const term_entry& read,
-                                       slice<const term_entry> terms) {
+template <class Lazy>
+inline void basic_link_join<Lazy>::copy_if_written(part& own, const term_entry& read,
+                                                   slice<const term_entry> terms) {
     if (own.paths.questions().back().kind == step_kind::handle) { return; }
     for (const term_entry& each : terms) {
         if (!each.writes || each.type->size == 0 || !is_same_type(*each.type, *read.type)) {
@@ -76,12 +84,14 @@ inline void link_join::copy_if_written(part& own, const term_entry& read,
     }
 }
 
-TESSERA_DETAIL_BODY void link_join::refresh(const filter& wanted, stamp news) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_link_join<Lazy>::refresh(const filter& wanted, stamp news) {
     const filter rows = wanted.by_structure();
     for (part* each : parts_) { each->cache->refresh(rows, news, false); }
 }
 
-TESSERA_DETAIL_BODY void link_join::open(const filter& wanted, stamp news) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_link_join<Lazy>::open(const filter& wanted, stamp news) {
     const filter rows = wanted.by_structure();
     copies_.clear();
     for (part* each : parts_) {
@@ -93,8 +103,9 @@ TESSERA_DETAIL_BODY void link_join::open(const filter& wanted, stamp news) {
     }
 }
 
-TESSERA_DETAIL_BODY void link_join::keep(chunk_ref home, stamp since,
-                                         matched_rows& chosen) const noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_link_join<Lazy>::keep(chunk_ref home, stamp since,
+                                                     matched_rows& chosen) const noexcept {
     for (const part* each : parts_) {
         const visit_table& table = each->cache->table;
         chosen.keep([&](block_index block, std::uint64_t bits) {
@@ -104,26 +115,31 @@ TESSERA_DETAIL_BODY void link_join::keep(chunk_ref home, stamp since,
     }
 }
 
-TESSERA_DETAIL_BODY chunk_visits* link_join::visits_in(chunk_ref home,
-                                                       std::size_t position) const noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY chunk_visits*
+basic_link_join<Lazy>::visits_in(chunk_ref home, std::size_t position) const noexcept {
     return places_[position].in->cache->table.visits_in(home);
 }
 
-TESSERA_DETAIL_BODY bool link_join::has_news(stamp since) const noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY bool basic_link_join<Lazy>::has_news(stamp since) const noexcept {
     bool found = false;
     for (const part* each : parts_) { found = found || each->cache->table.latest() > since; }
     return found;
 }
 
-TESSERA_DETAIL_BODY std::uint64_t link_join::stale_blocks_in(chunk_ref home,
-                                                             stamp since) const noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY std::uint64_t
+basic_link_join<Lazy>::stale_blocks_in(chunk_ref home, stamp since) const noexcept {
     std::uint64_t found = 0;
     for (const part* each : parts_) { found |= each->cache->table.stale_blocks_in(home, since); }
     return found;
 }
 
-TESSERA_DETAIL_BODY std::uint64_t link_join::stale_rows_in(chunk_ref home, block_index block,
-                                                           stamp since) const noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY std::uint64_t basic_link_join<Lazy>::stale_rows_in(chunk_ref home,
+                                                                       block_index block,
+                                                                       stamp since) const noexcept {
     std::uint64_t found = 0;
     for (const part* each : parts_) {
         found |= each->cache->table.stale_among(home, block, whole_block, since);
@@ -131,8 +147,9 @@ TESSERA_DETAIL_BODY std::uint64_t link_join::stale_rows_in(chunk_ref home, block
     return found;
 }
 
-TESSERA_DETAIL_BODY bool link_join::matches(row_ref at, stamp since,
-                                            link_choice chosen) const noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY bool basic_link_join<Lazy>::matches(row_ref at, stamp since,
+                                                        link_choice chosen) const noexcept {
     for (const part* each : parts_) {
         if ((each->wants_news && each->cache->table.stale_among(at.home, at.row / block_rows,
                                                                 bit_of(at.row), since) == 0) ||
@@ -143,12 +160,16 @@ TESSERA_DETAIL_BODY bool link_join::matches(row_ref at, stamp since,
     return true;
 }
 
-TESSERA_DETAIL_BODY const void* link_join::first_value(row_ref at, std::size_t position) const {
+template <class Lazy>
+TESSERA_DETAIL_BODY const void* basic_link_join<Lazy>::first_value(row_ref at,
+                                                                   std::size_t position) const {
     path_search search{places_[position].in->paths, options_};
     return search.run(at) ? search.values()[places_[position].value].get() : nullptr;
 }
 
-TESSERA_DETAIL_BODY void link_join::gather(row_ref at, link_choice chosen, visit_list& out) const {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_link_join<Lazy>::gather(row_ref at, link_choice chosen,
+                                                       visit_list& out) const {
     for (const part* each : parts_) {
         if (each->is_changed_term || each->paths.width() == 0) { continue; }
         path_search{each->paths, options_, chosen}.run(at, [&](slice<const far_value> visit) {
@@ -165,7 +186,8 @@ TESSERA_DETAIL_BODY void link_join::gather(row_ref at, link_choice chosen, visit
     out.rows.push_back(at);
 }
 
-TESSERA_DETAIL_BODY visit_list* link_join::borrow_list() {
+template <class Lazy>
+TESSERA_DETAIL_BODY visit_list* basic_link_join<Lazy>::borrow_list() {
     if (borrowers_++ == 0) { return &spare_; }
     scope_guard undo{[this] { --borrowers_; }};
     auto* const made = detail::make<visit_list>(parts_.memory(), parts_.memory());
@@ -173,7 +195,8 @@ TESSERA_DETAIL_BODY visit_list* link_join::borrow_list() {
     return made;
 }
 
-TESSERA_DETAIL_BODY void link_join::give_back(visit_list* list) noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_link_join<Lazy>::give_back(visit_list* list) noexcept {
     if (list == &spare_) {
         spare_.rows.clear();
         spare_.values.clear();
@@ -183,5 +206,9 @@ TESSERA_DETAIL_BODY void link_join::give_back(visit_list* list) noexcept {
     }
     --borrowers_;
 }
+
+#if defined(TESSERA_COMPILED)
+template class basic_link_join<lazy>;
+#endif
 
 } // namespace tessera::detail

@@ -31,7 +31,8 @@ struct link_choice {
 };
 
 /// The paths of some terms, merged into a tree, so that terms of one relation share their link.
-class link_paths {
+template <class Lazy>
+class basic_link_paths {
 public:
     static constexpr std::size_t most_hops = 16;
     static constexpr std::size_t most_values = 16;
@@ -58,7 +59,7 @@ public:
         entity sought;
     };
 
-    explicit link_paths(const world_state& state);
+    explicit basic_link_paths(const world_state& state);
 
     /// After a failure it is as it was.
     void add(const term_entry& term);
@@ -93,6 +94,7 @@ private:
     bool has_several_ = false;
     bool has_tests_ = false;
 };
+using link_paths = basic_link_paths<lazy>;
 
 /// Where long climbs have ended, so that no stretch of a chain is climbed twice.
 struct climb_memory {
@@ -103,11 +105,12 @@ struct climb_memory {
 };
 
 /// Finds the visits of entities. It allocates only in the `climb_memory` that it is given.
-class path_search {
+template <class Lazy>
+class basic_path_search {
 public:
     /// `climbs` has one for each question, or is null.
-    path_search(const link_paths& paths, query_options options, link_choice chosen = {},
-                climb_memory* const* climbs = nullptr) noexcept
+    basic_path_search(const link_paths& paths, query_options options, link_choice chosen = {},
+                      climb_memory* const* climbs = nullptr) noexcept
         : paths_{paths}, options_{options}, chosen_{chosen}, climbs_{climbs} {}
 
     /// Shows `receive` each visit, by the order of the links, oldest first. With no receiver it
@@ -144,6 +147,7 @@ private:
     place places_[link_paths::most_hops + 1];
     far_value values_[link_paths::most_values];
 };
+using path_search = basic_path_search<lazy>;
 
 /// Whether a query with these options sees an entity at all.
 [[nodiscard]] inline bool is_seen(row_ref at, query_options options) noexcept {

@@ -5,13 +5,16 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_COLD_BODY link_paths::link_paths(const world_state& state)
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY basic_link_paths<Lazy>::basic_link_paths(const world_state& state)
     : state_{&state}, hops_{state.memory}, questions_{state.memory} {
     hops_.make_room(most_hops + 1);
     hops_.push_back({});
 }
 
-inline std::uint32_t link_paths::child_of(std::uint32_t parent, const component_type& link) const {
+template <class Lazy>
+inline std::uint32_t basic_link_paths<Lazy>::child_of(std::uint32_t parent,
+                                                      const component_type& link) const {
     std::uint32_t at = 1;
     while (at < hops_.size() &&
            (hops_[at].parent != parent || !is_same_type(*hops_[at].relation->link, link))) {
@@ -20,7 +23,8 @@ inline std::uint32_t link_paths::child_of(std::uint32_t parent, const component_
     return at;
 }
 
-TESSERA_DETAIL_COLD_BODY void link_paths::add(const term_entry& term) {
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY void basic_link_paths<Lazy>::add(const term_entry& term) {
     const bool has_value = term.kind != role::far_filter;
     questions_.make_room(1);
     const std::size_t known_hops = hops_.size();
@@ -59,7 +63,8 @@ TESSERA_DETAIL_COLD_BODY void link_paths::add(const term_entry& term) {
          step->link != nullptr ? relation_behind(*step->link) : nullptr, term.sought});
 }
 
-TESSERA_DETAIL_BODY bool path_search::run(row_ref source, visit_receiver receive) {
+template <class Lazy>
+TESSERA_DETAIL_BODY bool basic_path_search<Lazy>::run(row_ref source, visit_receiver receive) {
     receive_ = receive;
     has_found_ = false;
     places_[0] = {source, source.home.entities()[source.row], {}, true};
@@ -69,7 +74,8 @@ TESSERA_DETAIL_BODY bool path_search::run(row_ref source, visit_receiver receive
 }
 
 /// Where no hop has a choice of links, one loop will do.
-inline bool path_search::follow_only_links() {
+template <class Lazy>
+inline bool basic_path_search<Lazy>::follow_only_links() {
     const slice<const link_paths::hop> hops = paths_.hops();
     for (std::uint32_t hop = 0; hop < hops.size(); ++hop) {
         const link_paths::hop& way = hops[hop];
@@ -92,8 +98,9 @@ inline bool path_search::follow_only_links() {
 }
 
 /// Calls `visit()` with the hop's place set to each target in turn.
+template <class Lazy>
 template <class Visitor>
-void path_search::for_each_link(std::uint32_t hop, Visitor visit) {
+void basic_path_search<Lazy>::for_each_link(std::uint32_t hop, Visitor visit) {
     const link_paths::hop& way = paths_.hops()[hop];
     const place& from = places_[way.parent];
     if (!from.is_seen) { return; }
@@ -117,7 +124,8 @@ void path_search::for_each_link(std::uint32_t hop, Visitor visit) {
 }
 
 /// Tries each link for this hop, and for each of those all the later hops.
-inline void path_search::choose_links(std::uint32_t hop) {
+template <class Lazy>
+inline void basic_path_search<Lazy>::choose_links(std::uint32_t hop) {
     const slice<const link_paths::hop> hops = paths_.hops();
     while (hop < hops.size() && !hops[hop].has_values) { ++hop; }
     if (hop == hops.size()) {
@@ -136,7 +144,8 @@ inline void path_search::choose_links(std::uint32_t hop) {
 }
 
 /// Whether the entity that a hop has led to meets all that is required of it. It notes its values.
-TESSERA_DETAIL_INLINE bool path_search::passes(std::uint32_t hop) {
+template <class Lazy>
+TESSERA_DETAIL_INLINE bool basic_path_search<Lazy>::passes(std::uint32_t hop) {
     for (const link_paths::question& asked : paths_.questions()) {
         if (asked.hop == hop && !answer(asked) && asked.is_required) { return false; }
     }
@@ -145,7 +154,8 @@ TESSERA_DETAIL_INLINE bool path_search::passes(std::uint32_t hop) {
 
 /// Whether each required hop that leads on from this one, and has no values, has a link that
 /// passes.
-TESSERA_DETAIL_NOINLINE bool path_search::children_pass(std::uint32_t hop) {
+template <class Lazy>
+TESSERA_DETAIL_NOINLINE bool basic_path_search<Lazy>::children_pass(std::uint32_t hop) {
     for (std::uint32_t later = hop + 1; later < paths_.hops().size(); ++later) {
         const link_paths::hop& way = paths_.hops()[later];
         if (way.parent != hop || way.has_values || !way.is_required) { continue; }
@@ -156,7 +166,8 @@ TESSERA_DETAIL_NOINLINE bool path_search::children_pass(std::uint32_t hop) {
     return true;
 }
 
-TESSERA_DETAIL_INLINE bool path_search::answer(const link_paths::question& asked) {
+template <class Lazy>
+TESSERA_DETAIL_INLINE bool basic_path_search<Lazy>::answer(const link_paths::question& asked) {
     const place& here = places_[asked.hop];
     if (asked.kind == step_kind::is_sought) { return here.at && here.handle == asked.sought; }
     far_value found{here.at, {}};
@@ -180,8 +191,9 @@ TESSERA_DETAIL_INLINE bool path_search::answer(const link_paths::question& asked
     return static_cast<bool>(found.values);
 }
 
-TESSERA_DETAIL_NOINLINE far_value path_search::climb(entity from,
-                                                     const link_paths::question& asked) const {
+template <class Lazy>
+TESSERA_DETAIL_NOINLINE far_value
+basic_path_search<Lazy>::climb(entity from, const link_paths::question& asked) const {
     constexpr std::size_t short_climb = 4;
     const link_lists links{paths_.state(), *asked.relation};
     climb_memory* const known =
@@ -215,5 +227,10 @@ TESSERA_DETAIL_NOINLINE far_value path_search::climb(entity from,
     }
     return value_of(at);
 }
+
+#if defined(TESSERA_COMPILED)
+template class basic_link_paths<lazy>;
+template class basic_path_search<lazy>;
+#endif
 
 } // namespace tessera::detail

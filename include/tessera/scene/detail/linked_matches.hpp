@@ -14,15 +14,12 @@ class group_source;
 /// The relation whose `link` component has this id. Any other id is refused.
 [[nodiscard]] const relation_type& relation_with_link(const world_state& state, component_id id);
 
-/// Whether a living entity matches by the chosen link, which it has.
-[[nodiscard]] bool matches_by(const world_state& state, const filter& wanted, row_ref source,
-                              link_choice chosen) noexcept;
-
 /// The sources of a target that match, oldest link first. It locks the world until it reaches the
 /// end or is destroyed.
-class matching_sources : public layer_iterator<matching_sources, entity> {
+template <class Lazy>
+class basic_matching_sources : public layer_iterator<basic_matching_sources<Lazy>, entity> {
 public:
-    matching_sources(const world_state& state, const filter& wanted, link_choice chosen)
+    basic_matching_sources(const world_state& state, const filter& wanted, link_choice chosen)
         : state_{&state}, wanted_{&wanted}, chosen_{chosen}, lock_{state},
           sources_{link_lists{state, *chosen.relation}, chosen.target, side_target} {
         skip();
@@ -36,6 +33,10 @@ public:
     }
     [[nodiscard]] bool done() const noexcept { return sources_.done(); }
 
+    /// Whether a living entity matches by the chosen link, which it has.
+    [[nodiscard]] static bool matches_by(const world_state& state, const filter& wanted,
+                                         row_ref source, link_choice chosen) noexcept;
+
 private:
     void skip();
 
@@ -46,20 +47,22 @@ private:
     linked_range::iterator sources_;
     row_ref row_;
 };
+using matching_sources = basic_matching_sources<lazy>;
 
 /// One pass over those of a typed query. It leaves the query's `changed` terms as they are.
-class linked_pass {
+template <class Lazy>
+class basic_linked_pass {
 public:
-    linked_pass(const query_core& core, link_choice chosen);
-    linked_pass(linked_pass&& other) noexcept
+    basic_linked_pass(const query_core& core, link_choice chosen);
+    basic_linked_pass(basic_linked_pass&& other) noexcept
         : core_{other.core_}, lock_{std::move(other.lock_)}, use_{std::move(other.use_)},
           sources_{std::move(other.sources_)}, gathered_{std::move(other.gathered_)},
           row_{other.row_}, visits_{other.visits_}, stamped_{std::exchange(other.stamped_, 0)} {}
-    linked_pass& operator=(linked_pass&& other) noexcept {
+    basic_linked_pass& operator=(basic_linked_pass&& other) noexcept {
         rebuild(*this, other);
         return *this;
     }
-    ~linked_pass() { stamp_again(); }
+    ~basic_linked_pass() { stamp_again(); }
 
     /// Moves to the next visit. If there is none, it lets go of the world and returns false.
     bool next();
@@ -99,12 +102,14 @@ private:
     std::size_t visits_ = 0;
     stamp stamped_ = 0; ///< zero unless the row has been bound
 };
+using linked_pass = basic_linked_pass<lazy>;
 
 /// The same pass in pieces, for threads. They follow one another in the order of the links, and an
 /// entity's visits stay in one.
-class linked_pieces : pinned {
+template <class Lazy>
+class basic_linked_pieces : pinned {
 public:
-    linked_pieces(const query_core& core, link_choice chosen);
+    basic_linked_pieces(const query_core& core, link_choice chosen);
 
     [[nodiscard]] std::uint32_t pieces() const noexcept { return pieces_; }
 
@@ -123,6 +128,7 @@ private:
     std::uint32_t pieces_ = 0;
     stamp when_ = 0;
 };
+using linked_pieces = basic_linked_pieces<lazy>;
 
 /// The matches of a typed query that have a link to one target. It borrows the query.
 template <class Loops>
@@ -208,7 +214,8 @@ public:
     [[nodiscard]] bool contains(entity source) const {
         const world_state& state = core_->state();
         return link_lists{state, *chosen_.relation}.holder_of(source, chosen_.target) &&
-               matches_by(state, core_->for_lookup(), row_of(state, source), chosen_);
+               matching_sources::matches_by(state, core_->for_lookup(), row_of(state, source),
+                                            chosen_);
     }
 
 private:

@@ -17,14 +17,17 @@ TESSERA_DETAIL_COLD_BODY const relation_type& relation_with_link(const world_sta
     return *relation;
 }
 
-TESSERA_DETAIL_BODY bool matches_by(const world_state& state, const filter& wanted, row_ref source,
-                                    link_choice chosen) noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY bool
+basic_matching_sources<Lazy>::matches_by(const world_state& state, const filter& wanted,
+                                         row_ref source, link_choice chosen) noexcept {
     const auto* const joined = static_cast<const link_join*>(wanted.far_terms);
     return wanted.matches_own_terms(state, source) &&
            (joined == nullptr || joined->matches(source, wanted.since[stamp_written], chosen));
 }
 
-TESSERA_DETAIL_BODY void matching_sources::skip() {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_matching_sources<Lazy>::skip() {
     for (; !done(); sources_.advance()) {
         row_ = row_of(*state_, *sources_);
         if (row_ && matches_by(*state_, *wanted_, row_, chosen_)) { return; }
@@ -33,7 +36,9 @@ TESSERA_DETAIL_BODY void matching_sources::skip() {
     lock_.unlock();
 }
 
-TESSERA_DETAIL_BODY linked_pass::linked_pass(const query_core& core, link_choice chosen)
+template <class Lazy>
+TESSERA_DETAIL_BODY basic_linked_pass<Lazy>::basic_linked_pass(const query_core& core,
+                                                               link_choice chosen)
     : core_{&core}, lock_{core.state()}, sources_{core.state(), core.for_lookup(), chosen} {
     TESSERA_DETAIL_DEBUG_CHECK(core.check_terms(core.state()));
     gathered_.owner = static_cast<link_join*>(core.wanted().far_terms);
@@ -47,7 +52,8 @@ TESSERA_DETAIL_BODY linked_pass::linked_pass(const query_core& core, link_choice
     }
 }
 
-TESSERA_DETAIL_BODY bool linked_pass::next() {
+template <class Lazy>
+TESSERA_DETAIL_BODY bool basic_linked_pass<Lazy>::next() {
     stamp_again();
     if (const visit_list* const list = gathered_.list) {
         row_ = visits_ < list->rows.size() ? list->rows[visits_] : row_ref{};
@@ -64,19 +70,23 @@ TESSERA_DETAIL_BODY bool linked_pass::next() {
     return false;
 }
 
-TESSERA_DETAIL_BODY void linked_pass::bind(binding* out) noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_linked_pass<Lazy>::bind(binding* out) noexcept {
     matched_rows one;
     one.rows = {row_.row, row_.row + 1};
     stamped_ = core_->state().clock.now();
     core_->bind(row_.home, one, stamped_, out);
 }
 
-TESSERA_DETAIL_BODY void linked_pass::stamp_again() noexcept {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_linked_pass<Lazy>::stamp_again() noexcept {
     if (stamped_ != 0 && stamped_ != core_->state().clock.now()) { bind(nullptr); }
     stamped_ = 0;
 }
 
-TESSERA_DETAIL_BODY linked_pieces::linked_pieces(const query_core& core, link_choice chosen)
+template <class Lazy>
+TESSERA_DETAIL_BODY basic_linked_pieces<Lazy>::basic_linked_pieces(const query_core& core,
+                                                                   link_choice chosen)
     : core_{core}, visits_{core.state().memory} {
     TESSERA_DETAIL_DEBUG_CHECK(core.check_terms(core.state()));
     const auto* const joined = static_cast<const link_join*>(core.wanted().far_terms);
@@ -88,7 +98,8 @@ TESSERA_DETAIL_BODY linked_pieces::linked_pieces(const query_core& core, link_ch
         parallel_section::wanted_pieces(core.state(), 16), visits_.rows.size()));
 }
 
-TESSERA_DETAIL_BODY void linked_pieces::run(function_ref<void(std::uint32_t)> piece) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_linked_pieces<Lazy>::run(function_ref<void(std::uint32_t)> piece) {
     when_ = core_.state().clock.now();
     {
         const counted_use alone = core_.keep_others_out();
@@ -98,7 +109,8 @@ TESSERA_DETAIL_BODY void linked_pieces::run(function_ref<void(std::uint32_t)> pi
     core_.settle_after_freezing();
 }
 
-inline std::size_t linked_pieces::start_of(std::uint32_t piece) const noexcept {
+template <class Lazy>
+inline std::size_t basic_linked_pieces<Lazy>::start_of(std::uint32_t piece) const noexcept {
     const buffer<row_ref>& rows = visits_.rows;
     std::size_t at = rows.size() * piece / pieces_;
     while (at != 0 && at < rows.size() && rows[at].home == rows[at - 1].home &&
@@ -108,9 +120,10 @@ inline std::size_t linked_pieces::start_of(std::uint32_t piece) const noexcept {
     return at;
 }
 
+template <class Lazy>
 TESSERA_DETAIL_BODY void
-linked_pieces::visit(std::uint32_t piece, binding* bindings,
-                     function_ref<void(row_ref, const void* const*)> visitor) const {
+basic_linked_pieces<Lazy>::visit(std::uint32_t piece, binding* bindings,
+                                 function_ref<void(row_ref, const void* const*)> visitor) const {
     matched_rows one;
     for (std::size_t at = start_of(piece), last = start_of(piece + 1); at < last; ++at) {
         const row_ref source = visits_.rows[at];
@@ -119,5 +132,11 @@ linked_pieces::visit(std::uint32_t piece, binding* bindings,
         visitor(source, visits_.values_of(at));
     }
 }
+
+#if defined(TESSERA_COMPILED)
+template class basic_matching_sources<lazy>;
+template class basic_linked_pass<lazy>;
+template class basic_linked_pieces<lazy>;
+#endif
 
 } // namespace tessera::detail

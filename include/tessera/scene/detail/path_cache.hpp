@@ -9,10 +9,11 @@ namespace tessera::detail {
 
 /// Every entity that has changed leads back to some *suspects*. Each of those follows its links
 /// again, and the table finds out whether that made a difference.
-class path_cache : pinned {
+template <class Lazy>
+class basic_path_cache : pinned {
 public:
-    path_cache(world_state& state, const link_paths& followed, query_options options);
-    ~path_cache();
+    basic_path_cache(world_state& state, const link_paths& followed, query_options options);
+    ~basic_path_cache();
 
     /// From now on, a refresh looks only at what a change can reach. With `values`, a row whose far
     /// value is written counts as changed too.
@@ -68,6 +69,7 @@ private:
     bool is_watching_ = false;
     bool notes_writes_ = false;
 };
+using path_cache = basic_path_cache<lazy>;
 
 } // namespace tessera::detail
 

@@ -5,26 +5,31 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_COLD_BODY path_cache::path_cache(world_state& state, const link_paths& followed,
-                                                query_options options)
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY basic_path_cache<Lazy>::basic_path_cache(world_state& state,
+                                                                  const link_paths& followed,
+                                                                  query_options options)
     : table{state, followed.width(), followed.has_several()}, state_{state}, paths_{followed},
       options_{options}, watchers_{state}, members_{state.memory, options.ignore_enable_bits},
       watched_{state.memory}, relations_{state.memory}, climbs_{state.memory},
       suspects_{state.memory}, to_descend_{state.memory} {}
 
-TESSERA_DETAIL_COLD_BODY path_cache::~path_cache() {
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY basic_path_cache<Lazy>::~basic_path_cache() {
     for (climb_memory*& each : climbs_) { unmake(climbs_.memory(), each); }
 }
 
 /// With a stamp for each block, a write to one target would reach the sources of 64.
-inline void path_cache::watch_values(const component_type& type) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::watch_values(const component_type& type) {
     const component_id id = id_of(state_, type);
     if (contains(watched_, id)) { return; }
     watchers_.add({.id = id, .each_row = true});
     watched_.push_back(id);
 }
 
-inline void path_cache::watch_links(const relation_type* relation) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::watch_links(const relation_type* relation) {
     if (relation == nullptr) { return; }
     for (const followed_relation& known : relations_) {
         if (known.type == relation) { return; }
@@ -35,7 +40,8 @@ inline void path_cache::watch_links(const relation_type* relation) {
     if (relation->has_link_entities()) { watch_values(*relation->lists[side_source]); }
 }
 
-TESSERA_DETAIL_COLD_BODY void path_cache::watch(bool values) {
+template <class Lazy>
+TESSERA_DETAIL_COLD_BODY void basic_path_cache<Lazy>::watch(bool values) {
     require_unfrozen(state_, "began to watch the targets of links");
     is_watching_ = true;
     notes_writes_ = values;
@@ -53,13 +59,15 @@ TESSERA_DETAIL_COLD_BODY void path_cache::watch(bool values) {
     members_.include(watched_.view());
 }
 
-inline bool path_cache::is_stale() const noexcept {
+template <class Lazy>
+inline bool basic_path_cache<Lazy>::is_stale() const noexcept {
     bool found = detail::is_stale(state_, entity_column_id, seen_);
     for (const component_id id : watched_) { found = found || detail::is_stale(state_, id, seen_); }
     return found;
 }
 
-inline void path_cache::forget_climbs() {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::forget_climbs() {
     climbs_.pad_to(paths_.questions().size(), nullptr);
     for (std::size_t at = 0; at < climbs_.size(); ++at) {
         if (paths_.questions()[at].kind != step_kind::nearest) { continue; }
@@ -71,7 +79,9 @@ inline void path_cache::forget_climbs() {
     }
 }
 
-TESSERA_DETAIL_BODY void path_cache::refresh(const filter& rows, stamp news, bool for_values) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_path_cache<Lazy>::refresh(const filter& rows, stamp news,
+                                                         bool for_values) {
     const bool is_all_new = !is_built_ || !is_watching_ || replacements_ != state_.replacements;
     if (!is_all_new && !for_values && !is_stale()) { return; }
     const bool has_moved = is_all_new || table.have_columns_moved();
@@ -105,8 +115,9 @@ TESSERA_DETAIL_BODY void path_cache::refresh(const filter& rows, stamp news, boo
     is_built_ = true;
 }
 
-TESSERA_DETAIL_BODY void path_cache::follow(path_search& search, row_ref at,
-                                            const visit_table::round& stamps) {
+template <class Lazy>
+TESSERA_DETAIL_BODY void basic_path_cache<Lazy>::follow(path_search& search, row_ref at,
+                                                        const visit_table::round& stamps) {
     visit_table::new_visits row{at};
     if (paths_.has_several()) {
         search.run(at, [&](slice<const far_value> visit) { table.add(row, visit.data(), stamps); });
@@ -116,8 +127,9 @@ TESSERA_DETAIL_BODY void path_cache::follow(path_search& search, row_ref at,
     table.finish(row, stamps);
 }
 
-inline void path_cache::follow_all(path_search& search, const filter& rows,
-                                   const visit_table::round& stamps) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::follow_all(path_search& search, const filter& rows,
+                                               const visit_table::round& stamps) {
     table.forget_columns();
     rows_ = 0;
     for_each_candidate(state_, rows, [&](chunk_ref home) {
@@ -136,7 +148,8 @@ inline void path_cache::follow_all(path_search& search, const filter& rows,
 
 /// Suspects what has come, gone, moved or been switched, in the chunks that a path can pass
 /// through.
-inline void path_cache::suspect_members(const filter& rows, bool is_all_new) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::suspect_members(const filter& rows, bool is_all_new) {
     if (!is_all_new && !detail::is_stale(state_, entity_column_id, seen_)) { return; }
     members_.begin_round(is_all_new, rows);
     for_each_archetype(state_, entity_column_id, [&](archetype_ref type) {
@@ -155,7 +168,8 @@ inline void path_cache::suspect_members(const filter& rows, bool is_all_new) {
     });
 }
 
-inline void path_cache::suspect_written() {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::suspect_written() {
     for (const component_id id : watched_) {
         if (budget_ == 0 || !detail::is_stale(state_, id, seen_)) { continue; }
         const bool is_link = relation_behind(*state_.components[id].type) != nullptr;
@@ -170,8 +184,9 @@ inline void path_cache::suspect_written() {
     }
 }
 
-inline void path_cache::suspect_rows(chunk_ref home, block_index block, std::uint64_t rows,
-                                     bool is_source) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::suspect_rows(chunk_ref home, block_index block,
+                                                 std::uint64_t rows, bool is_source) {
     const auto for_each_having = [&](column_ref values, auto visit) {
         for_each_bit(values && budget_ != 0 ? rows & presence{values, true}.bits(block) : 0,
                      [&](row_index bit) { visit(home.entities()[block * block_rows + bit]); });
@@ -196,7 +211,9 @@ inline void path_cache::suspect_rows(chunk_ref home, block_index block, std::uin
 }
 
 /// Suspects all that get to an entity by a last link of one relation, at any place on any path.
-inline void path_cache::suspect_reaching(const relation_type& relation, entity changed) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::suspect_reaching(const relation_type& relation,
+                                                     entity changed) {
     for (std::uint32_t hop = 1; hop < paths_.hops().size(); ++hop) {
         if (paths_.hops()[hop].relation == &relation) { suspect_sources(hop, changed); }
     }
@@ -208,7 +225,8 @@ inline void path_cache::suspect_reaching(const relation_type& relation, entity c
 }
 
 /// Suspects all that get to `reached` by a hop.
-inline void path_cache::suspect_sources(std::uint32_t hop, entity reached) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::suspect_sources(std::uint32_t hop, entity reached) {
     if (budget_ == 0 || --budget_ == 0) { return; }
     if (hop == 0) { return suspects_.push_back(reached); }
     const link_paths::hop& way = paths_.hops()[hop];
@@ -217,7 +235,8 @@ inline void path_cache::suspect_sources(std::uint32_t hop, entity reached) {
 }
 
 /// Suspects all whose climb gets as far as `top`.
-inline void path_cache::suspect_below(const link_paths::question& asked, entity top) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::suspect_below(const link_paths::question& asked, entity top) {
     to_descend_.clear();
     to_descend_.push_back(top);
     while (!to_descend_.empty() && budget_ != 0) {
@@ -232,8 +251,9 @@ inline void path_cache::suspect_below(const link_paths::question& asked, entity 
     }
 }
 
-inline void path_cache::for_each_source(const relation_type& relation, entity target,
-                                        function_ref<void(entity)> visit) {
+template <class Lazy>
+inline void basic_path_cache<Lazy>::for_each_source(const relation_type& relation, entity target,
+                                                    function_ref<void(entity)> visit) {
     const link_lists links{state_, relation};
     if (links.list_of(target, side_target).count >= budget_) {
         budget_ = 0;
@@ -243,5 +263,9 @@ inline void path_cache::for_each_source(const relation_type& relation, entity ta
         visit(link.ends[side_source]);
     });
 }
+
+#if defined(TESSERA_COMPILED)
+template class basic_path_cache<lazy>;
+#endif
 
 } // namespace tessera::detail

@@ -14,6 +14,7 @@ FEATURES = (
 ).split()
 # These describe types and sets of rows, and give no way into a world.
 OPEN_STORAGE_HEADERS = ("component_type", "copyable", "handles", "row_mask")
+EMBEDDED_PAGE = "page_files.hpp"  # JavaScript, where `column` is an ordinary word
 
 RAW_NAMES = (
     "archetype archetype_entry archetype_graph archetype_list cached_match chunk chunk_directory "
@@ -41,7 +42,7 @@ def main() -> int:
     root = Path(__file__).parent.parent / "include" / "tessera"
     places = [root / name for name in sys.argv[1:] or FEATURES]
     paths = sorted(path for place in places for path in [place, *place.rglob("*")])
-    files = [path for path in paths if path.is_file()]
+    files = [path for path in paths if path.is_file() and path.name != EMBEDDED_PAGE]
     problems = [
         f"include/tessera/{path.relative_to(root)}:{number}: {problem}"
         for path in files

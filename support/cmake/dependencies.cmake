@@ -17,23 +17,29 @@ if(CMAKE_CROSSCOMPILING OR (tessera_uses_libcxx AND CMAKE_SYSTEM_NAME STREQUAL "
     set(tessera_can_link_packages FALSE)
 endif()
 
+# Sets `prefix` to the folder for a conda package, and installs it there if micromamba can.
+function(_tessera_provide conda_spec)
+    string(REPLACE "=" "-" folder ${conda_spec})
+    set(prefix ${tessera_deps_dir}/${folder})
+    set(prefix ${prefix} PARENT_SCOPE)
+    find_program(MICROMAMBA_PROGRAM micromamba)
+    if(MICROMAMBA_PROGRAM)
+        file(LOCK ${tessera_deps_dir} DIRECTORY GUARD FUNCTION)
+        file(GLOB installed ${prefix}/conda-meta/*.json)
+        if(NOT installed)
+            message(STATUS "Providing ${conda_spec} in ${prefix}")
+            # Without --no-deps, conda's C++ runtime would come along and shadow the compiler's.
+            execute_process(COMMAND ${MICROMAMBA_PROGRAM} create --yes --quiet --no-deps
+                --prefix ${prefix} --override-channels --channel conda-forge ${conda_spec})
+        endif()
+    endif()
+endfunction()
+
 # Looks for a CMake package on the system, then in a prefix of its own made from a conda package.
 function(_tessera_find_or_provide package version conda_spec)
     find_package(${package} ${version} CONFIG QUIET)
     if(NOT ${package}_FOUND)
-        string(REPLACE "=" "-" folder ${conda_spec})
-        set(prefix ${tessera_deps_dir}/${folder})
-        find_program(MICROMAMBA_PROGRAM micromamba)
-        if(MICROMAMBA_PROGRAM)
-            file(LOCK ${tessera_deps_dir} DIRECTORY GUARD FUNCTION)
-            file(GLOB installed ${prefix}/conda-meta/*.json)
-            if(NOT installed)
-                message(STATUS "Providing ${conda_spec} in ${prefix}")
-                # Without --no-deps, conda's C++ runtime would come along and shadow the compiler's.
-                execute_process(COMMAND ${MICROMAMBA_PROGRAM} create --yes --quiet --no-deps
-                    --prefix ${prefix} --override-channels --channel conda-forge ${conda_spec})
-            endif()
-        endif()
+        _tessera_provide(${conda_spec})
         find_package(${package} ${version} CONFIG QUIET
             PATHS ${prefix} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
     endif()
@@ -120,6 +126,24 @@ macro(_tessera_find_json)
         _tessera_fetch(nlohmann_json https://github.com/nlohmann/json.git v3.12.0 nlohmann_json)
     endif()
     set(targets nlohmann_json::nlohmann_json)
+endmacro()
+
+# The header alone is used, since conda's CMake package would also ask for OpenSSL and zstd.
+macro(_tessera_find_httplib)
+    if(NOT TARGET httplib::httplib)
+        find_package(httplib 0.43 CONFIG QUIET)
+    endif()
+    if(NOT TARGET httplib::httplib)
+        _tessera_provide(cpp-httplib=0.43)
+        _tessera_find_headers(httplib httplib.h PATHS ${prefix}/include NO_DEFAULT_PATH)
+    endif()
+    if(NOT TARGET httplib::httplib)
+        FetchContent_Declare(httplib GIT_REPOSITORY https://github.com/yhirose/cpp-httplib.git
+            GIT_TAG v0.43.2 GIT_SHALLOW ON SOURCE_SUBDIR headers-only)
+        FetchContent_MakeAvailable(httplib)
+        _tessera_find_headers(httplib httplib.h PATHS ${httplib_SOURCE_DIR} NO_DEFAULT_PATH)
+    endif()
+    set(targets httplib::httplib)
 endmacro()
 
 macro(_tessera_find_entt)

@@ -1,11 +1,11 @@
 # Settings shared by Tessera's own tests, examples and benchmarks. A consumer never sees them.
 
 # The presets use these to divide the work among configurations. They are not public options.
-set(TESSERA_DEV_SCOPE all CACHE STRING "One of all, suites, core, threads, fuzz, demo and released")
+set(TESSERA_DEV_SCOPE all CACHE STRING "One of all, suites, core, threads, fuzz, demo, explore and released")
 set(TESSERA_DEV_FMT "" CACHE STRING "The major version of fmt to insist on")
 set(TESSERA_DEV_LIBRARY static CACHE STRING "One of static, shared, headers and single_header")
 mark_as_advanced(TESSERA_DEV_SCOPE TESSERA_DEV_FMT TESSERA_DEV_LIBRARY)
-if(NOT TESSERA_DEV_SCOPE MATCHES "^(all|suites|core|threads|fuzz|demo|released)$")
+if(NOT TESSERA_DEV_SCOPE MATCHES "^(all|suites|core|threads|fuzz|demo|explore|released)$")
     message(FATAL_ERROR "Unknown TESSERA_DEV_SCOPE '${TESSERA_DEV_SCOPE}'")
 endif()
 if(NOT TESSERA_DEV_LIBRARY MATCHES "^(static|shared|headers|single_header)$")

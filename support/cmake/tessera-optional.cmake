@@ -68,3 +68,6 @@ endfunction()
 _tessera_add_optional_layer(text tessera::tessera USED_BY text|explorer
     PACKAGE nlohmann_json VERSION 3.11 TARGET nlohmann_json::nlohmann_json
     REPOSITORY https://github.com/nlohmann/json.git TAG v3.12.0 HEADERS include)
+_tessera_add_optional_layer(explorer tessera::text USED_BY explorer
+    PACKAGE httplib VERSION 0.43 TARGET httplib::httplib
+    REPOSITORY https://github.com/yhirose/cpp-httplib.git TAG v0.43.2 HEADERS .)

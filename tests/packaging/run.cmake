@@ -45,7 +45,7 @@ set(ENV{TESSERA_DEPS_DIR} ${work}/deps)
 set(source ${work}/tessera)
 file(GLOB members ${checkout}/*)
 list(FILTER members INCLUDE REGEX "/(CMakeLists.txt|LICENSE|include|support|tests|examples|benchmarks)$")
-file(COPY ${members} DESTINATION ${source})
+file(COPY ${members} DESTINATION ${source} PATTERN node_modules EXCLUDE)
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${work})
 
 if(way STREQUAL "add_subdirectory")

@@ -33,6 +33,9 @@ set(precompiled library)
 if(TESSERA_DEV_SCOPE STREQUAL "demo")
     set(folders particles)
     set(precompiled "") # one program cannot repay it
+elseif(TESSERA_DEV_SCOPE STREQUAL "explore")
+    set(folders battle)
+    set(precompiled "")
 endif()
 
 foreach(folder IN LISTS folders)

@@ -14,6 +14,8 @@ target_link_libraries(bench_harness PUBLIC bench_settings PRIVATE nlohmann_json:
 
 add_library(bench_contenders INTERFACE)
 target_link_libraries(bench_contenders INTERFACE bench_settings nlohmann_json::nlohmann_json)
+tessera_require(httplib)
+target_link_libraries(bench_contenders INTERFACE httplib::httplib)
 
 # g++ stops inlining once a file has grown by 40%, and a workload file holds many contenders. Left
 # at that, a contender's speed depends on its neighbours: EnTT loses even its inline push_back.

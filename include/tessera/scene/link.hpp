@@ -12,6 +12,7 @@ namespace tessera {
 template <class Relation>
 class link {
 public:
+    /// Only `relate` makes a link.
     link() = delete;
 
     /// Where the link comes from: for `child_of`, the child.

@@ -6,7 +6,7 @@ usage: extract_docs.py OUTPUT_FOLDER PAGE...
 
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from generated import write_folder
@@ -24,7 +24,7 @@ PRELUDE = (
 BLOCK = re.compile(
     r"""
       ^[ ]*<!--[ ]hidden(?P<hidden_scope>[ ]file[ ]scope)?\n (?P<hidden>.*?) ^[ ]*-->
-    | (?P<scope>^[ ]*<!--[ ]file[ ]scope[ ]-->\s*?)?
+    | (?: (?P<scope>^[ ]*<!--[ ]file[ ]scope[ ]-->\s*?) | (?P<output>^<!--[ ]output[ ]-->\s*?) )?
       ^[ ]*(?P<fence>```+)(?P<language>[^\s`]*)[^\n]*\n (?P<shown>.*?) ^[ ]*(?P=fence)[ ]*$
     """,
     re.MULTILINE | re.DOTALL | re.VERBOSE,
@@ -39,6 +39,7 @@ class Block:
     line: int
     code: str
     file_scope: bool
+    output: str | None = None
 
     @property
     def is_program(self) -> bool:
@@ -49,11 +50,15 @@ class Block:
 
 
 def blocks_of(page: Path, text: str) -> list[Block]:
-    blocks = []
+    blocks: list[Block] = []
     for match in BLOCK.finditer(text):
         part = "shown" if match["hidden"] is None else "hidden"
         line = text.count("\n", 0, match.start(part)) + 1
-        if part == "hidden" or match["language"] == "cpp":
+        if match["output"]:
+            if not blocks or not blocks[-1].is_program or blocks[-1].output is not None:
+                sys.exit(f"{page}:{line - 1}: an output must follow a whole program")
+            blocks[-1] = replace(blocks[-1], output=match["shown"])
+        elif part == "hidden" or match["language"] == "cpp":
             file_scope = bool(match["scope"] or match["hidden_scope"])
             blocks.append(Block(page, line, match[part], file_scope))
         elif match["language"].lower() in {"c++", "cxx", "cc", "cpp"}:
@@ -73,17 +78,20 @@ def join(blocks: list[Block]) -> str:
     return PRELUDE + "\n".join([*includes, *declarations, "int main() {", body, "}\n"])
 
 
-def programs_of(page: Path) -> dict[str, str]:
+def files_of(page: Path) -> dict[str, str]:
+    """Each program as PAGE.N.cpp, and what it must print as PAGE.N.expected."""
     text = page.read_text(encoding="utf-8")
     blocks = blocks_of(page, text)
-    programs = [block.located(block.code) for block in blocks if block.is_program]
+    programs = [(block.located(block.code), block.output) for block in blocks if block.is_program]
     if fragments := [block for block in blocks if not block.is_program]:
-        programs.append(join(fragments))
+        programs.append((join(fragments), None))
     needs = "".join(f"// needs: {names}\n" for names in NEEDS.findall(text))
-    return {
-        f"{page.stem.lower()}.{number}.cpp": needs + program
-        for number, program in enumerate(programs, start=1)
-    }
+    files = {}
+    for number, (program, output) in enumerate(programs, start=1):
+        files[f"{page.stem.lower()}.{number}.cpp"] = needs + program
+        if output is not None:
+            files[f"{page.stem.lower()}.{number}.expected"] = output
+    return files
 
 
 def main() -> None:
@@ -91,8 +99,10 @@ def main() -> None:
         sys.exit(__doc__)
     files: dict[str, str] = {}
     for page in sys.argv[2:]:
-        files |= programs_of(Path(page).resolve())
-    write_folder(Path(sys.argv[1]), files, "*.cpp")
+        files |= files_of(Path(page).resolve())
+    for suffix in (".cpp", ".expected"):
+        of_kind = {name: text for name, text in files.items() if name.endswith(suffix)}
+        write_folder(Path(sys.argv[1]), of_kind, f"*{suffix}")
 
 
 if __name__ == "__main__":

@@ -79,7 +79,7 @@ def join(blocks: list[Block]) -> str:
 
 
 def files_of(page: Path) -> dict[str, str]:
-    """Each program as PAGE.N.cpp, and what it must print as PAGE.N.expected."""
+    """Each program as PAGE.N.cpp, and what it must print as PAGE.N/expected.txt."""
     text = page.read_text(encoding="utf-8")
     blocks = blocks_of(page, text)
     programs = [(block.located(block.code), block.output) for block in blocks if block.is_program]
@@ -90,7 +90,7 @@ def files_of(page: Path) -> dict[str, str]:
     for number, (program, output) in enumerate(programs, start=1):
         files[f"{page.stem.lower()}.{number}.cpp"] = needs + program
         if output is not None:
-            files[f"{page.stem.lower()}.{number}.expected"] = output
+            files[f"{page.stem.lower()}.{number}/expected.txt"] = output
     return files
 
 
@@ -100,7 +100,7 @@ def main() -> None:
     files: dict[str, str] = {}
     for page in sys.argv[2:]:
         files |= files_of(Path(page).resolve())
-    for suffix in (".cpp", ".expected"):
+    for suffix in (".cpp", "/expected.txt"):
         of_kind = {name: text for name, text in files.items() if name.endswith(suffix)}
         write_folder(Path(sys.argv[1]), of_kind, f"*{suffix}")
 

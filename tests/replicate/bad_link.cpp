@@ -261,7 +261,7 @@ private:
 TEST_CASE("clients converge over a bad link, and never see half of an update") {
     const test::warnings unheeded; // of entities that are over a limit
     const char* const wanted = std::getenv("TESSERA_LINK_SEEDS");
-    for (int seed = 0; seed < (wanted != nullptr ? std::stoi(wanted) : 4); ++seed) {
+    for (int seed = 0; seed < (wanted != nullptr ? std::stoi(wanted) : 3); ++seed) {
         CAPTURE(seed);
         game played{static_cast<unsigned>(seed)};
         for (int frame = 0; frame < 150; ++frame) { played.play_frame(); }

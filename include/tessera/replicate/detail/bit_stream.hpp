@@ -74,21 +74,16 @@ public:
         return with_length(bit_bytes(more_bits)) + with_length(bytes_.size());
     }
 
-    /// `Bytes` is a vector.
-    template <class Bytes>
-    void append_to(Bytes& out) const {
-        const auto append = [&](byte_span bytes) {
-            out.insert(out.end(), bytes.begin(), bytes.end());
-        };
+    void append_to(byte_writer& out) const {
         for (std::size_t length : {bit_bytes(0), bytes_.size()}) {
             for (; length >= 0x80; length >>= 7U) {
-                out.push_back(static_cast<std::byte>(length | 0x80U));
+                out.write(static_cast<std::uint8_t>(length | 0x80U));
             }
-            out.push_back(static_cast<std::byte>(length));
+            out.write(static_cast<std::uint8_t>(length));
         }
-        append(std::as_bytes(words_.view()));
-        append(std::as_bytes(std::span{&waiting_, 1}).first((waiting_bits_ + 7) / 8));
-        append(bytes_.view());
+        out.write_bytes(std::as_bytes(words_.view()));
+        write_integer(out, waiting_, (waiting_bits_ + 7) / 8);
+        out.write_bytes(bytes_.view());
     }
 
 private:

@@ -37,11 +37,8 @@ struct trailer {
     std::uint64_t number = 0;
 };
 
-/// `Bytes` is a vector.
-template <class Bytes>
-void append_integer(Bytes& out, std::uint64_t value, std::size_t width) {
-    const byte_span bytes = std::as_bytes(std::span{&value, 1}).first(width);
-    out.insert(out.end(), bytes.begin(), bytes.end());
+inline void write_integer(byte_writer& out, std::uint64_t value, std::size_t width) {
+    out.write_bytes(std::as_bytes(std::span{&value, 1}).first(width));
 }
 
 [[nodiscard]] inline std::uint64_t read_integer(byte_reader& in, std::size_t width) noexcept {
@@ -52,15 +49,22 @@ void append_integer(Bytes& out, std::uint64_t value, std::size_t width) {
     return value;
 }
 
-/// Ends a message. `hash` has been given its first `hashed` bytes already.
-inline void seal(std::vector<std::byte>& message, const trailer& end, stream_hash hash = {},
-                 std::size_t hashed = 0) {
-    append_integer(message, static_cast<std::uint8_t>(end.kind), 1);
-    append_integer(message, end.schema, 4);
-    append_integer(message, static_cast<std::uint32_t>(end.connection), 4);
-    append_integer(message, end.number, counter_bytes);
-    hash.add(byte_span{message}.subspan(hashed));
-    append_integer(message, hash.value(), 8);
+/// Makes a message of `start`, which `hash` has been given already, of `rest`, and of a trailer.
+inline void seal(std::vector<std::byte>& message, byte_writer& rest, const trailer& end,
+                 byte_span start = {}, stream_hash hash = {}) {
+    rest.write(end.kind);
+    rest.write(end.schema);
+    rest.write(end.connection);
+    write_integer(rest, end.number, counter_bytes);
+    hash.add(rest.bytes());
+    rest.write(hash.value());
+
+    const std::size_t size = start.size() + rest.bytes().size();
+    message.clear();
+    if (size > message.capacity()) { message.reserve(larger(size, 2 * message.capacity())); }
+    message.assign(start.begin(), start.end());
+    message.resize(size);
+    std::memcpy(message.data() + start.size(), rest.bytes().data(), rest.bytes().size());
 }
 
 [[nodiscard]] inline packet_result damaged(std::string_view cause) {

@@ -11,34 +11,33 @@ class packet_builder : pinned {
 public:
     packet_builder(memory_resource& memory, const recorded_world& record)
         : record_{record}, common_{memory, record.types, record.values, false},
-          owners_{memory, record.types, record.values, true}, slots_{memory}, shared_{&memory} {}
+          owners_{memory, record.types, record.values, true}, slots_{memory}, rest_{&memory},
+          shared_{&memory} {}
 
     std::function<float(peer, entity)> priority;
 
-    /// `out` is empty. `peers` is how many there are.
+    /// `peers` is how many there are.
     void build(peer to, peer_progress& progress, std::size_t limit, std::size_t peers,
                std::vector<std::byte>& out) {
         const trailer end{progress.has_answered() ? message_kind::packet
                                                   : message_kind::opening_packet,
                           record_.types.hash(), to, progress.next_number()};
         const std::size_t room = limit - smaller(limit, header_size + trailer::size);
+        rest_.clear();
         if (!progress.has_backlog) {
             const shared_part& shared = shared_part_for(progress, room, peers);
             if (shared.fits && write_owned(to, progress, shared, room)) {
-                out.reserve(shared.bytes.size() + owners_.out.size() + trailer::size);
-                out.assign(shared.bytes.data(), shared.bytes.data() + shared.bytes.size());
-                owners_.out.append_to(out);
-                seal(out, end, shared.hash, shared.bytes.size());
+                owners_.out.append_to(rest_);
+                seal(out, rest_, end, shared.start.bytes(), shared.hash);
                 return progress.note_sent(record_.now(), packet_scope::all_changes, {},
                                           record_.size());
             }
         }
         fill_backlog(to, progress);
         const bool is_all = write_backlog(to, progress, room);
-        out.reserve(header_size + common_.out.size() + owners_.out.size() + trailer::size);
-        append_common(out);
-        owners_.out.append_to(out);
-        seal(out, end);
+        append_common(rest_);
+        owners_.out.append_to(rest_);
+        seal(out, rest_, end);
         if (is_all) { slots_.clear(); }
         progress.note_sent(record_.now(), is_all ? packet_scope::whole_backlog : packet_scope::part,
                            slots_.view(), record_.size());
@@ -93,11 +92,11 @@ private:
     };
     /// A packet up to the end of its common section.
     struct shared_part {
-        explicit shared_part(memory_resource& memory) : bytes{&memory}, owned{memory} {}
+        explicit shared_part(memory_resource& memory) : start{&memory}, owned{memory} {}
 
         sharing_key key;
         bool fits = false;
-        std::pmr::vector<std::byte> bytes;
+        byte_writer start;
         stream_hash hash;
         buffer<owned_slot> owned; ///< the changed slots that have an owner
     };
@@ -135,7 +134,7 @@ private:
         }
         out.owned.clear();
         common_.start(record_.now());
-        const bool has_limit = out.key.room < std::size_t{1} << 31U;
+
         for (const std::uint32_t slot :
              std::span{slots_.begin(), std::unique(slots_.begin(), slots_.end())}) {
             if (sees.entered(slot) == 0) {
@@ -146,14 +145,14 @@ private:
                     out.owned.push_back({record_[slot].owner, slot});
                 }
             }
-            if (has_limit && common_.size() > out.key.room) { return false; }
+            if (common_.is_over(out.key.room)) { return false; }
         }
         common_.finish();
         std::sort(out.owned.begin(), out.owned.end());
-        out.bytes.clear();
-        append_common(out.bytes);
+        out.start.clear();
+        append_common(out.start);
         out.hash = {};
-        out.hash.add(out.bytes);
+        out.hash.add(out.start.bytes());
         return true;
     }
 
@@ -167,7 +166,7 @@ private:
             write_slot(owners_, progress.sees, at->slot, {shared.key.base, shared.key.earlier});
         }
         owners_.finish();
-        return shared.bytes.size() - header_size + owners_.out.size() <= room;
+        return shared.start.bytes().size() - header_size + owners_.out.size() <= room;
     }
 
     /// Leaves the slots that it wrote in `slots_`, and returns whether they are all that is owed.
@@ -230,10 +229,9 @@ private:
         return is_asked ? priority(to, record_[slot].handle) : 1;
     }
 
-    template <class Bytes>
-    void append_common(Bytes& out) const {
-        append_integer(out, format_version, 1);
-        append_integer(out, record_.now(), counter_bytes);
+    void append_common(byte_writer& out) const {
+        out.write(format_version);
+        write_integer(out, record_.now(), counter_bytes);
         common_.out.append_to(out);
     }
 
@@ -241,6 +239,7 @@ private:
     record_writer common_;
     record_writer owners_;
     buffer<std::uint32_t> slots_;
+    byte_writer rest_; ///< the part of a packet that is not shared
     std::pmr::vector<shared_part> shared_;
     std::size_t shared_count_ = 0; ///< the rest of `shared_` only keep their memory
     tick shared_at_ = 0;

@@ -10,7 +10,7 @@ public:
     receiver(world_state& state, const schema& types)
         : world_{state}, types_{state, types}, record_{state.memory, types_},
           reader_{state.memory, types_, record_.values}, updater_{state, record_},
-          ended_{state.memory} {}
+          answer_{&state.memory}, ended_{state.memory} {}
 
     packet_result apply(byte_span message) {
         require_free(open_state(), "applied a packet");
@@ -44,12 +44,12 @@ public:
         return {};
     }
 
-    void write_acknowledgement(std::vector<std::byte>& out) const {
-        out.clear();
-        out.reserve(1 + 8 + trailer::size);
-        append_integer(out, format_version, 1);
-        append_integer(out, applied_.recent, 8);
-        seal(out, {message_kind::acknowledgement, types_.hash(), connection_, applied_.end});
+    void write_acknowledgement(std::vector<std::byte>& out) {
+        answer_.clear();
+        answer_.write(format_version);
+        answer_.write(applied_.recent);
+        seal(out, answer_,
+             {message_kind::acknowledgement, types_.hash(), connection_, applied_.end});
     }
 
     void reset(peer expected) {
@@ -87,6 +87,7 @@ private:
     received_world record_;
     record_reader reader_;
     world_updater updater_;
+    byte_writer answer_;
     buffer<peer> ended_; ///< the connections that `reset` has ended
     peer connection_{};
     applied_packets applied_;

@@ -24,6 +24,10 @@ inline constexpr std::size_t prediction_count = 3;
 inline constexpr unsigned slot_order = 3;
 inline constexpr unsigned size_order = 4;
 
+/// A record starts with how far its slot is from the last, plus this, or with this and how far
+/// back it is. Zero ends the list.
+inline constexpr std::uint8_t step_back = 1;
+
 /// All that a record says but its slot, its generation and its values. Neighbours mostly have the
 /// same, and then it takes one bit.
 struct record_shape {
@@ -78,15 +82,16 @@ struct predictor {
 /// Chooses the order of a field's Golomb code from the widths of its last few differences.
 class adaptive_order {
 public:
-    [[nodiscard]] unsigned order() const noexcept { return mean_ < 8 ? 0 : (mean_ - 8) / 16; }
+    [[nodiscard]] unsigned order() const noexcept { return mean_ / 16; }
     void note(std::uint64_t coded) noexcept {
-        const unsigned width = smaller(width_of(coded), most_number_bits) * 16;
-        mean_ = std::exchange(has_any_, true) ? (mean_ * 3 + width) / 4 : width;
+        const unsigned width = smaller(width_of(coded), most_number_bits - 2) * 16;
+        count_ = smaller(count_ + 1, 16U);
+        mean_ = (mean_ * (count_ - 1) + width) / count_;
     }
 
 private:
     unsigned mean_ = 0; ///< in sixteenths of a bit
-    bool has_any_ = false;
+    unsigned count_ = 0;
 };
 
 /// One `adaptive_order` for each rounded field and prediction. Each section starts afresh.

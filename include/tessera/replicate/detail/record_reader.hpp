@@ -76,7 +76,8 @@ private:
         const auto slot_limit = static_cast<std::int64_t>(types_.size() + first_pending_index);
         std::int64_t slot = -1;
         while (const std::uint64_t step = in.read_number(slot_order)) {
-            slot += unfold_sign(step);
+            slot += step == step_back ? -static_cast<std::int64_t>(in.read_number(slot_order))
+                                      : static_cast<std::int64_t>(step - step_back);
             if (!check(in, slot >= 0 && slot < slot_limit, "a slot is out of range")) { return; }
             if (in.read_bits(1) == 0) { read_shape(in, for_owner); }
             if (!in.failed()) { read_one(in, static_cast<std::uint32_t>(slot), for_owner, find); }

@@ -55,6 +55,10 @@ public:
 
     /// The bytes that the section would have if it were finished now.
     [[nodiscard]] std::size_t size() const noexcept { return out.size(slot_order + 1); }
+    /// Whether it is certainly too large. It is quicker to ask than `size`.
+    [[nodiscard]] bool is_over(std::size_t room) const noexcept {
+        return out.here().words * 8 + out.here().bytes > room;
+    }
     void finish() { out.write_number(0, slot_order); }
 
 private:
@@ -81,31 +85,16 @@ private:
         if (chosen.past.at_base == nullptr) { return; }
         chosen.from = prediction::unmoved;
         shape_.base_age = chosen.past.base_age;
-
-        constexpr unsigned price_of_another_shape = 16;
-        if (chosen.past.at_earlier != nullptr &&
-            bits_for(chosen, prediction::linear) <
-                bits_for(chosen, prediction::unmoved) + price_of_another_shape) {
-            chosen.from = prediction::linear;
-            shape_.earlier_age = chosen.past.earlier_age;
-        }
-    }
-
-    [[nodiscard]] static std::uint64_t difference(const chosen_value& chosen, prediction from,
-                                                  std::size_t field) noexcept {
-        return fold_sign(steps_in(chosen.value->bytes().data(), field) -
-                         chosen.past.predict(from, field));
-    }
-    [[nodiscard]] unsigned bits_for(const chosen_value& chosen, prediction from) const noexcept {
-        unsigned total = 0;
-        for (std::size_t field = 0; field < types_[chosen.value->type].rounded.size(); ++field) {
-            total += width_of(difference(chosen, from, field));
-        }
-        return total;
+        if (chosen.past.at_earlier == nullptr) { return; }
+        chosen.from = prediction::linear;
+        shape_.earlier_age = chosen.past.earlier_age;
     }
 
     void write_head(std::uint32_t slot) {
-        out.write_number(fold_sign(slot - std::exchange(last_slot_, slot)), slot_order);
+        const std::int64_t step = slot - std::exchange(last_slot_, slot);
+        if (step < 0) { out.write_number(step_back, slot_order); }
+        out.write_number(static_cast<std::uint64_t>(step < 0 ? -step : step + step_back),
+                         slot_order);
         const bool repeats = shape_ == last_shape_;
         out.write_bits(repeats ? 1 : 0, 1);
         if (repeats) { return; }
@@ -133,7 +122,8 @@ private:
         if (chosen.value->state == presence::absent) { return; }
         const travelling_type& type = types_[chosen.value->type];
         for (std::size_t field = 0; field < type.rounded.size(); ++field) {
-            const std::uint64_t coded = difference(chosen, chosen.from, field);
+            const std::uint64_t coded = fold_sign(steps_in(chosen.value->bytes().data(), field) -
+                                                  chosen.past.predict(chosen.from, field));
             adaptive_order& code = orders_.of(type, field, chosen.from);
             out.write_number(coded, code.order());
             code.note(coded);

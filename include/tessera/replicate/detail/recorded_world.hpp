@@ -103,12 +103,16 @@ public:
     /// Records a value, unless it is as it was.
     TESSERA_DETAIL_INLINE void set(std::uint32_t slot, const travelling_type& type, presence state,
                                    byte_span bytes = {}) {
-        const kept_value* const old = find_in(slots_[slot].values, type.number);
+        kept_value* const old = find_in(slots_[slot].values, type.number);
         if (old != nullptr ? old->state == state && old->has_bytes(bytes)
                            : state == presence::absent) {
             return;
         }
         touch(slot);
+        if (old != nullptr && old->state == state && old->size == bytes.size() &&
+            type.rounded.empty()) {
+            return value_table::overwrite(*old, bytes, now_);
+        }
         values.assign(slots_[slot].values, {type.number, type.rounded.size(), state, bytes}, now_);
     }
 

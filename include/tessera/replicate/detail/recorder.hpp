@@ -156,11 +156,14 @@ private:
     void record_values(chunk_ref home, typed_values of, block_index block, std::uint64_t rows) {
         const entity* const handles = home.entities().data();
         const travelling_type& type = *of.type;
+        const row_mask* const disabled = of.values.disabled_rows();
+        const std::uint64_t off = disabled != nullptr ? disabled->words[block] : 0;
+        const std::uint32_t first_slot = types_.size();
         for_each_bit(rows, [&](row_index bit) {
             const row_index row = block * block_rows + bit;
             if (type.kind != type_kind::value) { return links_.suspect(handles[row], type); }
-            record_.set(types_.slot_of(handles[row]), type,
-                        of.values.is_disabled(row) ? presence::disabled : presence::enabled,
+            record_.set(first_slot + handles[row].index(), type,
+                        (off & bit_of(bit)) != 0 ? presence::disabled : presence::enabled,
                         types_.encode(type, of.values.value(row)));
         });
     }

@@ -68,7 +68,7 @@ public:
         progress.sees.catch_up();
         forget_old_stays(everyone_);
         forget_old_stays(progress.sees);
-        out.clear();
+
         builder_.build(to, progress, limit, peers_.size(), out);
         if (out.size() > limit) {
             state.warnings.warn({"a packet has ", out.size(), " bytes, over its limit of ", limit,

@@ -33,8 +33,11 @@ struct kept_value {
         return {static_cast<const std::byte*>(static_cast<const void*>(this + 1)), size};
     }
     [[nodiscard]] TESSERA_DETAIL_INLINE bool has_bytes(byte_span other) const noexcept {
-        return size == other.size() &&
-               (size == 0 || std::memcmp(this + 1, other.data(), size) == 0);
+        if (size != other.size()) { return false; }
+        if (size - 8 > 8) { return size == 0 || std::memcmp(this + 1, other.data(), size) == 0; }
+        // Most values are small, and a comparison of a fixed size needs no call.
+        return std::memcmp(this + 1, other.data(), 8) == 0 &&
+               std::memcmp(bytes().last(8).data(), other.last(8).data(), 8) == 0;
     }
 };
 
@@ -93,6 +96,13 @@ public:
         place = ::new (room) kept_value{made};
         if (made.size != 0) { copy_bytes(place + 1, given.bytes.data(), made.size); }
         return *place;
+    }
+
+    /// A quicker `assign`, for new bytes of the same size with no rounded fields among them.
+    TESSERA_DETAIL_INLINE static void overwrite(kept_value& value, byte_span bytes,
+                                                tick now) noexcept {
+        value.changed = now;
+        copy_bytes(&value + 1, bytes.data(), value.size);
     }
 
     void clear(kept_value*& list) noexcept {

@@ -94,8 +94,9 @@ public:
     [[nodiscard]] detail::range_end end() const noexcept { return {}; }
 
     /// The matches that have a link of `Relation` to `target`, oldest link first. The result
-    /// borrows the query, and has `each`, range-for, `count`, `empty` and `contains`. It costs what
-    /// the target's links do, and a pass over it leaves `changed` and `added` terms as they are.
+    /// borrows the query, can be the source of a group, and has `each`, `par_each`, range-for,
+    /// `count`, `empty` and `contains`. It costs what the target's links do, and a pass over it
+    /// leaves `changed` and `added` terms as they are.
     template <class Relation>
     [[nodiscard]] auto where(entity target) const {
         return detail::sources_by<Relation>::template of_typed<loops>(core_, target);

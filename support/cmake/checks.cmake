@@ -149,7 +149,7 @@ function(tessera_add_header_check)
     add_custom_command(OUTPUT ${single} COMMAND Python3::Interpreter ${script} ${single}
         DEPENDS ${script} ${joined})
     target_sources(headers PRIVATE ${single})
-    list(FILTER headers INCLUDE REGEX "^tessera/(adapters|inspect)")
+    list(FILTER headers INCLUDE REGEX "^tessera/(adapters|fields|inspect)")
     _tessera_check_headers(single/first "" ${single} ${headers})
     _tessera_check_headers(single/last "" ${headers} ${single})
 endfunction()

@@ -47,5 +47,7 @@ void describe(ts::schema& types) {
     types.exclude<ts::link<plain>>();
 #elif CASE == 6 // expect 6: holds an address
     types.add<model>("model");
+#elif CASE == 7 // expect 7: add_fields needs #include <tessera/fields.hpp>
+    types.add_fields<plain>("plain");
 #endif
 }

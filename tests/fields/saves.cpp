@@ -153,13 +153,20 @@ TEST_CASE("equal values save alike, whatever their padding and a hash table's pa
     CHECK(saved(0, 1) == saved(0xFF, 7));
 }
 
+TEST_CASE("a bool that is neither 0 nor 1 is not loaded") {
+    ts::world world;
+    const unsigned char two = 2;
+    std::memcpy(&world.get<then::health>(world.create(then::health{})).is_hurt, &two, 1);
+    CHECK(ts::load(world, then::types(), ts::save(world, then::types())).message ==
+          "\"health\" has the value 2 in its field \"is_hurt\", which does not fit in bool");
+}
+
 TEST_CASE("a tree may be 250 levels deep, and a deeper one is refused") {
     ts::world world;
     world.set_resource(then::tree{});
-    const auto deepen = [tip = &world.resource<then::tree>()](int levels) mutable {
+    auto grow = [tip = &world.resource<then::tree>()](int levels) mutable {
         for (; levels != 0; --levels) { tip = &tip->branches.emplace_back(); }
     };
-    auto grow = deepen;
     grow(250);
     ts::world loaded;
     CHECK(ts::load(loaded, now::types(), ts::save(world, then::types())).message == "");

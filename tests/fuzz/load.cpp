@@ -1,5 +1,6 @@
 // Feeds the loader arbitrary files. Each is tried as it is, and again with its length and checksum
 // put right, so that mutations reach the parser.
+#include "fields/format_2.hpp"
 #include "snapshot/format_1.hpp"
 
 #include "support/consistency.hpp"
@@ -60,11 +61,10 @@ void use_up(ts::world& world) {
     insist(world.size() == 0, "an entity could not be destroyed");
 }
 
-void try_file(std::span<const std::byte> file) {
-    static const ts::schema types = format_1::types();
+void try_file(std::span<const std::byte> file, const ts::schema& types) {
     capped_resource memory{200'000 + 1000 * file.size()};
     ts::world world{&memory};
-    world.create(format_1::place{1, 2}, format_1::motto{"here before the load"});
+    world.create(format_1::motto{"here before the load"});
     const std::uint64_t before = ts::checksum(world, types);
 
     const ts::file_result result = ts::load(world, types, file, {.skip_unknown = true});
@@ -80,6 +80,14 @@ void try_file(std::span<const std::byte> file) {
            "a loaded world saved a file that does not load");
     insist(!ts::diff(world, again, types), "a loaded world does not survive another save");
     use_up(again);
+}
+
+/// By bytes, by the fields that format_2.save has, and by those of a later build.
+void try_file(std::span<const std::byte> file) {
+    static const ts::schema schemas[] = {
+        format_1::types(), format_2::then::types().add_fields<format_1::motto>("motto"),
+        format_2::now::types().add_fields<format_1::motto>("motto")};
+    for (const ts::schema& types : schemas) { try_file(file, types); }
 }
 
 } // namespace

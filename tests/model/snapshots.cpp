@@ -2,7 +2,7 @@
 #include "model/model.hpp"
 #include "model/scene.hpp"
 
-#include <tessera/snapshot.hpp>
+#include <tessera/fields.hpp>
 
 namespace model::snapshots {
 
@@ -16,7 +16,8 @@ void add_kind(ts::schema& types) {
             name, 1, [](const T& each, ts::byte_writer& out) { out.write(each.value); },
             [](ts::byte_reader& in) { return T{in.read<int>()}; });
     } else if constexpr (!std::is_same_v<T, ts::prefab>) {
-        types.add<T>(name);
+        // Both ways of saving are in every file.
+        detail::is_sparse<T> ? types.add<T>(name) : types.add_fields<T>(name);
     }
 }
 

@@ -2,7 +2,7 @@
 // is promised to have no effect on a world's future.
 #include "support/world_fixture.hpp"
 
-#include <tessera/tessera.hpp>
+#include <tessera/fields.hpp>
 
 #include <memory>
 #include <random>
@@ -60,10 +60,10 @@ const ts::schema& types() {
     static const ts::schema all = [] {
         ts::schema made;
         made.add<health>("health")
-            .add<armour>("armour")
+            .add_fields<armour>("armour")
             .add<loot>("loot")
-            .add<burning>("burning")
-            .add<frozen>("frozen")
+            .add_fields<burning>("burning")
+            .add_fields<frozen>("frozen")
             .add<veteran>("veteran")
             .add<likes>("liking");
         made.add_relation<likes>("likes").add_relation<owns>("owns").add_relation<aims_at>(

@@ -27,7 +27,7 @@ public:
         value_bits.resize(type->size);
         for_each_leaf(*type, 0, [&](const field_type& leaf, std::size_t offset) {
             std::memset(&value_bits[offset], 0xFF, leaf.size);
-            if (leaf.kind == field_kind::boolean) { bools_.push_back(offset); }
+            if (leaf.kind == field_kind::boolean) { bools.push_back(offset); }
         });
         if (std::find(value_bits.begin(), value_bits.end(), std::byte{}) == value_bits.end()) {
             value_bits = {};
@@ -41,9 +41,10 @@ public:
     bool is_tag;
     bool is_bytes;                     ///< a value is saved as it lies in memory
     std::vector<std::byte> value_bits; ///< empty if it has no padding
+    std::vector<std::size_t> bools;    ///< their offsets, if `is_bytes`
 
     /// Whether any bytes of the right size are a value.
-    [[nodiscard]] bool takes_any_bytes() const noexcept { return is_bytes && bools_.empty(); }
+    [[nodiscard]] bool takes_any_bytes() const noexcept { return is_bytes && bools.empty(); }
 
     /// Builds a value from one that `source` can read, or else a default one and a complaint.
     void build(const field_reader& source, std::span<const std::byte> bytes, void* place,
@@ -59,11 +60,7 @@ public:
 
     /// The same from a value in today's form.
     void build(std::span<const std::byte> bytes, void* place, std::string& complaint) const {
-        bool is_sound = is_bytes && bytes.size() == type->size;
-        for (const std::size_t each : bools_) {
-            is_sound = is_sound && bytes[each] <= std::byte{1};
-        }
-        if (is_sound) {
+        if (is_bytes && bytes.size() == type->size && are_bools(bytes.data(), bools)) {
             std::memcpy(place, bytes.data(), bytes.size());
         } else {
             build(reader, bytes, place, complaint);
@@ -78,9 +75,6 @@ public:
         type->construct(place);
         assign_fields(*type, place, saved.get());
     }
-
-private:
-    std::vector<std::size_t> bools_; ///< their offsets, if `is_bytes`
 };
 
 /// A file's layout of a type, where that is not today's.
@@ -127,6 +121,7 @@ inline void open_fields(const field_form& form, field_opening& file) {
     } else if (file.layout.empty()) {
         open_unlabelled(form, file);
     } else if (is_unchanged) {
+        if (file.size == form.type->size) { file.bools = form.bools; }
         file.load = [&form](std::span<const std::byte> bytes, void* place, std::string& complaint) {
             form.build(bytes, place, complaint);
         };

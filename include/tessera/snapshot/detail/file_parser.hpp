@@ -45,6 +45,7 @@ private:
         bool is_open = false;
         const value_loader* load = nullptr;
         field_loader load_fields{};
+        std::span<const std::size_t> bools{}; ///< as in `field_opening`
     };
 
     /// Empty where the file has none.
@@ -224,13 +225,14 @@ private:
         field_opening opening{type.size, type.layout, state_.memory};
         saved.open_fields(opening);
         type.load_fields = std::move(opening.load);
+        type.bools = opening.bools;
         return opening.complaint.empty() || reject(opening.error, type, opening.complaint);
     }
 
     /// A value of a known type, to move from, unless it sets an error.
     void* read_value(file_type& type, std::span<const std::byte> bytes) {
         if (!type.is_open && !open(type, bytes.size())) { return nullptr; }
-        if (type.load_fields) {
+        if (type.load_fields && (type.bools.empty() || !are_bools(bytes.data(), type.bools))) {
             void* const value = builder_.make_value(
                 type.id, [&](void* place) { type.load_fields(bytes, place, complaint_); });
             if (!complaint_.empty()) { reject(file_error::bad_value, type, complaint_); }

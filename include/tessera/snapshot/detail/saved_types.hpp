@@ -30,7 +30,16 @@ struct field_opening {
     field_loader load{};     ///< empty if the bytes of a value are that value
     std::string complaint{}; ///< set if no value can be read
     file_error error = file_error::bad_value;
+    /// If it has any offsets, `load` is needed only for a value with a byte over 1 at one of them.
+    std::span<const std::size_t> bools{};
 };
+
+[[nodiscard]] inline bool are_bools(const std::byte* value,
+                                    std::span<const std::size_t> offsets) noexcept {
+    std::byte all{};
+    for (const std::size_t each : offsets) { all |= value[each]; }
+    return all <= std::byte{1};
+}
 
 /// The version of a type that `add_fields` was given none for. It reads files of any version.
 inline constexpr std::uint32_t any_version = 0;

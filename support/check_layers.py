@@ -61,7 +61,7 @@ BEYOND_CORE = re.compile(
 # How a header starts that only keeps a released path working.
 FORWARDER = "// Forwards from"
 SINGLE_HEADER_GUARD = "#if !defined(TESSERA_DETAIL_SINGLE_HEADER)"
-STANDARD_OR_COMPILER = re.compile(r"<([a-z_]+|[a-z]*intrin\.h|cxxabi\.h|sanitizer/\w+\.h)>")
+STANDARD_OR_COMPILER = re.compile(r"<([a-z_]+|[a-z]*intrin\.h|cxxabi\.h|(bits|sanitizer)/\w+\.h)>")
 LIBRARY_INCLUDE = re.compile(r"^#include <(tessera/.+?)>", re.MULTILINE)
 ANY_INCLUDE = re.compile(r"\s*#\s*include\s*(\S+)")
 

@@ -106,17 +106,17 @@ row compile_row(const std::string& mode, double target, const recipe& ours) {
             .baseline = with_entt("EnTT", {entt_program, ours.level})};
 }
 
-add_rows at_level(const std::string& level) {
+add_rows at_level(const std::string& level, double compiled_target) {
     row with_header =
         compile_row("precompiled", 0.25, {readme_program, level, true, "tessera/tessera.hpp"});
     with_header.peers = {
         with_entt("EnTT precompiled", {entt_program, level, false, "entt/entt.hpp"})};
     return {compile_row("header_only", 1.8, {readme_program, level}),
-            compile_row("compiled", 0.7, {readme_program, level, true}), with_header};
+            compile_row("compiled", compiled_target, {readme_program, level, true}), with_header};
 }
 
-const add_rows unoptimised = at_level("O0");
-const add_rows optimised = at_level("O2");
+const add_rows unoptimised = at_level("O0", 0.7);
+const add_rows optimised = at_level("O2", 0.4);
 
 } // namespace
 } // namespace bench::compile_rows

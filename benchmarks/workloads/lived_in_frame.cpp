@@ -21,9 +21,8 @@ void bear(auto& changes, lifetime age) {
     if (has_team(age)) { changes.add(self, team_of(age)); }
 }
 
-constexpr auto follow = [](ts::entity self, attachment& child, const ts::hierarchy& tree,
-                           ts::world_view<const position> others) {
-    child.placed = place_of(child, others.get<const position>(tree.parent(self)));
+constexpr auto follow = [](attachment& child, ts::via<ts::child_of, const position> parent) {
+    child.placed = place_of(child, *parent);
 };
 
 constexpr auto grow_older = [](ts::entity self, lifetime& age, ts::commands& later) {

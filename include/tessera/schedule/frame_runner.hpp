@@ -1,7 +1,7 @@
 // The options for how a schedule runs its frames.
 #pragma once
 
-#include <chrono>
+#include <tessera/schedule/detail/durations.hpp>
 
 namespace tessera {
 

@@ -1,9 +1,9 @@
 // What a schedule will do and why, as data, text and Graphviz.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <string>
+#include <tessera/schedule/detail/durations.hpp>
 #include <vector>
 
 namespace tessera {

@@ -1,36 +1,22 @@
 // Copying a subtree, or making it a prefab.
 #pragma once
 
-#include <tessera/scene/detail/cloning.hpp>
 #include <tessera/scene/detail/deferred.hpp>
+#include <tessera/scene/detail/override_list.hpp>
 
 namespace tessera::detail {
 
 /// Tags a subtree. It leaves `settle` to the caller.
-TESSERA_DETAIL_NOINLINE void mark_prefab(world_state& state, entity root) {
-    entity_set& members = set_of(state, {&root, 1});
-    add_dependents(state, members);
-    const scoped_count batch{state.batches};
-    for (const entity each : members.members()) {
-        if (!is_prefab(state, each)) { state.owner->add(each, prefab{}); }
-    }
-}
+void mark_prefab(world_state& state, entity root);
 
-inline void check_original(const world_state& state, entity root, const char* call) {
-    require_linkable(state, root, call);
-    require_unlocked(state, "copied or made a prefab of", root);
-}
+void check_original(const world_state& state, entity root, const char* call);
 
 /// The handles are in `out` before observers hear of the copies. `fill` lists any overrides.
-inline void copy_subtree(world_state& state, entity root, std::span<entity> out, bool instantiates,
-                         function_ref<void(override_list&)> fill = {}) {
-    check_original(state, root, instantiates ? "instantiate" : "clone");
-    if (out.empty()) { return; }
-    auto& overrides = state.attachments.scratch<override_list>();
-    overrides.entries.clear();
-    if (fill) { fill(overrides); }
-    cloner{state, root, out.size(), instantiates, overrides}.run(out.data());
-    settle(state);
-}
+void copy_subtree(world_state& state, entity root, std::span<entity> out, bool instantiates,
+                  function_ref<void(override_list&)> fill = {});
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/scene/detail/subtree_changes.ipp>
+#endif

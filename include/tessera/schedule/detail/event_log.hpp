@@ -60,11 +60,7 @@ concept plain_event = std::is_trivially_copyable_v<Event> && !has_inside<is_addr
 struct plain_event_logs {
     explicit plain_event_logs(memory_resource* memory) noexcept : logs{memory} {}
     /// Leaves out the empty logs, so that a snapshot allocates only if events are waiting.
-    plain_event_logs(const plain_event_logs& other) {
-        for (const event_log<std::byte>& each : other.logs) {
-            if (each.size() != 0) { logs.push_back(each); }
-        }
-    }
+    plain_event_logs(const plain_event_logs& other);
     plain_event_logs(plain_event_logs&&) noexcept = default;
     plain_event_logs& operator=(const plain_event_logs&) = delete;
     ~plain_event_logs() = default;
@@ -89,3 +85,7 @@ struct tessera::reflect<tessera::detail::typed_event_log<Event>> {
     static constexpr auto fields =
         tessera::fields(field("cursors", &log_type::cursors), field("events", &log_type::values));
 };
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/schedule/detail/event_log.ipp>
+#endif

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <tessera/query/access_runtime.hpp>
-
-#include <chrono>
+#include <tessera/schedule/detail/durations.hpp>
 
 namespace tessera::detail {
 
@@ -30,9 +29,7 @@ struct parameter_origin {
 struct schedule_board : pinned {
     explicit schedule_board(memory_resource& /*memory*/) noexcept {}
 
-    [[nodiscard]] static schedule_board& of(world_state& state) {
-        return state.attachments.get<schedule_board>();
-    }
+    [[nodiscard]] static schedule_board& of(world_state& state);
 
     step_time now;
     parameter_origin building;
@@ -90,14 +87,10 @@ struct keyed_table {
 };
 
 /// Saves know a state or a kept event by the hash of its name, so two may not have the same.
-inline void require_unique_hash(world_state& state, const component_type& type) {
-    const component_id own = id_of(state, type);
-    for (std::uint32_t id = 0; id < state.components.all().size(); ++id) {
-        if (component_id{id} != own && state.components[component_id{id}].type->hash == type.hash) {
-            fail({"two types are called ", type.name, ", and one is a state or a kept event"},
-                 "Rename one, or give it a component_traits<T>::name.");
-        }
-    }
-}
+void require_unique_hash(world_state& state, const component_type& type);
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/schedule/detail/schedule_board.ipp>
+#endif

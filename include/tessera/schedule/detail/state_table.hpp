@@ -44,21 +44,14 @@ struct state_entry {
 struct state_table : keyed_table<state_entry> {};
 
 /// Null unless the state has been entered.
-[[nodiscard]] inline const state_entry* find_entered_state(const world_state& state,
-                                                           std::uint64_t key) noexcept {
-    const auto* const states = find_own_resource<const state_table>(state);
-    const state_entry* const found = states != nullptr ? states->find(key) : nullptr;
-    return found != nullptr && found->is(state_entry::has_current) ? found : nullptr;
-}
+[[nodiscard]] const state_entry* find_entered_state(const world_state& state,
+                                                    std::uint64_t key) noexcept;
 
-inline void request_state(world_state& state, const component_type& type, std::uint64_t value,
-                          bool restarts) {
-    require_unfrozen(state, "set a state");
-    require_unique_hash(state, type);
-    state_entry& entry = open_own_resource<state_table>(state).open(type.hash, "kinds of state");
-    if (entry.requested != value) { entry.flags &= state_entry::has_current; }
-    entry.requested = value;
-    entry.flags |= state_entry::has_request | (restarts ? state_entry::restarts : 0);
-}
+void request_state(world_state& state, const component_type& type, std::uint64_t value,
+                   bool restarts);
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/schedule/detail/state_table.ipp>
+#endif

@@ -32,63 +32,16 @@ struct table_form {
     }
 };
 
-inline void save_cursors(const std::pmr::vector<reader_cursor>& cursors, byte_writer& out) {
-    out.write_count(cursors.size());
-    out.write_bytes(std::as_bytes(std::span{cursors}));
-}
+void save_cursors(const std::pmr::vector<reader_cursor>& cursors, byte_writer& out);
 
-inline void load_cursors(byte_reader& in, std::pmr::vector<reader_cursor>& cursors) {
-    for (std::size_t left = in.read_count(sizeof(reader_cursor)); left != 0; --left) {
-        const reader_cursor next{in.read<std::uint64_t>(), in.read<std::uint64_t>()};
-        if (!cursors.empty() && cursors.back().reader >= next.reader) { in.fail(); }
-        cursors.push_back(next);
-    }
-}
+void load_cursors(byte_reader& in, std::pmr::vector<reader_cursor>& cursors);
 
 /// The logs that have events, in ascending order of key.
 struct plain_events_form {
     static constexpr std::uint32_t size = save_format::counted_size;
-    using log_type = event_log<std::byte>;
 
-    static void save(const void* value, byte_writer& out) {
-        const auto& logs = static_cast<const plain_event_logs*>(value)->logs;
-        for (const log_type* log = next_after(logs, nullptr); log != nullptr;
-             log = next_after(logs, log)) {
-            out.write(log->key);
-            save_cursors(log->cursors, out);
-            out.write_count(log->width);
-            out.write_count(log->size());
-            out.write_bytes(log->values);
-        }
-    }
-    static void load(byte_reader& in, void* place) {
-        plain_event_logs made{std::pmr::get_default_resource()};
-        while (in.remaining() != 0) {
-            log_type log;
-            log.key = in.read<std::uint64_t>();
-            load_cursors(in, log.cursors);
-            log.width = in.read_count();
-            const auto bytes = in.read_bytes(in.read_count(log.width) * log.width);
-            if (bytes.empty() || (!made.logs.empty() && made.logs.back().key >= log.key)) {
-                in.fail();
-                break;
-            }
-            log.values.assign(bytes.begin(), bytes.end());
-            made.logs.push_back(std::move(log));
-        }
-        ::new (place) plain_event_logs{std::move(made)};
-    }
-
-private:
-    static const log_type* next_after(const std::pmr::vector<log_type>& logs,
-                                      const log_type* last) noexcept {
-        const log_type* next = nullptr;
-        for (const log_type& each : logs) {
-            if (each.size() == 0 || (last != nullptr && each.key <= last->key)) { continue; }
-            if (next == nullptr || each.key < next->key) { next = &each; }
-        }
-        return next;
-    }
+    static void save(const void* value, byte_writer& out);
+    static void load(byte_reader& in, void* place);
 };
 
 /// Whether the events of a type are kept in a resource of their own, which a schema has to know.
@@ -122,3 +75,7 @@ template <class Event, class Load>
 }
 
 } // namespace tessera::detail
+
+#if !defined(TESSERA_COMPILED)
+#include <tessera/snapshot/detail/schedule_forms.ipp>
+#endif

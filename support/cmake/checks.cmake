@@ -100,7 +100,12 @@ function(tessera_add_docs_tests)
             add_custom_target(docs_${page})
         endif()
         add_dependencies(docs_${page} docs_${program})
-        add_test(NAME docs.${program} COMMAND docs_${program} WORKING_DIRECTORY ${folder})
+        set(command docs_${program})
+        if(EXISTS ${folder}/${program}/expected.txt)
+            set(command ${CMAKE_COMMAND} -Dprogram=$<TARGET_FILE:docs_${program}>
+                -Dfolder=${folder}/${program} -P ${PROJECT_SOURCE_DIR}/support/cmake/run_example.cmake)
+        endif()
+        add_test(NAME docs.${program} COMMAND ${command} WORKING_DIRECTORY ${folder})
     endforeach()
 endfunction()
 

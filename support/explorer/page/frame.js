@@ -147,7 +147,7 @@ function order(schedule) {
           id: stage.first_step + at,
           column: column + step.wave,
           title: step.title,
-          lines: [[time(mean(step.times)), ...step.notes].join(" · ")],
+          lines: [time(mean(step.times)), step.notes.join(", ")],
           state: step.systems.some((system) => system.enabled) ? "" : "off",
           inputs: step.waits_for.map((wait) => ({
             id: wait.step,

@@ -153,7 +153,7 @@ function adder(entity) {
   return h(
     "select",
     { disabled: !canEdit(), "aria-label": "Add a component", onchange },
-    h("option", { value: "" }, "Add a component…"),
+    h("option", { value: "" }, "Add…"),
     absent.map((type) => h("option", { value: type.name }, type.name)),
   );
 }

@@ -8,11 +8,14 @@ import { history } from "./history.js";
 import { inspector } from "./inspector.js";
 import { memory } from "./memory.js";
 import { query } from "./query.js";
-import { button, count } from "./widgets.js";
+import { button, count, hint } from "./widgets.js";
 
 /** @type {Map<string, View>} */
 const views = new Map(Object.entries({ entities, query, frame, memory, computeds, history }));
 const current = () => views.get(place("view")) ?? entities;
+
+/** The views that have had an answer, and so have something true to show. @type {Set<View>} */
+const loaded = new Set();
 
 const togglePause = () => canEdit() && act("pause", { paused: !game.status.paused });
 const step = () => canEdit() && act("step");
@@ -79,8 +82,12 @@ function render() {
     h(
       "main",
       { key: "main", class: game.trouble && "stale" },
-      h("div.view", { key: view.title }, view.render()),
-      view.hasInspector && inspector.render(),
+      h(
+        "div.view",
+        { key: view.title },
+        loaded.has(view) ? view.render() : hint("Asking the game…"),
+      ),
+      view.hasInspector && loaded.has(view) && inspector.render(),
     ),
     game.notice &&
       h("p.toast", { role: "alert", key: "notice" }, game.notice, button("Dismiss", dismiss)),
@@ -102,6 +109,7 @@ async function refresh() {
       view.hasInspector && inspector.refresh(),
     ]);
     game.trouble = "";
+    loaded.add(view);
   } catch (error) {
     game[error instanceof Refusal ? "notice" : "trouble"] = /** @type {Error} */ (error).message;
   }

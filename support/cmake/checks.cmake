@@ -125,7 +125,7 @@ endfunction()
 # In the compiled mode no .ipp file can make up for an include that a header lacks. Header-only,
 # the .ipp files must compile whichever header comes first, and users start from a public one.
 function(tessera_add_header_check)
-    tessera_find(libraries "the header check" fmt tbb taskflow opengl)
+    tessera_find(libraries "the header check" fmt httplib tbb taskflow opengl)
     if(NOT libraries OR NOT TARGET Python3::Interpreter)
         return()
     endif()

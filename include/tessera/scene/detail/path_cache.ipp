@@ -227,7 +227,8 @@ inline void basic_path_cache<Lazy>::suspect_reaching(const relation_type& relati
 /// Suspects all that get to `reached` by a hop.
 template <class Lazy>
 inline void basic_path_cache<Lazy>::suspect_sources(std::uint32_t hop, entity reached) {
-    if (budget_ == 0 || --budget_ == 0) { return; }
+    if (budget_ == 0) { return; }
+    --budget_;
     if (hop == 0) { return suspects_.push_back(reached); }
     const link_paths::hop& way = paths_.hops()[hop];
     for_each_source(*way.relation, reached,

@@ -7,6 +7,7 @@ usage: check_layers.py [INCLUDE_FOLDER]
 import re
 import sys
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # A header may include its own layer and those before it. An umbrella header must reach every
@@ -132,6 +133,22 @@ def umbrella_problems(umbrella: str, headers: dict[str, str]) -> Iterator[str]:
                 yield f"{umbrella}: does not reach {header}"
 
 
+def cycle_problems(headers: dict[str, str]) -> Iterator[str]:
+    """An .ipp file includes the header that includes it. There is no other cycle."""
+    included = {header: set(LIBRARY_INCLUDE.findall(text)) for header, text in headers.items()}
+    graph = {
+        header: {
+            each for each in targets if header.endswith(".hpp") or header not in included[each]
+        }
+        for header, targets in included.items()
+        if targets <= included.keys()
+    }
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as cycle:
+        yield " is included by ".join(cycle.args[1])
+
+
 def main() -> int:
     root = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent.parent / "include"
     headers: dict[str, str] = {}
@@ -145,6 +162,7 @@ def main() -> int:
 
     for header in headers:
         problems += header_problems(header, headers)
+    problems += cycle_problems(headers)
     for umbrella in UMBRELLAS:
         problems += umbrella_problems(umbrella, headers)
 

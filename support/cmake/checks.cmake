@@ -109,18 +109,19 @@ function(tessera_add_docs_tests)
     endforeach()
 endfunction()
 
-# Adds to `headers` a source that includes the given headers.
-function(_tessera_check_headers source flags)
+# Adds to a target a source that includes the given headers.
+function(_tessera_check_headers target source flags)
     list(TRANSFORM ARGN REPLACE ".+" "#include <\\0> // NOLINT(readability-duplicate-include)\n"
         OUTPUT_VARIABLE lines)
     list(JOIN lines "" text)
     set(source ${CMAKE_CURRENT_BINARY_DIR}/headers/${source}.cpp)
     file(CONFIGURE OUTPUT ${source} CONTENT "${text}")
-    target_sources(headers PRIVATE ${source})
+    target_sources(${target} PRIVATE ${source})
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${flags}")
 endfunction()
 
-# The target `headers` compiles each header alone, and all of them together.
+# The target `headers` compiles all headers together. `each_header` has each of them alone, and
+# support/check_headers.py goes through its compile commands.
 #
 # In the compiled mode no .ipp file can make up for an include that a header lacks. Header-only,
 # the .ipp files must compile whichever header comes first, and users start from a public one.
@@ -129,8 +130,10 @@ function(tessera_add_header_check)
     if(NOT libraries OR NOT TARGET Python3::Interpreter)
         return()
     endif()
-    add_library(headers OBJECT EXCLUDE_FROM_ALL)
-    target_link_libraries(headers PRIVATE tessera::tessera tessera_warnings ${libraries})
+    foreach(target headers each_header)
+        add_library(${target} OBJECT EXCLUDE_FROM_ALL)
+        target_link_libraries(${target} PRIVATE tessera::tessera tessera_warnings ${libraries})
+    endforeach()
 
     set(root ${PROJECT_SOURCE_DIR}/include)
     file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
@@ -139,13 +142,14 @@ function(tessera_add_header_check)
         if(header MATCHES "/adapters/")
             set(flags "")
         endif()
-        _tessera_check_headers(compiled/${header} "${flags};-DTESSERA_COMPILED" ${header} ${header})
+        _tessera_check_headers(each_header compiled/${header} "${flags};-DTESSERA_COMPILED"
+            ${header} ${header})
         if(NOT header MATCHES "/detail/|/implementation\\.hpp")
-            _tessera_check_headers(header_only/${header} "${flags}" ${header})
+            _tessera_check_headers(each_header header_only/${header} "${flags}" ${header})
         endif()
     endforeach()
     list(REMOVE_ITEM headers tessera/implementation.hpp)
-    _tessera_check_headers(all "" ${headers})
+    _tessera_check_headers(headers all "" ${headers})
 
     # What the single header leaves out works before it and after it.
     set(single ${CMAKE_CURRENT_BINARY_DIR}/headers/single/tessera.hpp)
@@ -155,6 +159,6 @@ function(tessera_add_header_check)
         DEPENDS ${script} ${joined})
     target_sources(headers PRIVATE ${single})
     list(FILTER headers INCLUDE REGEX "^tessera/(adapters|fields|inspect)")
-    _tessera_check_headers(single/first "" ${single} ${headers})
-    _tessera_check_headers(single/last "" ${headers} ${single})
+    _tessera_check_headers(headers single/first "" ${single} ${headers})
+    _tessera_check_headers(headers single/last "" ${headers} ${single})
 endfunction()

@@ -133,6 +133,9 @@ public:
         frame_.add("hear", [this](ts::event_reader<hit> in) {
             for (const hit& each : in) { note('!', each.victim); }
         });
+        frame_.add("admire", [](health& life, ts::via<likes, const health> idol) {
+            life.value = (life.value * 3 + idol->value) % 100; // the order of the links shows
+        });
         add_seasons();
     }
 
@@ -145,6 +148,7 @@ public:
         for (const ts::entity e : strong_.entities()) { note('g', e); }
         for (const ts::entity e : ranking_.entities()) { note('r', e); }
         for (const ts::entity e : by_class_.find(1)) { note('i', e); }
+        for (const ts::entity e : protected_.entities()) { note('u', e); }
         return heard_;
     }
 
@@ -232,6 +236,8 @@ private:
     ts::entity_group strong_{world, [](const health& life) { return life.value > 50; }};
     ts::sorted_group<int> ranking_{world, [](const health& life) { return life.value / 30; }};
     ts::value_index<int> by_class_{world, [](const health& life) { return life.value % 3; }};
+    ts::entity_group protected_{world,
+                                [](ts::up<const armour> worn) { return worn->value % 2 == 0; }};
     ts::schedule frame_{world, {.wake_threshold = {}}};
 };
 

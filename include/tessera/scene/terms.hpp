@@ -5,6 +5,7 @@
 // by default, not while it is disabled or a prefab.
 #pragma once
 
+#include <tessera/query/query.hpp>
 #include <tessera/scene/detail/linked_matches.hpp>
 #include <tessera/scene/detail/term_paths.hpp>
 

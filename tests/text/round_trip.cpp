@@ -3,9 +3,24 @@
 #include "support/small_stack.hpp"
 #include "text/types.hpp"
 
+#include <tessera/schedule.hpp>
+
 #include <bit>
 #include <clocale>
 #include <random>
+
+namespace scenes::round_trip {
+
+struct chat {
+    std::string line;
+};
+
+} // namespace scenes::round_trip
+
+template <>
+struct tessera::event_traits<scenes::round_trip::chat> {
+    static constexpr bool kept = true;
+};
 
 namespace scenes::round_trip {
 
@@ -155,6 +170,41 @@ TEST_CASE("a deep chain is written and read on a small stack") {
     REQUIRE(level.entities.size() == depth);
     CHECK(ts::hierarchy{copy}.path(level.entities.back()).size() == 5 * depth - 1);
     CHECK((ts::write_scene(copy, types()) == text));
+}
+
+TEST_CASE("a need that an entity has lost stays lost, in its instances too") {
+    ts::world world;
+    const ts::entity bird = world.create(ts::name{"bird"}, flying{}, ts::prefab{});
+    world.remove<position>(bird);
+    const std::string text = ts::write_scene(world, types());
+    ts::world copy;
+    REQUIRE(ts::read_scene(copy, types(), text));
+    CHECK(ts::write_scene(copy, types()) == text);
+
+    const ts::scene_result made = ts::read_scene(
+        copy, types(),
+        R"({"tessera": 1, "entities": [{"instance_of": "bird", "components": {"health": {}}}]})");
+    REQUIRE(made);
+    CHECK_FALSE(copy.has<position>(made.entities[0]));
+}
+
+TEST_CASE("a reload leaves the value of a need that no file can give") {
+    const ts::schema few = ts::schema{}.add<flying>("flying").exclude<position>();
+    const char* const text = R"({"tessera": 1, "entities": [{"components": {"flying": {}}}]})";
+    ts::world world;
+    const ts::scene_result level = ts::read_scene(world, few, text);
+    world.get<position>(level.entities.at(0)).y = 7;
+    REQUIRE(ts::read_scene(world, few, text, level));
+    CHECK(world.get<const position>(level.entities[0]).y == 7);
+}
+
+TEST_CASE("waiting events are not written") {
+    ts::world world;
+    ts::commands later{world};
+    later.send(chat{"hello"});
+    later.apply();
+    CHECK(ts::write_scene(world, ts::schema{}.add_fields<chat>("chat")) ==
+          "{\n  \"tessera\": 1,\n  \"entities\": []\n}\n");
 }
 
 TEST_CASE("a locale with a decimal comma changes nothing") {

@@ -149,12 +149,19 @@ private:
             ids_.clear();
             values_.clear();
             for_each_value(each, [&](const draft_value& part) {
-                ids_.push_back(adopt_type(state_, *part.type));
+                const component_id id = adopt_type(state_, *part.type);
+                // No file can give a type that the schema lacks, so its value is the game's.
+                if (part.is_needed && state_.has(each.handle, id) &&
+                    draft_.types.find(*part.type) == nullptr) {
+                    return;
+                }
+                ids_.push_back(id);
                 values_.push_back(part.value);
             });
             change_entity(state_, each.handle, ids_.view(), values_.data());
             for_each_value(each, [&](const draft_value& part) {
-                owner.enable_by_id(each.handle, adopt_type(state_, *part.type), part.enabled);
+                const component_id id = adopt_type(state_, *part.type);
+                if (contains(ids_, id)) { owner.enable_by_id(each.handle, id, part.enabled); }
             });
             owner.enable(each.handle, each.enabled);
         });

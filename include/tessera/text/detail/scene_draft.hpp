@@ -30,6 +30,7 @@ struct draft_value {
     const component_type* type;
     void* value;
     bool enabled = true;
+    bool is_needed = false; ///< by another component of its entity
 };
 
 struct draft_link {

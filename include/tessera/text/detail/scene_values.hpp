@@ -8,8 +8,10 @@ namespace tessera::detail {
 /// False for the library's own types, which a scene file spells in other ways or, like clocks and
 /// waiting events, does not hold.
 [[nodiscard]] inline bool is_users_type(const saved_type& saved) noexcept {
+    const bool is_event_log =
+        saved.sent_to == recipients::nobody && saved.name.ends_with(".waiting");
     return saved.type->relation_info == nullptr && !saved.name.starts_with("tessera.") &&
-           (saved.fields != nullptr || !saved.name.ends_with(".waiting"));
+           !is_event_log;
 }
 
 /// Every entity of the draft has its handle by now, so values are built with their final contents.
@@ -192,7 +194,8 @@ private:
         for (const draft_value& each : owner_->values.of(draft_.values)) { parts_.push_back(each); }
         const std::size_t inherited = parts_.size();
         given_.clear();
-        const bool is_right = node.all_members([&](const json_node& key, const json_node& member) {
+        bool has_new_null = false;
+        bool is_right = node.all_members([&](const json_node& key, const json_node& member) {
             const saved_type* const saved = type_named(key);
             if (saved == nullptr) { return false; }
             draft_value* part = find_part(std::span{parts_.data(), inherited}, *saved->type);
@@ -204,29 +207,45 @@ private:
                 parts_.push_back({saved->type, nullptr});
                 part = &parts_.back();
             }
-            return read_value(*saved, key, &member, part->value);
+            has_new_null = has_new_null || member.is(json_kind::null);
+            return member.is(json_kind::null) || read_value(*saved, key, &member, part->value);
         });
+        add_needs(inherited);
+        is_right = is_right && (!has_new_null || check_nulls(node, inherited));
         parts_.erase_if([](const draft_value& each) { return each.value == nullptr; });
-        add_needs();
         owner_->values = {draft_.values.size(), draft_.values.size() + parts_.size()};
         draft_.values.append(parts_.view());
         return is_right;
     }
 
-    void add_needs() {
+    /// The parts from `first` on bring their needs, except those that the file gives as null.
+    void add_needs(std::size_t first) {
         const auto add_missing = [&](slice<const typed_value> needed) {
             for (const typed_value& each : needed) {
                 const component_type& type = *each.type;
-                if (find_part(std::span{parts_.data(), parts_.size()}, type) != nullptr) {
+                if (auto* const given = find_part(std::span{parts_.data(), parts_.size()}, type)) {
+                    given->is_needed = true;
                     continue;
                 }
                 const auto move = [&](void* place) { move_value(type, place, each.value); };
-                parts_.push_back({&type, draft_.make_value(type, move)});
+                parts_.push_back({&type, draft_.make_value(type, move), true, true});
             }
         };
-        for (std::size_t at = 0; at < parts_.size(); ++at) {
-            if (parts_[at].type->needs != nullptr) { parts_[at].type->needs(add_missing); }
+        for (std::size_t at = first; at < parts_.size(); ++at) {
+            if (parts_[at].value != nullptr && parts_[at].type->needs != nullptr) {
+                parts_[at].type->needs(add_missing);
+            }
         }
+    }
+
+    /// Rejects a null that takes nothing away: the part is neither inherited nor needed.
+    bool check_nulls(const json_node& node, std::size_t inherited) {
+        const std::span<draft_value> own{parts_.data() + inherited, parts_.size() - inherited};
+        return node.all_members([&](const json_node& key, const json_node& member) {
+            const draft_value* const part = find_part(own, *draft_.types.find(key.text())->type);
+            return part == nullptr || part->value != nullptr || part->is_needed ||
+                   reject(member, key.text(), "expected an object" + but_found(member));
+        });
     }
 
     bool read_disabled(const json_node& node) {

@@ -50,7 +50,7 @@ private:
     };
     struct part {
         const saved_type* saved;
-        const void* value;
+        const void* value; ///< null for a need that the entity lacks
         bool enabled;
     };
     struct handle_writer {
@@ -207,6 +207,7 @@ private:
             add_part(values.id(), values.type().size != 0 ? values.value(at.row) : this,
                      !values.is_disabled(at.row));
         });
+        add_lacking_needs(each.handle);
         write_parts("components");
         write_disabled();
         write_relations(each.handle);
@@ -228,6 +229,24 @@ private:
         if (saved != nullptr) { parts_.push_back({saved, value, enabled}); }
     }
 
+    /// Reading would add these, unless the file says that the entity does without them.
+    void add_lacking_needs(entity owner) {
+        const auto add_lacking = [&](slice<const typed_value> needed) {
+            for (const typed_value& each : needed) {
+                if (state_.has(owner, counterpart_in(state_, *each.type))) { continue; }
+                const saved_type* const saved = types_.find(*each.type);
+                const auto is_listed = [&](const part& other) { return other.saved == saved; };
+                if (saved != nullptr && is_users_type(*saved) &&
+                    std::none_of(parts_.begin(), parts_.end(), is_listed)) {
+                    parts_.push_back({saved, nullptr, true});
+                }
+            }
+        };
+        for (std::size_t at = 0, held = parts_.size(); at < held; ++at) {
+            if (const auto needs = parts_[at].saved->type->needs) { needs(add_lacking); }
+        }
+    }
+
     void write_parts(std::string_view heading) {
         if (parts_.empty()) { return; }
         parts_.sort([](const part& a, const part& b) { return a.saved->name < b.saved->name; });
@@ -241,8 +260,8 @@ private:
     }
 
     void write_value(const saved_type& saved, const void* value) {
-        if (saved.type->size == 0) {
-            text += "{}";
+        if (value == nullptr || saved.type->size == 0) {
+            text += value != nullptr ? "{}" : "null";
         } else if (!values_.write(*saved.fields, value)) {
             omit(saved.type->name, " with parts that are nested more than 160 deep",
                  "Keep them in a flat vector, or in entities of their own.");

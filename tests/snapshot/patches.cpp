@@ -5,6 +5,7 @@
 #include "support/refusal.hpp"
 
 #include <tessera/scene.hpp>
+#include <tessera/schedule.hpp>
 #include <tessera/snapshot.hpp>
 
 #include <memory>
@@ -30,8 +31,17 @@ struct scenery {};
 struct likes {
     int amount;
 };
+struct order {
+    char queue;
+    ts::entity pattern;
+};
 
 } // namespace patches
+
+template <>
+struct tessera::event_traits<patches::order> {
+    static constexpr bool kept = true;
+};
 
 template <>
 struct tessera::component_traits<patches::aim> {
@@ -165,6 +175,26 @@ TEST_CASE("a tag and a resource can belong to the build, also if the file predat
 
     world.add(room, std::make_unique<int>());
     CHECK_REFUSED(ts::load(world, types, new_file), "unique_ptr", "cannot be copied");
+}
+
+TEST_CASE("a waiting event finds its prefab in a patched build") {
+    const ts::schema types = first_schema().keep<ts::prefab>();
+    ts::world released;
+    ts::commands later{released};
+    later.send(order{1, add_prefab(released, "soldier", 80)});
+    later.apply();
+
+    ts::world patched;
+    add_prefab(patched, "tank", 500);
+    const ts::entity soldier = add_prefab(patched, "soldier", 95);
+    ts::entity ordered;
+    ts::schedule frame{patched};
+    frame.add("train", [&](ts::event_reader<order>& orders) {
+        for (const order& each : orders) { ordered = each.pattern; }
+    });
+    REQUIRE(ts::load(patched, types, ts::save(released, types)));
+    frame.run();
+    CHECK(ordered == soldier);
 }
 
 TEST_CASE("in the build that saved it, a random world with kept entities loads exactly") {

@@ -2,6 +2,7 @@
 // and its defaults for what older files lack.
 #pragma once
 
+#include <tessera/schedule/detail/event_log.hpp>
 #include <tessera/snapshot/detail/kept_entities.hpp>
 #include <tessera/snapshot/detail/kept_links.hpp>
 #include <tessera/world/detail/entity_builder.hpp>
@@ -40,6 +41,7 @@ public:
             if (!kept_.partner_of(each)) { remove_outline(new_handle(each)); }
         }
         kept_links{build_, out_, kept_.in_build()}.run();
+        remap_plain_events();
         set_resources();
         return true;
     }
@@ -166,6 +168,39 @@ private:
         }
         settle(out_);
         destroy_entity(out_, gone);
+    }
+
+    /// The type of a log's events, if the schema has it or the running world has sent or read one.
+    [[nodiscard]] const component_type* type_of_events(const event_log<std::byte>& log) const {
+        const auto fits = [&](const component_type& type) {
+            return type.hash == log.key && type.size == log.width && type.copy == nullptr &&
+                   type.move == nullptr;
+        };
+        for (const saved_type& each : types_.types) {
+            if (fits(*each.type)) { return each.type; }
+        }
+        for (std::uint32_t id = 0; id < build_.components.all().size(); ++id) {
+            const component_type* const type = build_.components[component_id{id}].type;
+            if (fits(*type)) { return type; }
+        }
+        return nullptr;
+    }
+
+    /// Plain kept events are held as bytes, so their resource cannot show their handles.
+    void remap_plain_events() {
+        void* const held =
+            file_.resources.reach(counterpart_in(file_, type_of<plain_event_logs>), false);
+        if (held == nullptr) { return; }
+        arena cells{out_.memory};
+        for (event_log<std::byte>& log : static_cast<plain_event_logs*>(held)->logs) {
+            const component_type* const type = type_of_events(log);
+            if (type == nullptr || type->references == nullptr) { continue; }
+            void* const event = cells.allocate(type->size, type->alignment);
+            for (std::size_t at = 0; at < log.values.size(); at += log.width) {
+                copy_bytes(event, &log.values[at], log.width);
+                copy_bytes(&log.values[at], remapped(*type, event), log.width);
+            }
+        }
     }
 
     void set_resources() {

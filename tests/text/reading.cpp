@@ -198,7 +198,7 @@ TEST_CASE("reading a changed file updates what it made, in place") {
     CHECK_FALSE(level);
     level = ts::read_scene(world, types(), file_of(R"(
         {"name": "b", "children": [{"name": "y"}, {"name": "new"}, {"name": "x"}]}, {"name": "d"},
-        {"name": "a", "components": {"health": {"most": 2}}, "relations": {"likes": ["d"]}})"),
+        {"name": "a", "components": {"health": {"most": 2}}, "relations": {"likes": ["d", "b"]}})"),
                            level);
 
     CHECK(level.message.empty());
@@ -210,7 +210,7 @@ TEST_CASE("reading a changed file updates what it made, in place") {
     CHECK_FALSE(world.has<frozen>(a));
     CHECK(ts::relation<member_of>{world}.contains(a, y));
     CHECK(ts::relation<likes>{world}.target(a) == tree.find("d"));
-    CHECK(world.size() == 6 + 2);
+    CHECK(world.size() == 6 + 3);
 
     ts::world other;
     CHECK_REFUSED(ts::read_scene(other, types(), "", level), "another world");

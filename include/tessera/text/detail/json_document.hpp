@@ -79,9 +79,8 @@ public:
             return reject(zero, "the text has a zero byte, as UTF-16 has; save it as UTF-8");
         }
         listener heard{*this};
-        return nlohmann::json::sax_parse(cursor{text_.data(), &read_},
-                                         cursor{text_.data() + text_.size(), &read_}, &heard,
-                                         nlohmann::json::input_format_t::json, true, true);
+        return nlohmann::json::sax_parse(cursor{text_.begin(), &read_}, cursor{text_.end(), &read_},
+                                         &heard, nlohmann::json::input_format_t::json, true, true);
     }
 
     [[nodiscard]] const std::string& error() const noexcept { return error_; }
@@ -108,7 +107,7 @@ private:
         using pointer = const char*;
         using reference = const char&;
 
-        const char* at;
+        std::string_view::const_iterator at;
         std::uint32_t* read;
 
         reference operator*() const noexcept { return *at; }

@@ -216,6 +216,17 @@ private:
         }
         for (const draft_link& each : source.links.of(draft_.links)) {
             make(*each.type, {source.handle, each.target, each.data});
+            if (!before_.entities.empty() && !each.type->exclusive) {
+                move_to_end({state_, *each.type}, source.handle, each.target);
+            }
+        }
+    }
+
+    /// A link that was there has kept its old place among the source's targets.
+    static void move_to_end(const link_lists& links, entity source, entity target) {
+        if (const entity holder = links.holder_of(source, target)) {
+            links.extract(links.listed(holder), side_source);
+            links.insert(holder, side_source);
         }
     }
 

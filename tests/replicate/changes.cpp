@@ -7,6 +7,17 @@
 
 namespace replicated::changes {
 
+struct soldier {};
+
+} // namespace replicated::changes
+
+template <>
+struct tessera::component_traits<replicated::changes::soldier> {
+    static auto needs() { return bundle{replicated::health{1}, replicated::brain{}}; }
+};
+
+namespace replicated::changes {
+
 TEST_CASE_METHOD(session, "everything in the schema arrives, and then costs nothing") {
     const ts::entity king = populate(world);
     hers.world.create(health{1}); // so that the handles differ
@@ -189,6 +200,19 @@ TEST_CASE_METHOD(session, "a parent's death takes its children once, and spares 
     deliver();
     CHECK(deaths == 3);
     CHECK(entities_of(hers.world) == std::vector{spared});
+}
+
+TEST_CASE("a client supplies the needs that do not travel, and no others") {
+    const ts::schema few = ts::schema{}.add<soldier>("soldier").add<health>("health");
+    ts::world world;
+    const ts::entity e = world.create(soldier{});
+    world.remove<health>(e);
+    ts::world other;
+    ts::replicator server{world, few};
+    ts::replica client{other, few};
+    REQUIRE(client.apply(server.packet_for(server.add_peer())));
+    CHECK(other.has<brain>(client.local(e)));
+    CHECK_FALSE(other.has<health>(client.local(e)));
 }
 
 TEST_CASE("the two ends may add their types in any order, and define some at run time") {

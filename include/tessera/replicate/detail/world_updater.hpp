@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/replicate/detail/link_updater.hpp>
+#include <tessera/world/detail/needs.hpp>
 
 namespace tessera::detail::net {
 
@@ -119,9 +120,20 @@ private:
             }
         }
         if (!added_.empty() || !removed_.empty()) {
-            change_entity(state_, held.local, added_.view(), added_values_.data(), removed_.view());
+            with_needs(state_, held.local, added_.view(), added_values_.data(),
+                       [&](id_span all, value_list values) { change(held.local, all, values); });
         }
         update_switches(held);
+    }
+
+    /// `all` is `added_` and then its needs. Only the server gives an entity a type that travels.
+    void change(entity target, id_span all, value_list values) {
+        for (std::size_t i = added_.size(); i < all.size(); ++i) {
+            if (record_.types.with_id(all[i]) != nullptr) { continue; }
+            added_.push_back(all[i]);
+            added_values_.push_back(values[i]);
+        }
+        change_entity(state_, target, added_.view(), added_values_.data(), removed_.view());
     }
 
     void update_switches(const received_slot& held) {

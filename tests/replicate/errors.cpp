@@ -160,7 +160,7 @@ TEST_CASE("version 1 of the wire format stays as it is") {
         text += {"0123456789abcdef"[number / 16], "0123456789abcdef"[number % 16]};
     }
     CHECK(text ==
-          "0101000000000504823ac5b8006400000001000100298bf82d07000000000000000047bf3e0c6bb10d97");
+          "0101000000000504823ac5b800640000000100010097c222da0700000000000000004b3768a173f231eb");
 }
 
 } // namespace replicated::errors

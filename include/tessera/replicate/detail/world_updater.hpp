@@ -2,7 +2,10 @@
 #pragma once
 
 #include <tessera/replicate/detail/link_updater.hpp>
+
+#if !defined(TESSERA_DETAIL_SINGLE_HEADER)
 #include <tessera/world/detail/needs.hpp>
+#endif
 
 namespace tessera::detail::net {
 

@@ -33,7 +33,7 @@ struct prevents_binding {
 template <class T>
 constexpr bool has_reachable_members() noexcept {
     if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T> ||
-                  requires { std::tuple_size<T>::value; }) {
+                  requires { std::tuple_size<T>::value; }) { // NOLINT(bugprone-branch-clone)
         return false;
     } else if constexpr (std::is_empty_v<T>) {
         return true;

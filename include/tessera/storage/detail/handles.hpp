@@ -79,11 +79,12 @@ template <class T, int Depth>
 constexpr bool finds_handles() noexcept {
     if constexpr (std::is_array_v<T>) {
         return has_handles<std::remove_extent_t<T>, Depth>;
+        // NOLINTNEXTLINE(bugprone-branch-clone): in this order
     } else if constexpr (std::is_const_v<T> || std::is_scalar_v<T> || Depth == 0) {
-        return false; // NOLINT(bugprone-branch-clone): in this order
+        return false;
     } else if constexpr (std::is_same_v<T, entity> || has_references_trait<T>) {
         return true;
-    } else if constexpr (alignof(T) < alignof(entity) && alignof(T) < alignof(void*)) {
+    } else if constexpr (alignof(T) < smaller(alignof(entity), alignof(void*))) {
         return false; // which spares most components the search
     } else if constexpr (is_map<T>) {
         return is_keyed_by_handle<T> || has_handles<typename T::mapped_type, Depth - 1>;

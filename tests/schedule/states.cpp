@@ -76,6 +76,16 @@ TEST_CASE_METHOD(game,
         frame.run_phase("main");
         CHECK(heard.count("keep asking for other states") == 1);
     }
+    SECTION("as many changes as the limit") {
+        const warnings heard;
+        int entered = 0;
+        frame.replace("load", [&](ts::commands& later) {
+            if (++entered < 32) { ts::restart_state(later, mode::loading); }
+        });
+        frame.run_phase("main");
+        CHECK(entered == 32);
+        CHECK(heard.count() == 0);
+    }
 }
 
 TEST_CASE_METHOD(game, "every schedule hears each change, after its start hooks' commands") {
@@ -109,6 +119,16 @@ TEST_CASE_METHOD(game, "entities go when their state is left, after its exit sys
     CHECK(!world.alive(button));
     CHECK(!world.alive(hidden));
     CHECK(world.size() == others.size());
+}
+
+TEST_CASE_METHOD(game, "a change that concerns no system of a set leaves its condition's events") {
+    frame.set("alarm").run_if([](ts::event_reader<health> in) { return !in.empty(); });
+    frame.add("ring", say("ring")).in_set("alarm");
+    frame.add("arm", say("arm")).in_set("alarm").on_enter(mode::playing);
+    ts::send_event(world, health{});
+    CHECK(run() == "+menu ring ");
+    ts::set_state(world, mode::playing);
+    CHECK(run() == "-menu +play play ");
 }
 
 TEST_CASE_METHOD(game, "a change survives an exit system that throws") {

@@ -72,6 +72,26 @@ TEST_CASE_METHOD(game, "a paused phase stands still, and does not catch up after
     CHECK_REFUSED(frame.run_phase("sin"), "unknown phase \"sin\"");
 }
 
+TEST_CASE_METHOD(game, "an entry system has the real time, and can pause a phase between steps") {
+    enum class mode { paused };
+    frame
+        .add("ask",
+             [](ts::frame_clock clock, ts::commands& later) {
+                 if (clock.tick() == 1) { ts::set_state(later, mode::paused); }
+             })
+        .in_phase("sim");
+    frame
+        .add("pause",
+             [&](ts::world& /*all*/, ts::frame_clock clock) {
+                 CHECK(clock.real_total() == 60ms);
+                 frame.set_speed("sim", 0);
+             })
+        .on_enter(mode::paused);
+    frame.run(60ms);
+    CHECK(sim.seen.size() == 2);
+    CHECK(draw.seen.size() == 1);
+}
+
 TEST_CASE_METHOD(game, "the steps add up to the time that passed, exactly, after days") {
     frame.add_phase("slow").every(1h, 100);
     recorder slow;

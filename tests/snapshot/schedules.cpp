@@ -144,6 +144,40 @@ TEST_CASE("the display rate shows in no checksum, and run_phase replays a step a
     CHECK(frames(1) == replayed);
 }
 
+TEST_CASE("kept events that wait for the next frame show in no checksum") {
+    ts::schema types;
+    types.add<chat>(
+        "chat", 1, [](const chat& each, ts::byte_writer& out) { out.write_string(each.text); },
+        [](ts::byte_reader& in) { return chat{std::string{in.read_string()}}; });
+    const auto play = [&](int frames) {
+        game each;
+        std::vector<std::uint64_t> sums;
+        each.frame.add("listen", [](ts::event_reader<chat> /*lines*/) {});
+        each.frame
+            .add("report",
+                 [&](ts::world& all) {
+                     ts::send_event(all, order{'a', 1});
+                     ts::send_event(all, chat{"hello"});
+                     sums.push_back(ts::checksum(all, types));
+                 })
+            .in_phase("sim");
+        for (int i = 0; i < frames; ++i) { each.run(30ms / frames); }
+        return sums;
+    };
+    CHECK(play(1) == play(3));
+}
+
+TEST_CASE_METHOD(game, "a reader that a damaged file puts past the end gets the next event") {
+    ts::set_state(world, mode::paused);
+    ts::send_event(world, order{'a', 1});
+    CHECK(run() == "dim $");
+    auto& logs = world.resource<ts::detail::plain_event_logs>().logs;
+    logs.at(0).cursors.at(0).position = 1000;
+    REQUIRE(ts::load(world, types, ts::save(world, types)));
+    ts::send_event(world, order{'b', 2});
+    CHECK(run() == "$");
+}
+
 TEST_CASE_METHOD(game,
                  "a system that has the whole world rolls back, loads and runs a nested schedule") {
     const ts::entity counter = world.create(health{});

@@ -40,7 +40,7 @@ public:
             add<detail::typed_event_log<T>>(detail::checked_name(stable_name) + ".waiting", version,
                                             detail::log_saver<T>(save),
                                             detail::log_loader<T>(load));
-            never_sent<detail::typed_event_log<T>>();
+            keep_log_local<detail::typed_event_log<T>>();
         }
         detail::saved_type added{.name = detail::checked_name(stable_name),
                                  .type = &detail::type_of<T>,
@@ -63,7 +63,7 @@ public:
         if constexpr (detail::has_typed_log<T>) {
             add_fields<detail::typed_event_log<T>>(detail::checked_name(stable_name) + ".waiting",
                                                    version);
-            never_sent<detail::typed_event_log<T>>();
+            keep_log_local<detail::typed_event_log<T>>();
         }
         if constexpr (is_included) {
             contents_.insert(
@@ -183,6 +183,14 @@ public:
 
 private:
     friend const detail::schema_contents& detail::contents_of(const schema& types) noexcept;
+
+    /// Waiting events are saved, but neither replicated nor compared: how many wait depends on the
+    /// readers that a peer has, and on its display rate.
+    template <class Log>
+    void keep_log_local() {
+        never_sent<Log>();
+        contents_.entry_for(detail::type_of<Log>, "add").is_compared = false;
+    }
 
     detail::schema_contents contents_;
 };

@@ -81,6 +81,7 @@ private:
     std::uint32_t running_ = 0;
     std::uint32_t editing_ = 0; ///< a system or a condition is being built or destroyed
     std::uint64_t real_nanoseconds_ = 0;
+    std::chrono::nanoseconds real_total_{0}; ///< of its latest frame, which may have been nested
     bool has_newcomers_ = false;
     bool has_run_ = false;
     bool is_sampling_ = false; ///< light systems are timed in this frame

@@ -256,6 +256,7 @@ TESSERA_DETAIL_BODY void frame_runner::run(const executor_ref& threads,
         frame.real_total = nanoseconds{static_cast<nanoseconds::rep>(real_nanoseconds_)};
     }
 
+    real_total_ = frame.real_total;
     has_run_ = true;
     const bool looks_for_mistakes = frames_ % frames_between_samples == 0 || has_newcomers_;
     is_sampling_ = frames_++ % frames_between_samples == 0 || times_every_frame;
@@ -290,6 +291,8 @@ TESSERA_DETAIL_BODY void frame_runner::run_phases(const executor_ref& threads,
         for (; steps != 0; --steps) {
             // All of them, so that a step does not depend on whether a frame began just before it.
             if (phase.is_fixed()) { change_states(threads, true); }
+            // A step or an entry system may have paused it.
+            if (only == nullptr && phase.speed == 0) { break; }
             board_.now = now;
             run_stages(phase, threads);
             if (keeps_time) { advance_clock(state_, now); }
@@ -343,7 +346,8 @@ TESSERA_DETAIL_COLD_BODY void frame_runner::run_state_systems(state_trigger chan
         }
     }};
     const phase_record& leading = members.leading_phase();
-    board_.now = {.clock = leading.clock, .is_fixed = leading.is_fixed()};
+    board_.now = {
+        .clock = leading.clock, .real_total = real_total_, .is_fixed = leading.is_fixed()};
     run_stages(members.state_changes, threads);
     on_throw.dismiss();
 }

@@ -41,6 +41,10 @@ public:
         if (sent.empty()) { return; }
         const scoped_lock lock{board_->kept_events};
         log_type& log = open_log();
+        // A damaged file may have put a reader past the end, where it would miss these.
+        for (reader_cursor& each : log.cursors) {
+            each.position = smaller<std::uint64_t>(each.position, log.size());
+        }
         limit_backlog(log);
         if (const std::size_t more = sent.size() * log.width;
             more > log.values.capacity() - log.values.size()) {

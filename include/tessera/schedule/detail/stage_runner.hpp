@@ -30,7 +30,9 @@ public:
 
 private:
     void run_stage(stage& nodes, const executor_ref& threads, bool sampling) {
-        for (system_record* each : nodes.sets) { ask(*each); }
+        for (system_record* each : nodes.sets) {
+            if (nodes.first_system().triggers.empty() || awaits_this_change(*each)) { ask(*each); }
+        }
         if (nodes.first_system().runs_alone) {
             nodes[0].run_timed();
         } else {
@@ -51,6 +53,15 @@ private:
             }
         }
         settle(state_);
+    }
+
+    /// A set is not asked for a change of state that concerns none of its systems, since its
+    /// conditions would use up the events and changes that its next step should see.
+    [[nodiscard]] static bool awaits_this_change(const system_record& set) noexcept {
+        for (const system_record* each : set.members) {
+            if (!each->triggers.empty() && each->is_due) { return true; }
+        }
+        return false;
     }
 
     static void ask(system_record& set) {

@@ -57,11 +57,20 @@ inline bool carry_out_requests(world_state& state, state_listener tell) {
     }
 }
 
+[[nodiscard]] inline bool has_requests(const world_state& state) noexcept {
+    const auto* const states = find_own_resource<const state_table>(state);
+    for (std::size_t at = 0; states != nullptr && at < states->count; ++at) {
+        if (states->entries[at].is(state_entry::has_request)) { return true; }
+    }
+    return false;
+}
+
 /// Carries out requests until there are no more.
 inline void settle_states(world_state& state, state_listener tell) {
     for (int round = 0; round < most_changes_in_a_row; ++round) {
         if (!carry_out_requests(state, tell)) { return; }
     }
+    if (!has_requests(state)) { return; }
     state.warnings.warn({"on_enter and on_exit systems keep asking for other states"},
                         "Break the cycle of set_state or restart_state calls among them.");
 }

@@ -47,10 +47,11 @@ TESSERA_DETAIL_COLD_BODY schema_contents::schema_contents() {
     insert(type_in_form<table_form<state_table>>("tessera.states", type_of<state_table>));
     insert(type_in_form<plain_events_form>("tessera.events", type_of<plain_event_logs>));
     insert(type_in_form<table_form<fixed_clocks>>("tessera.fixed_clocks", type_of<fixed_clocks>));
-    saved_type frames = type_in_form<table_form<variable_clocks>>("tessera.variable_clocks",
-                                                                  type_of<variable_clocks>);
-    frames.is_compared = false; // they follow the display rate
-    insert(std::move(frames));
+    insert(type_in_form<table_form<variable_clocks>>("tessera.variable_clocks",
+                                                     type_of<variable_clocks>));
+    // These follow the display rate, as events do that wait for a system that draws.
+    entry_for(type_of<variable_clocks>, "add").is_compared = false;
+    entry_for(type_of<plain_event_logs>, "add").is_compared = false;
 }
 TESSERA_DETAIL_DEFAULT_BODY
 schema_contents::schema_contents(const schema_contents& other) = default;

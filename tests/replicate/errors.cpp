@@ -2,6 +2,7 @@
 #include "replicate/session.hpp"
 #include "support/counting_resource.hpp"
 #include "support/refusal.hpp"
+#include "support/warnings.hpp"
 
 namespace replicated::errors {
 
@@ -145,6 +146,23 @@ TEST_CASE("the two ends converge after any allocation has failed") {
         REQUIRE(hers.paint() == public_picture(world));
         REQUIRE(hers.world.size() == world.size());
     }
+}
+
+TEST_CASE_METHOD(session, "a client is warned if it rolls back past a packet") {
+    const test::warnings heard;
+    const ts::entity ship = world.create(health{1});
+    deliver();
+    ts::snapshot_ring past{hers.world, 2};
+    past.capture(1);
+    hers.world.create(brain{});
+    REQUIRE(past.restore(1));
+    world.get<health>(ship).points = 2;
+    deliver();
+    CHECK(heard.count() == 0);
+
+    REQUIRE(past.restore(1));
+    deliver();
+    CHECK(heard.count("before its last packet") == 1);
 }
 
 // The example in docs/wire-format.md.

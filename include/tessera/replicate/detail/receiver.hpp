@@ -35,6 +35,7 @@ public:
         });
         if (fault != nullptr) { return damaged(fault); }
 
+        warn_if_undone();
         connection_ = opened.end.connection;
         now_ = now;
         applied_.advance_to(opened.end.number);
@@ -77,8 +78,20 @@ private:
                (connection_ == peer{} || end.connection == connection_);
     }
 
+    void warn_if_undone() const {
+        const world_state& state = open_state();
+        if (applied_.end != 0 && state.replaced_at > updated_at_ &&
+            state.restored_moment <= updated_at_) {
+            state.warnings.warn({"a replica's world was restored or loaded to before its last "
+                                 "packet, and what that undid will not be sent again"},
+                                "Restore it only to a snapshot taken since the last apply, or join "
+                                "again with a fresh world.");
+        }
+    }
+
     void update_world() {
         updater_.update();
+        updated_at_ = open_state().clock.tick();
         settle(open_state());
     }
 
@@ -92,6 +105,7 @@ private:
     peer connection_{};
     applied_packets applied_;
     tick now_ = 0;
+    stamp updated_at_ = 0;
 };
 
 } // namespace tessera::detail::net

@@ -13,14 +13,15 @@ if(NOT EXISTS ${release})
     file(ARCHIVE_EXTRACT INPUT ${release}.tar DESTINATION ${release})
 endif()
 
-tessera_require(python fmt tbb taskflow)
+tessera_require(python fmt httplib tbb taskflow)
 set(script ${checkout}/support/check_release.py)
-get_target_property(taskflow_folders Taskflow::Taskflow INTERFACE_INCLUDE_DIRECTORIES)
-get_target_property(fmt_folders fmt::fmt INTERFACE_INCLUDE_DIRECTORIES)
-list(TRANSFORM taskflow_folders PREPEND -I)
-list(TRANSFORM fmt_folders PREPEND -I)
-add_test(NAME released.names
-    COMMAND ${script} ${release} ${checkout} ${taskflow_folders} ${fmt_folders})
+set(flags "")
+foreach(library fmt::fmt httplib::httplib Taskflow::Taskflow)
+    get_target_property(folders ${library} INTERFACE_INCLUDE_DIRECTORIES)
+    list(APPEND flags ${folders})
+endforeach()
+list(TRANSFORM flags PREPEND -I)
+add_test(NAME released.names COMMAND ${script} ${release} ${checkout} ${flags})
 
 # The check itself, on a small library that breaks the promise in each way.
 add_test(NAME released.sample

@@ -201,9 +201,20 @@ TEST_CASE_METHOD(trio, "each job of a multiplex has visits of its own") {
     CHECK(world.get<const speed>(cat).x == 0);
 }
 
+TEST_CASE_METHOD(trio, "a target may be the first value that a system takes") {
+    ts::schedule frame{world};
+    entities seen;
+    frame.add("aim", [&](ts::entity self, ts::target<attacks> at) {
+        if (self == ann) { seen.push_back(at); }
+    });
+    frame.run();
+    CHECK(seen == entities{bob});
+}
+
 TEST_CASE("the far side joins the access set without the near side's filters") {
     using reader = ts::access_set<ts::query<goal, ts::with<team>>>;
     STATIC_CHECK(reader::reads<position>());
+    STATIC_CHECK(ts::conflicts(ts::access_set<goal>{}, ts::access_set<position>{}));
     STATIC_CHECK(ts::conflicts(reader{}, ts::access_set<ts::query<position, ts::without<team>>>{}));
     STATIC_CHECK(!ts::conflicts(ts::access_set<ts::query<speed, ts::related<attacks>>>{},
                                 ts::access_set<ts::query<speed, ts::unrelated<attacks>>>{}));

@@ -3,6 +3,7 @@
 
 #include <tessera/query/access_parameter.hpp>
 #include <tessera/query/detail/access_entry.hpp>
+#include <tessera/query/detail/term_table.hpp>
 #include <tessera/world/detail/write_site.hpp>
 
 namespace tessera {
@@ -37,6 +38,10 @@ struct reaching : access_item {
     }
 };
 
+/// The item for the terms of a query. It is defined in term_access.hpp.
+template <class... Terms>
+struct matching;
+
 template <class T>
 inline constexpr bool is_access_set = false;
 template <class... Items>
@@ -62,6 +67,8 @@ constexpr void put_item(access_writer& out) noexcept {
         Item::put(out);
     } else if constexpr (any_mut<Item>) {
         put_item<mut_component<Item>>(out);
+    } else if constexpr (is_far_term<std::remove_const_t<Item>>) {
+        matching<std::remove_const_t<Item>>::put(out);
     } else if constexpr (parameter<Item>) {
         put_item<typename declared_access<state_of_parameter<Item>>::type>(out);
     } else {
@@ -97,7 +104,7 @@ template <class Set>
 } // namespace detail
 
 /// An item is a component that is written (`T` or `mut<T>`) or read (`const T`), any system
-/// parameter such as `resource<const rules>` or `query<...>`, or another set.
+/// parameter such as `resource<const rules>` or `query<...>`, a relation term, or another set.
 template <class... Items>
 struct access_set {
     /// Whether it reads or writes the component `T`.

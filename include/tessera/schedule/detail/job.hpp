@@ -74,8 +74,12 @@ template <class Function, class Piece, std::size_t... Is, class... Declared>
 struct job_call<Function, Piece, std::index_sequence<Is...>, Declared...> {
     using shape = job_signature<type_list<Declared...>>;
     using handles = std::conditional_t<shape::takes_batches, entity_span, const entity&>;
+    static constexpr std::size_t data_count =
+        (std::size_t{job_argument<Declared>::kind == argument_kind::data} + ... + 0);
 
+    /// The count keeps a first value that is an entity, such as a target, from passing as `handle`.
     template <class... Data>
+        requires(sizeof...(Data) >= data_count)
     TESSERA_DETAIL_INLINE void operator()([[maybe_unused]] handles handle,
                                           [[maybe_unused]] Data&&... data) const {
         static_cast<void>(function(pick<Declared, shape::rank(Is)>(handle, data...)...));

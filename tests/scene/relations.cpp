@@ -1,5 +1,7 @@
 #include "scene/fixture.hpp"
 
+#include <tessera/scene/detail/subtrees.hpp>
+
 namespace test::relation_tests {
 
 TEST_CASE_METHOD(family_fixture, "links are found from both ends, with their data") {

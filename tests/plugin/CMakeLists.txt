@@ -45,7 +45,11 @@ set(library tessera::tessera)
 if(TESSERA_DEV_LIBRARY STREQUAL "shared")
     set(library tessera_dev)
 endif()
-tessera_add_test(plugin_macros SOURCES macros.cpp LIBRARY ${library})
+set(every_layer "")
+if(TESSERA_DEV_SCOPE STREQUAL "all")
+    set(every_layer NEEDS json httplib DEFINITIONS EVERY_LAYER)
+endif()
+tessera_add_test(plugin_macros SOURCES macros.cpp LIBRARY ${library} ${every_layer})
 
 # A program with one file in each mode stops before `main`.
 add_library(test_plugin_header_only OBJECT EXCLUDE_FROM_ALL mixed_modes.cpp)

@@ -40,6 +40,10 @@
 #include <thread>
 #include <unordered_map>
 #include <vector>
+#if defined(EVERY_LAYER)
+#include <nlohmann/json.hpp>
+#include <tessera/explorer/detail/httplib.hpp>
+#endif
 
 // What the platform lacks is defined here, so that each platform checks the macros of both. MinGW's
 // <windows.h> leaves out min and max.
@@ -112,6 +116,12 @@
 #include <tessera/adapters/opengl.hpp>
 #include <tessera/inspect.hpp>
 #include <tessera/tessera.hpp>
+#if defined(EVERY_LAYER)
+#include <tessera/explorer.hpp>
+#include <tessera/fields.hpp>
+#include <tessera/replicate.hpp>
+#include <tessera/text.hpp>
+#endif
 
 namespace {
 

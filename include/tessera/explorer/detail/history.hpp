@@ -32,9 +32,9 @@ public:
             compare({}, each, before_.state.resources.reach(each.before, false),
                     after_.state.resources.reach(each.after, false));
         }
-        const std::size_t slots =
+        const std::size_t slot_count =
             larger(entity_index_limit(before_.state), entity_index_limit(after_.state));
-        for (std::uint32_t slot = 0; slot < slots; ++slot) {
+        for (std::uint32_t slot = 0; slot < slot_count; ++slot) {
             const entity was = occupant_of(before_.state, slot);
             const entity is = occupant_of(after_.state, slot);
             if (was && was == is) { compare_entity(is); }
@@ -157,7 +157,7 @@ public:
     }
 
     void rewind(const catalogue& names, request& asked) {
-        if (!check(names, asked, "frame")) { return; }
+        if (!has_frame(names, asked, "frame")) { return; }
         if (shown_.is_null()) { present_ = capture(names.source, ring_of(names).excluded()); }
         if (copy_frame(names, asked, "frame", names.source)) { shown_ = asked.argument("frame"); }
     }
@@ -165,7 +165,7 @@ public:
     void compare(const catalogue& names, request& asked) const {
         world before{std::pmr::new_delete_resource()};
         world after{std::pmr::new_delete_resource()};
-        if (check(names, asked, "from") && check(names, asked, "to") &&
+        if (has_frame(names, asked, "from") && has_frame(names, asked, "to") &&
             copy_frame(names, asked, "from", before) && copy_frame(names, asked, "to", after)) {
             frame_changes{{before, names.types}, {after, names.types}, asked}.answer();
         }
@@ -189,7 +189,7 @@ private:
         return {nullptr};
     }
 
-    static bool check(const catalogue& names, request& asked, const char* key) {
+    static bool has_frame(const catalogue& names, request& asked, const char* key) {
         if (asked.has(key)) { static_cast<void>(asked.number(key)); }
         if (ring_of(names).body == nullptr) {
             asked.refuse("The game has no snapshot_ring that holds a frame.", 409);

@@ -2,12 +2,8 @@
 #pragma once
 
 #include <tessera/explorer/detail/guards.hpp>
+#include <tessera/explorer/detail/httplib.hpp>
 #include <tessera/explorer/detail/page_files.hpp>
-
-#if !defined(__cpp_exceptions) && !defined(CPPHTTPLIB_NO_EXCEPTIONS)
-#define CPPHTTPLIB_NO_EXCEPTIONS
-#endif
-#include <httplib.h>
 
 #include <functional>
 #include <thread>

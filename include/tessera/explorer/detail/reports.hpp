@@ -89,7 +89,7 @@ namespace tessera::detail::exploring {
         schedules.push_back(
             report_schedule(names, *static_cast<frame_runner*>(runner), number, times));
     });
-    std::int64_t first = std::numeric_limits<std::int64_t>::max();
+    std::int64_t first = INT64_MAX;
     for (const frame_recorder::span& each : times.last_spans) {
         first = smaller(first, each.start);
     }

@@ -134,7 +134,7 @@ private:
 
     [[nodiscard]] std::size_t plain_length() const {
         const std::string_view rest = text_.substr(at_);
-        return std::min({rest.find_first_of(punctuation), rest.find("->"), rest.size()});
+        return smaller(smaller(rest.find_first_of(punctuation), rest.find("->")), rest.size());
     }
 
     void skip_spaces() { at_ = smaller(text_.find_first_not_of(spaces, at_), text_.size()); }

@@ -41,8 +41,8 @@ public:
     [[nodiscard]] bool choose(std::uint64_t packet) noexcept {
         double most = 0;
         for (std::size_t i = 0; i < queues_.size(); ++i) {
-            if (queues_[i].slots.empty()) { continue; }
-            const std::uint64_t waited = packet + 1 - queues_[i].slots.front().since;
+            if (queues_[i].waiting.empty()) { continue; }
+            const std::uint64_t waited = packet + 1 - queues_[i].waiting.front().since;
             const double urgency = double{queues_[i].priority} * static_cast<double>(waited);
             if (urgency > most) {
                 most = urgency;
@@ -52,18 +52,18 @@ public:
         return most > 0;
     }
     [[nodiscard]] std::uint32_t chosen() const noexcept {
-        return queues_[chosen_].slots.front().slot;
+        return queues_[chosen_].waiting.front().slot;
     }
     /// It has been sent in `packet`, and waits again in case that is lost.
     void requeue_chosen(float priority, std::uint64_t packet) {
         const std::uint32_t slot = chosen();
         queue_for(priority).push({packet + 1, slot});
-        queues_[chosen_].slots.drop();
+        queues_[chosen_].waiting.drop();
     }
     void drop_chosen() noexcept {
         slots_[chosen()] = {};
         slots_.release(chosen());
-        queues_[chosen_].slots.drop();
+        queues_[chosen_].waiting.drop();
     }
 
     /// Gives its memory back too.
@@ -79,7 +79,7 @@ private:
     };
     struct queue {
         float priority;
-        fifo<waiting_slot> slots;
+        fifo<waiting_slot> waiting;
     };
 
     fifo<waiting_slot>& queue_for(float priority) {
@@ -89,10 +89,10 @@ private:
         const auto level =
             std::bit_cast<float>(std::bit_cast<std::uint32_t>(bounded) & four_steps_an_octave);
         for (queue& each : queues_) {
-            if (each.priority == level) { return each.slots; }
+            if (each.priority == level) { return each.waiting; }
         }
         queues_.push_back({level, fifo<waiting_slot>{*queues_.get_allocator().resource()}});
-        return queues_.back().slots;
+        return queues_.back().waiting;
     }
 
     slot_table<owed_slot> slots_;

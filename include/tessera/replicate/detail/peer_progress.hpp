@@ -55,15 +55,15 @@ public:
         return hash;
     }
 
-    /// `slots` are those that a `part` holds. `world_size` is in slots.
-    void note_sent(tick at, packet_scope scope, std::span<const std::uint32_t> slots,
+    /// `carried` are the slots that a `part` holds. `world_size` is in slots.
+    void note_sent(tick at, packet_scope scope, std::span<const std::uint32_t> carried,
                    std::size_t world_size) {
         while (sent_.size() >= most_unanswered ||
                (!sent_.empty() && sent_slots_.size() > most_unanswered * 256 + world_size)) {
             drop_oldest();
         }
         const std::uint64_t first = sent_slots_.next();
-        for (const std::uint32_t slot : slots) { sent_slots_.push(slot); }
+        for (const std::uint32_t slot : carried) { sent_slots_.push(slot); }
         sent_.push({at, first, sent_slots_.next(), scope});
     }
 

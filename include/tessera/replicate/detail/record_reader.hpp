@@ -36,7 +36,7 @@ public:
         for (const bool for_owner : {false, true}) {
             section_reader section{in};
             read_section(section, for_owner, find);
-            check(section, section.is_used_up(), "a section has the wrong length");
+            expect(section, section.is_used_up(), "a section has the wrong length");
             if (fault_ != nullptr) { return fault_; }
         }
         return in.remaining() != 0 ? "it has bytes left over" : check_slots(find);
@@ -62,7 +62,7 @@ private:
     };
 
     /// Keeps the first fault. Returns whether there has been none.
-    bool check(section_reader& in, bool holds, const char* fault) noexcept {
+    bool expect(section_reader& in, bool holds, const char* fault) noexcept {
         if (fault_ == nullptr && (in.failed() || !holds)) {
             fault_ = in.failed() ? "it ends in the middle of a record" : fault;
             in.fail();
@@ -78,7 +78,7 @@ private:
         while (const std::uint64_t step = in.read_number(slot_order)) {
             slot += step == step_back ? -static_cast<std::int64_t>(in.read_number(slot_order))
                                       : static_cast<std::int64_t>(step - step_back);
-            if (!check(in, slot >= 0 && slot < slot_limit, "a slot is out of range")) { return; }
+            if (!expect(in, slot >= 0 && slot < slot_limit, "a slot is out of range")) { return; }
             if (in.read_bits(1) == 0) { read_shape(in, for_owner); }
             if (!in.failed()) { read_one(in, static_cast<std::uint32_t>(slot), for_owner, find); }
         }
@@ -86,24 +86,24 @@ private:
 
     void read_shape(section_reader& in, bool for_owner) {
         const std::uint64_t kind = in.read_bits(2);
-        check(in, kind <= (for_owner ? 0 : 2), "a record is of no known kind");
+        expect(in, kind <= (for_owner ? 0 : 2), "a record is of no known kind");
         shape_.reset(static_cast<record_kind>(kind));
         if (shape_.kind == record_kind::gone) { return; }
         shape_.base_age = in.read_number();
         shape_.earlier_age = shape_.base_age != 0 ? in.read_number() : 0;
-        check(in, shape_.base_age + shape_.earlier_age <= smaller(remembered_ticks, now_),
-              "a record builds on too old a tick");
+        expect(in, shape_.base_age + shape_.earlier_age <= smaller(remembered_ticks, now_),
+               "a record builds on too old a tick");
         std::uint64_t passed = 0;
         while (const std::uint64_t step = in.read_number()) {
             passed += step;
-            if (!check(in, passed <= types_.size(), "a type is out of range")) { return; }
+            if (!expect(in, passed <= types_.size(), "a type is out of range")) { return; }
             const auto type = static_cast<std::uint16_t>(passed - 1);
             const std::uint64_t state = in.read_bits(2);
             const std::uint64_t from =
                 state != 0 && !types_[type].rounded.empty() ? in.read_bits(2) : 0;
             const unsigned known = shape_.base_age == 0 ? 0 : shape_.earlier_age == 0 ? 1 : 2;
-            check(in, state <= 2 && from <= known && types_[type].owner_only == for_owner,
-                  "a value is in no known form");
+            expect(in, state <= 2 && from <= known && types_[type].owner_only == for_owner,
+                   "a value is in no known form");
             shape_.parts.push_back(
                 {type, static_cast<presence>(state), static_cast<prediction>(from)});
         }
@@ -112,21 +112,21 @@ private:
     void read_one(section_reader& in, std::uint32_t slot, bool for_owner, slot_finder find) {
         const std::uint64_t generation =
             shape_.kind == record_kind::whole ? in.read_number() + 1 : 0;
-        check(in, generation <= 0xFFFFFFFFU, "a generation is out of range");
+        expect(in, generation <= 0xFFFFFFFFU, "a generation is out of range");
         records_.push_back({slot, static_cast<std::uint32_t>(generation), shape_.kind, for_owner,
                             values_.size(), shape_.parts.size()});
         for (const record_shape::part part : shape_.parts) {
             const travelling_type& type = types_[part.type];
             const bool suits = !types_.is_resource_slot(slot) ||
                                (part.type == slot && type.kind == type_kind::value);
-            if (!check(in, suits, "a resource has another's type")) { return; }
+            if (!expect(in, suits, "a resource has another's type")) { return; }
             const std::size_t first = bytes_.size();
             if (part.state != presence::absent) {
                 read_rounded(in, part, part.from != prediction::zero ? find(slot) : nullptr);
                 bytes_.append(in.read_bytes(type.size == varying_size ? in.read_number(size_order)
                                                                       : type.size));
-                check(in, !in.failed() && types_.is_valid(type, bytes_.view().subspan(first)),
-                      "a value was rejected by its type");
+                expect(in, !in.failed() && types_.is_valid(type, bytes_.view().subspan(first)),
+                       "a value was rejected by its type");
             }
             values_.push_back({part.type, part.state, first, bytes_.size() - first});
         }
@@ -140,8 +140,8 @@ private:
         }
         const bool has_past = past.at_base != nullptr &&
                               (past.at_earlier != nullptr || part.from != prediction::linear);
-        check(in, has_past || part.from == prediction::zero,
-              "a value builds on one that this client never had");
+        expect(in, has_past || part.from == prediction::zero,
+               "a value builds on one that this client never had");
 
         const travelling_type& type = types_[part.type];
         for (std::size_t field = 0; field < type.rounded.size() && !in.failed(); ++field) {
@@ -149,7 +149,7 @@ private:
             const std::uint64_t coded = in.read_number(code.order());
             code.note(coded);
             const steps value = past.predict(part.from, field) + unfold_sign(coded);
-            check(in, is_valid_steps(value), "a rounded field is out of range");
+            expect(in, is_valid_steps(value), "a rounded field is out of range");
             bytes_.append(std::as_bytes(std::span{&value, 1}));
         }
     }

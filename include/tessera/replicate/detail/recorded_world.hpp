@@ -48,8 +48,8 @@ public:
     }
     /// Drops the entries that are not `latest_of(slot)`, if they are the greater part.
     template <class LatestOf>
-    void tidy(std::size_t slots, LatestOf latest_of) {
-        if (entries_.size() > 2 * slots + 64) {
+    void tidy(std::size_t slot_count, LatestOf latest_of) {
+        if (entries_.size() > 2 * slot_count + 64) {
             entries_.erase_if([&](entry each) { return latest_of(each.slot) != each.at; });
         }
     }

@@ -22,7 +22,7 @@ public:
     /// Writes the copies of the root to `out`. It leaves `settle` to the caller.
     TESSERA_DETAIL_NOINLINE void run(entity* out) {
         row_pointer roots{out};
-        for (const entity each : originals()) { check(each); }
+        for (const entity each : originals()) { admit(each); }
         for (const entity each : originals()) {
             overrides_.choose(each);
             with_needs(state_, each, overrides_.ids(), overrides_.values(),
@@ -75,7 +75,7 @@ private:
                 is_same_type(type, type_of<link<child_of>>));
     }
 
-    void check(entity original) {
+    void admit(entity original) {
         overrides_.choose(original);
         require_distinct(state_, overrides_.ids());
         for_each_copied(original, [&](column_ref values, row_index /*row*/) {

@@ -55,10 +55,10 @@ private:
             row[0] = i;
             for (std::size_t j = 1; j <= known.size(); ++j) {
                 const std::size_t change = are_alike(typed_[i - 1], known[j - 1]) ? 0 : 1;
-                row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + change});
+                row[j] = (std::min)({last[j] + 1, row[j - 1] + 1, last[j - 1] + change});
                 if (i > 1 && j > 1 && are_alike(typed_[i - 1], known[j - 2]) &&
                     are_alike(typed_[i - 2], known[j - 1])) {
-                    row[j] = std::min(row[j], before_last[j - 2] + 1);
+                    row[j] = (std::min)(row[j], before_last[j - 2] + 1);
                 }
             }
         }

@@ -56,7 +56,7 @@ TEST_CASE("the memory report grows by what the memory resource hands out") {
         const ts::watch blocks{world, world.id_of<position>()};
         const ts::watch rows{world, world.id_of<exact>()};
         CHECK(memory.bytes_in_use() - before > entities.size() * sizeof(ts::stamp));
-        CHECK(unreported() == bookkeeping + sizeof(ts::detail::watched_stamp)); // the watch
+        CHECK(unreported() == bookkeeping + 2 * sizeof(ts::detail::watched_stamp));
     }
     SECTION("for rows and sparse values, but for the lists of chunks and pages") {
         for (const ts::entity e : entities) { world.add(e, burning{}); }

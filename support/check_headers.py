@@ -27,6 +27,7 @@ PRECOMPILED = (
     "tessera/query/query.hpp",
     "tessera/scene/relation.hpp",
     "tessera/snapshot/schema.hpp",
+    "tessera/explorer/detail/catalogue.hpp",
 )
 MODES = ("compiled", "header_only")
 

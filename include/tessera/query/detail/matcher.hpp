@@ -6,14 +6,6 @@
 
 namespace tessera::detail {
 
-/// Visits the position of each set bit, from the lowest.
-template <class Visitor>
-TESSERA_DETAIL_INLINE void for_each_bit(std::uint64_t bits, Visitor visit) {
-    for (; bits != 0; bits &= bits - 1) {
-        visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
-    }
-}
-
 /// Some rows of one chunk: all of `rows`, or those of them that `mask` has.
 struct matched_rows {
     row_range rows;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/scene/detail/linking.hpp>
+#include <tessera/scene/name.hpp>
 #include <tessera/snapshot/detail/saved_types.hpp>
 
 namespace tessera::detail {

@@ -21,6 +21,14 @@ inline constexpr std::uint64_t whole_block = ~std::uint64_t{0};
     return std::uint64_t{1} << (row % block_rows);
 }
 
+/// Visits the position of each set bit, from the lowest.
+template <class Visitor>
+TESSERA_DETAIL_INLINE void for_each_bit(std::uint64_t bits, Visitor visit) {
+    for (; bits != 0; bits &= bits - 1) {
+        visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
+    }
+}
+
 /// The rows from `first` up to, but not including, `last`.
 struct row_range {
     row_index first = 0;

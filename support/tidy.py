@@ -3,6 +3,7 @@
 
 usage: tidy.py [FILE...]
 
+It needs the clang-tidy that `.ci/run install` provides.
 It uses every core, or as many as CMAKE_BUILD_PARALLEL_LEVEL says.
 """
 
@@ -18,6 +19,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build" / "tidy"
 HEADERS = BUILD / "tests" / "headers"
+CLANG_TIDY = (
+    Path(os.environ.get("TESSERA_DEPS_DIR") or ROOT / ".deps") / "clang-tidy/bin/clang-tidy"
+)
+# The library is checked in these: whole, and as the model test instantiates it. Elsewhere it counts
+# as a system header, and is passed over.
+LIBRARY_UNITS = (HEADERS, BUILD / "library", BUILD / "tests" / "CMakeFiles" / "test_model.dir")
 
 
 def translation_units() -> set[Path]:
@@ -58,12 +65,14 @@ def unit_for(file: Path) -> Path:
 
 def tidy(unit: Path) -> tuple[bool, str]:
     start = time.monotonic()
+    with_library = any(unit.is_relative_to(folder) for folder in LIBRARY_UNITS)
     result = subprocess.run(
         [
-            "clang-tidy-19",
+            str(CLANG_TIDY),
             "--quiet",
             f"-p={BUILD / 'unique'}",
             f"--config-file={ROOT / '.clang-tidy'}",
+            *([] if with_library else ["--extra-arg=--system-header-prefix=tessera/"]),
             str(unit),
         ],
         capture_output=True,

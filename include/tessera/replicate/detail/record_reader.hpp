@@ -73,7 +73,7 @@ private:
     void read_section(section_reader& in, bool for_owner, slot_finder find) {
         shape_.reset(record_kind::update);
         orders_.reset(types_);
-        const auto slot_limit = static_cast<std::int64_t>(types_.size() + first_pending_index);
+        const std::int64_t slot_limit = std::int64_t{types_.size()} + first_pending_index;
         std::int64_t slot = -1;
         while (const std::uint64_t step = in.read_number(slot_order)) {
             slot += step == step_back ? -static_cast<std::int64_t>(in.read_number(slot_order))

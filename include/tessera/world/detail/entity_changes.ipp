@@ -24,6 +24,7 @@ TESSERA_DETAIL_NOINLINE const edge& begin_removal(world_state& state, entity han
     prepare_change(state, state.locate(handle), path); // fail before anyone is told
     announce_removal(state, path.removed, {&handle, 1});
     archetype& source = *state.locate(handle).home->owner;
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): edges live in the graph
     return &source == path.source ? path
                                   : state.archetypes.edge_from(source, path.added, path.removed);
 }

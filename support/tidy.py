@@ -72,6 +72,7 @@ def tidy(unit: Path) -> tuple[bool, str]:
             "--quiet",
             f"-p={BUILD / 'unique'}",
             f"--config-file={ROOT / '.clang-tidy'}",
+            "--extra-arg=-Wno-c2y-extensions",  # Catch2 uses __COUNTER__
             *([] if with_library else ["--extra-arg=--system-header-prefix=tessera/"]),
             str(unit),
         ],

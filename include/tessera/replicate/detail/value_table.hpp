@@ -33,8 +33,9 @@ struct kept_value {
         return {static_cast<const std::byte*>(static_cast<const void*>(this + 1)), size};
     }
     [[nodiscard]] TESSERA_DETAIL_INLINE bool has_bytes(byte_span other) const noexcept {
-        if (size != other.size()) { return false; }
-        if (size - 8 > 8) { return size == 0 || std::memcmp(this + 1, other.data(), size) == 0; }
+        const std::size_t count = other.size();
+        if (count != size || count == 0) { return count == size; }
+        if (count - 8 > 8) { return std::memcmp(this + 1, other.data(), count) == 0; }
         // Most values are small, and a comparison of a fixed size needs no call.
         return std::memcmp(this + 1, other.data(), 8) == 0 &&
                std::memcmp(bytes().last(8).data(), other.last(8).data(), 8) == 0;
@@ -102,7 +103,7 @@ public:
     TESSERA_DETAIL_INLINE static void overwrite(kept_value& value, byte_span bytes,
                                                 tick now) noexcept {
         value.changed = now;
-        copy_bytes(&value + 1, bytes.data(), value.size);
+        if (!bytes.empty()) { copy_bytes(&value + 1, bytes.data(), bytes.size()); }
     }
 
     void clear(kept_value*& list) noexcept {

@@ -5,6 +5,7 @@ namespace bench::mut_rows {
 namespace {
 
 /// Looks for velocities that are too high, of which there are none, while a query watches them.
+/// Both sides say that it is rare, or g++ lays out only the one that makes a call for that case.
 template <bool CanWrite>
 struct speed_check : tessera_population<plain_shape> {
     using term = std::conditional_t<CanWrite, ts::mut<velocity>, const velocity>;
@@ -19,8 +20,8 @@ struct speed_check : tessera_population<plain_shape> {
     void run() {
         speeds.each([&, most = limit](auto& speed) {
             if constexpr (CanWrite) {
-                if (speed->x > most) { speed.write().x = most; }
-            } else if (speed.x > most) {
+                if (speed->x > most) [[unlikely]] { speed.write().x = most; }
+            } else if (speed.x > most) [[unlikely]] {
                 too_fast.push_back(speed.x);
             }
         });

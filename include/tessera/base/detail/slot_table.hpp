@@ -14,8 +14,11 @@ public:
     ~slot_table() { reset(); }
 
     [[nodiscard]] TESSERA_DETAIL_INLINE T find(std::uint32_t index) const noexcept {
-        const bool has_page = index / page_slots < pages_.size() && page_of(index).uses != 0;
-        return has_page ? (*this)[index] : T{};
+        return has_page(index) ? (*this)[index] : T{};
+    }
+
+    TESSERA_DETAIL_INLINE void prefetch(std::uint32_t index) const noexcept {
+        if (has_page(index)) { TESSERA_DETAIL_PREFETCH(&(*this)[index]); }
     }
 
     /// For a slot that has been claimed.
@@ -25,9 +28,7 @@ public:
 
     /// Keeps a slot's page until `release`. Claims add up.
     TESSERA_DETAIL_INLINE void claim(std::uint32_t index) {
-        if (index / page_slots >= pages_.size() || page_of(index).uses == 0) [[unlikely]] {
-            open_page(index);
-        }
+        if (!has_page(index)) [[unlikely]] { open_page(index); }
         ++page_of(index).uses;
     }
 
@@ -89,6 +90,10 @@ private:
 
     [[nodiscard]] TESSERA_DETAIL_INLINE page& page_of(std::uint32_t index) const noexcept {
         return pages_[index / page_slots];
+    }
+
+    [[nodiscard]] TESSERA_DETAIL_INLINE bool has_page(std::uint32_t index) const noexcept {
+        return index / page_slots < pages_.size() && page_of(index).uses != 0;
     }
 
     TESSERA_DETAIL_NOINLINE void open_page(std::uint32_t index) {

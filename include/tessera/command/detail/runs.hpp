@@ -5,6 +5,9 @@
 
 namespace tessera::detail {
 
+/// How many commands ahead a row's values are asked for. Its record is asked for twice as far.
+inline constexpr std::size_t prefetch_lead = 8;
+
 /// Applies some of the first commands, but never the last, with the result that applying them in
 /// turn would have. Returns how many. The first one's kind has a `run_key`.
 inline std::size_t move_together(world_state& state, slice<const command> rest) {
@@ -20,7 +23,8 @@ inline std::size_t move_together(world_state& state, slice<const command> rest) 
     chunk& open = state.open_chunk(*path.target);
 
     const command* const run = rest.data();
-    const auto next = [=](std::size_t i) {
+    const auto next = [run, kind, last = rest.size() - 1, &state](std::size_t i) {
+        state.entities.prefetch(run[smaller(i + 2 * prefetch_lead, last)].target);
         const bool folds = run[i + 1].target == run[i].target;
         return run[i].kind == kind && !folds ? run[i].target : entity{};
     };
@@ -39,13 +43,9 @@ std::size_t move_by_archetype(world_state& state, pending_entities& pending,
 
 /// Asks for the memory that some later commands will need, since their entities may lie anywhere.
 TESSERA_DETAIL_INLINE void prefetch_ahead(const store& data, slice<const command> rest) noexcept {
-    constexpr std::size_t lead = 8;
-    if (rest.size() <= 2 * lead) { return; }
-    const std::uint32_t index = rest[2 * lead].target.index();
-    if (index < data.entities.records.size()) {
-        TESSERA_DETAIL_PREFETCH(&data.entities.records[index]);
-    }
-    const location at = data.locate(rest[lead].target);
+    if (rest.size() <= 2 * prefetch_lead) { return; }
+    data.entities.prefetch(rest[2 * prefetch_lead].target);
+    const location at = data.locate(rest[prefetch_lead].target);
     if (at.home == nullptr) { return; }
     for (const column& values : at.home->table()) { TESSERA_DETAIL_PREFETCH(values.cell(at.row)); }
 }

@@ -57,9 +57,11 @@ TESSERA_DETAIL_BODY std::uint64_t basic_row_history<Lazy>::compare(chunk_ref hom
         const entity* const now = home.entities().data() + first;
         entity* const before = own.entities.data() + first;
         std::uint64_t bits = 0;
-        for (row_index at = smaller(block_rows, home.size() - first); at-- != 0;) {
-            bits = bits << 1U | (std::exchange(before[at], now[at]) != now[at] ? 1U : 0U);
+        const row_index count = smaller(block_rows, home.size() - first);
+        for (row_index at = 0; at < count; ++at) {
+            bits |= std::uint64_t{before[at] != now[at] ? 1U : 0U} << at;
         }
+        for_each_bit(bits, [&](row_index at) { before[at] = now[at]; });
         changed.words[block] = bits;
     });
     for (std::size_t word = 0; word < words && blocks != 0; ++word) {

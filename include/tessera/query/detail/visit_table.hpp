@@ -78,6 +78,17 @@ public:
         stamp written = 0;
     };
 
+    /// Asks for what `add` and `finish` touch. `at` may be false.
+    TESSERA_DETAIL_INLINE void prefetch(row_ref at) const noexcept {
+        at.prefetch();
+        const of_chunk* const own = at ? find(at.home) : nullptr;
+        if (own == nullptr || at.row >= own->notes.size()) { return; }
+        TESSERA_DETAIL_PREFETCH(&own->notes[at.row]);
+        TESSERA_DETAIL_PREFETCH(&own->ranges[at.row]);
+        TESSERA_DETAIL_PREFETCH(&own->row_news[at.row]);
+        if (!has_several_) { TESSERA_DETAIL_PREFETCH(own->originals.data() + at.row * width_); }
+    }
+
     /// Gives a row one more visit. The first replaces those that it had.
     TESSERA_DETAIL_INLINE void add(new_visits& row, const far_value* visit, const round& stamps) {
         of_chunk* own = find(row.at.home);

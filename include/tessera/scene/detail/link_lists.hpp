@@ -6,6 +6,7 @@
 // rebuild when the world is restored, copied or loaded.
 #pragma once
 
+#include <tessera/base/detail/stages.hpp>
 #include <tessera/world/world.hpp>
 
 namespace tessera::detail {
@@ -120,6 +121,33 @@ public:
             const link_fields link = listed(rest.first);
             visit(std::exchange(rest.first, link.lists[end].next), link);
         }
+    }
+
+    /// Calls `visit(target)` for each, once its list and the first link in that are at hand.
+    template <class Visitor>
+    void with_incoming(slice<const entity> targets, Visitor visit) const {
+        const sparse_values& lists = lists_[side_target];
+        const auto first = [&](entity target) { return list_of(target, side_target).first; };
+        in_stages(
+            targets, [&](entity each) { lists.prefetch_slot(*state_, each); },
+            [&](entity each) { lists.prefetch_value(each); },
+            [&](entity each) { links_.prefetch_slot(*state_, first(each)); },
+            [&](entity each) { links_.prefetch_value(first(each)); }, visit);
+    }
+
+    /// Calls `visit(source)` for each, once the link that it holds and the row of its target are at
+    /// hand. `prepare(source)` comes a while before that, when its own place is.
+    template <class Prepare, class Visitor>
+    void with_held(slice<const entity> sources, Prepare prepare, Visitor visit) const {
+        const auto target = [&](entity source) {
+            const link_fields* const link = stored_in(source);
+            return link != nullptr ? link->ends[side_target] : entity{};
+        };
+        in_stages(
+            sources, [&](entity each) { links_.prefetch_slot(*state_, each); },
+            [&](entity each) { links_.prefetch_value(each); }, prepare,
+            [&](entity each) { prefetch_place(*state_, target(each)); },
+            [&](entity each) { row_of(*state_, target(each)).prefetch(); }, visit);
     }
 
     /// Null if the source has no target.

@@ -41,6 +41,7 @@ private:
     void suspect_written();
     /// `is_source` is false if the rows cannot be matches themselves.
     void suspect_rows(chunk_ref home, block_index block, std::uint64_t rows, bool is_source);
+    void suspect_by_targets();
     void suspect_reaching(const relation_type& relation, entity changed);
     void suspect_sources(std::uint32_t hop, entity reached);
     void suspect_below(const link_paths::question& asked, entity top);
@@ -48,6 +49,7 @@ private:
                          function_ref<void(entity)> visit);
 
     void follow(path_search& search, row_ref at, const visit_table::round& stamps);
+    void follow_suspects(path_search& search, const filter& rows, const visit_table::round& stamps);
     void follow_all(path_search& search, const filter& rows, const visit_table::round& stamps);
 
     world_state& state_;
@@ -59,6 +61,7 @@ private:
     buffer<followed_relation> relations_;
     buffer<climb_memory*> climbs_;
     buffer<entity> suspects_;
+    buffer<entity> targets_; ///< that have changed, and whose sources are yet to be suspected
     buffer<entity> to_descend_;
     std::size_t rows_ = 0; ///< how many the last `follow_all` looked at
     /// The steps that are left for finding suspects. At zero, following every row costs less.

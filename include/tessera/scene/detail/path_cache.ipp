@@ -12,7 +12,7 @@ TESSERA_DETAIL_COLD_BODY basic_path_cache<Lazy>::basic_path_cache(world_state& s
     : table{state, followed.width(), followed.has_several()}, state_{state}, paths_{followed},
       options_{options}, watchers_{state}, members_{state.memory, options.ignore_enable_bits},
       watched_{state.memory}, relations_{state.memory}, climbs_{state.memory},
-      suspects_{state.memory}, to_descend_{state.memory} {}
+      suspects_{state.memory}, targets_{state.memory}, to_descend_{state.memory} {}
 
 template <class Lazy>
 TESSERA_DETAIL_COLD_BODY basic_path_cache<Lazy>::~basic_path_cache() {
@@ -91,9 +91,11 @@ TESSERA_DETAIL_BODY void basic_path_cache<Lazy>::refresh(const filter& rows, sta
     const stamp now = is_watching_ ? state_.clock.tick() : 0;
     budget_ = has_moved ? 0 : rows_ + std::size_t{4} * block_rows;
     suspects_.clear();
+    targets_.clear();
     if (is_watching_) {
         suspect_members(rows, is_all_new);
         suspect_written();
+        suspect_by_targets();
     }
 
     forget_climbs();
@@ -104,12 +106,7 @@ TESSERA_DETAIL_BODY void basic_path_cache<Lazy>::refresh(const filter& rows, sta
         suspects_.clear();
         follow_all(search, rows, stamps);
     }
-    for (const entity each : suspects_) {
-        const row_ref at = row_of(state_, each);
-        if (!at) { continue; }
-        rows.matches_own_terms(state_, at) ? follow(search, at, stamps)
-                                           : table.finish({at}, stamps);
-    }
+    follow_suspects(search, rows, stamps);
     seen_ = now;
     replacements_ = state_.replacements;
     is_built_ = true;
@@ -125,6 +122,20 @@ TESSERA_DETAIL_BODY void basic_path_cache<Lazy>::follow(path_search& search, row
         table.add(row, search.values(), stamps);
     }
     table.finish(row, stamps);
+}
+
+template <class Lazy>
+inline void basic_path_cache<Lazy>::follow_suspects(path_search& search, const filter& rows,
+                                                    const visit_table::round& stamps) {
+    if (suspects_.empty()) { return; }
+    link_lists{state_, *relations_[0].type}.with_held(
+        suspects_.view(), [&](entity each) { table.prefetch(row_of(state_, each)); },
+        [&](entity each) {
+            const row_ref at = row_of(state_, each);
+            if (!at) { return; }
+            rows.matches_own_terms(state_, at) ? follow(search, at, stamps)
+                                               : table.finish({at}, stamps);
+        });
 }
 
 template <class Lazy>
@@ -187,19 +198,22 @@ inline void basic_path_cache<Lazy>::suspect_written() {
 template <class Lazy>
 inline void basic_path_cache<Lazy>::suspect_rows(chunk_ref home, block_index block,
                                                  std::uint64_t rows, bool is_source) {
-    const auto for_each_having = [&](column_ref values, auto visit) {
-        for_each_bit(values && budget_ != 0 ? rows & presence{values, true}.bits(block) : 0,
+    const auto having = [&](column_ref values) {
+        return values ? presence{values, true}.bits(block) : 0;
+    };
+    const auto for_each_of = [&](std::uint64_t chosen, auto visit) {
+        for_each_bit(targets_.size() < budget_ ? rows & chosen : 0,
                      [&](row_index bit) { visit(home.entities()[block * block_rows + bit]); });
     };
     if (is_source) {
-        for_each_having(home.handles(), [&](entity changed) { suspect_sources(0, changed); });
+        for_each_of(having(home.handles()), [&](entity changed) { suspect_sources(0, changed); });
     }
+    std::uint64_t reached = 0;
     for (const followed_relation& each : relations_) {
-        for_each_having(home.find(each.incoming),
-                        [&](entity changed) { suspect_reaching(*each.type, changed); });
+        reached |= having(home.find(each.incoming));
         if (!each.type->has_link_entities()) { continue; }
         // What happens to an entity that holds a link happens to the link's source.
-        for_each_having(home.find(each.link), [&](entity holder) {
+        for_each_of(having(home.find(each.link)), [&](entity holder) {
             const link_fields* const link = link_lists{state_, *each.type}.link_in(holder);
             if (link == nullptr) { return; }
             suspect_sources(0, link->ends[side_source]);
@@ -207,6 +221,17 @@ inline void basic_path_cache<Lazy>::suspect_rows(chunk_ref home, block_index blo
                 suspect_reaching(*by.type, link->ends[side_source]);
             }
         });
+    }
+    for_each_of(reached, [&](entity changed) { targets_.push_back(changed); });
+    if (targets_.size() >= budget_) { budget_ = 0; }
+}
+
+template <class Lazy>
+inline void basic_path_cache<Lazy>::suspect_by_targets() {
+    for (const followed_relation& by : relations_) {
+        if (budget_ == 0) { return; }
+        link_lists{state_, *by.type}.with_incoming(
+            targets_.view(), [&](entity changed) { suspect_reaching(*by.type, changed); });
     }
 }
 

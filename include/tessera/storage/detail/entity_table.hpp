@@ -50,6 +50,10 @@ struct entity_table {
         return &record;
     }
 
+    TESSERA_DETAIL_INLINE void prefetch(entity handle) const noexcept {
+        if (handle.index() < records.size()) { TESSERA_DETAIL_PREFETCH(&records[handle.index()]); }
+    }
+
     /// After this, `count` handles can be issued without failing.
     TESSERA_DETAIL_INLINE void make_room(std::size_t count) {
         if (count > free_count + records.capacity() - records.size()) [[unlikely]] { grow(count); }

@@ -32,6 +32,17 @@ public:
     [[nodiscard]] TESSERA_DETAIL_INLINE void* find(entity owner) const noexcept {
         return by_owner_.find(owner.index());
     }
+    /// Asks for the memory that `find` reads.
+    TESSERA_DETAIL_INLINE void prefetch_slot(entity owner) const noexcept {
+        by_owner_.prefetch(owner.index());
+    }
+    /// Reads that, and asks for both ends of the value.
+    TESSERA_DETAIL_INLINE void prefetch_value(entity owner) const noexcept {
+        if (const auto* const cell = static_cast<const std::byte*>(find(owner))) {
+            TESSERA_DETAIL_PREFETCH(cell);
+            TESSERA_DETAIL_PREFETCH(cell + cell_size_ - 1);
+        }
+    }
     /// The cell holds no value.
     TESSERA_DETAIL_INLINE void give_back(entity owner, void* cell) noexcept {
         if (cell_of(owner) == cell) { cell_of(owner) = nullptr; }

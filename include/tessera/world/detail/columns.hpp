@@ -135,6 +135,10 @@ struct row_ref {
     TESSERA_DETAIL_INLINE explicit operator bool() const noexcept {
         return static_cast<bool>(home);
     }
+    /// Asks for the row's handle, if there is a row.
+    TESSERA_DETAIL_INLINE void prefetch() const noexcept {
+        if (home) { TESSERA_DETAIL_PREFETCH(&home.entities()[row]); }
+    }
     /// The column that holds this row's value of a component. It is false if the row has none.
     [[nodiscard]] column_ref find(component_id id) const noexcept {
         const column_ref found = home.find(id);
@@ -172,6 +176,10 @@ struct row_place {
 [[nodiscard]] TESSERA_DETAIL_INLINE row_place place_of(const store& data, entity handle) noexcept {
     const entity_record* const record = data.entities.find(handle);
     return record != nullptr ? row_place{record->home(), record->row(), true} : row_place{};
+}
+/// Asks for the memory that `row_of`, `place_of` and `is_alive` read.
+TESSERA_DETAIL_INLINE void prefetch_place(const store& data, entity handle) noexcept {
+    data.entities.prefetch(handle);
 }
 [[nodiscard]] inline bool is_alive(const store& data, entity handle) noexcept {
     return data.entities.find(handle) != nullptr;
@@ -217,6 +225,16 @@ public:
                                                          entity owner) const noexcept {
         const component_record* const found = record(data);
         return found != nullptr ? found->pool.find(owner) : nullptr;
+    }
+
+    /// Asks for the memory that `find` reads.
+    TESSERA_DETAIL_INLINE void prefetch_slot(const store& data, entity owner) const noexcept {
+        prefetch_place(data, owner);
+        if (record_ != nullptr) { record_->pool.prefetch_slot(owner); }
+    }
+    /// Reads that, and asks for the value.
+    TESSERA_DETAIL_INLINE void prefetch_value(entity owner) const noexcept {
+        if (record_ != nullptr) { record_->pool.prefetch_value(owner); }
     }
 
     /// For a type that the world has met.

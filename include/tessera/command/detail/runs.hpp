@@ -46,8 +46,7 @@ TESSERA_DETAIL_INLINE void prefetch_ahead(const store& data, slice<const command
     if (rest.size() <= 2 * prefetch_lead) { return; }
     data.entities.prefetch(rest[2 * prefetch_lead].target);
     const location at = data.locate(rest[prefetch_lead].target);
-    if (at.home == nullptr) { return; }
-    for (const column& values : at.home->table()) { TESSERA_DETAIL_PREFETCH(values.cell(at.row)); }
+    if (at.home != nullptr) { at.prefetch(); }
 }
 
 } // namespace tessera::detail

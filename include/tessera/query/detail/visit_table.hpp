@@ -80,7 +80,7 @@ public:
 
     /// Asks for what `add` and `finish` touch. `at` may be false.
     TESSERA_DETAIL_INLINE void prefetch(row_ref at) const noexcept {
-        at.prefetch();
+        at.prefetch_handle();
         const of_chunk* const own = at ? find(at.home) : nullptr;
         if (own == nullptr || at.row >= own->notes.size()) { return; }
         TESSERA_DETAIL_PREFETCH(&own->notes[at.row]);

@@ -123,6 +123,22 @@ public:
         }
     }
 
+    /// Calls `visit(link)` for each link to a target, in no stated order. It walks from both ends
+    /// of the list, so that two cache misses overlap.
+    template <class Visitor>
+    void for_each_incoming(entity target, Visitor visit) const {
+        list_ends rest = list_of(target, side_target);
+        for (; rest.count >= 2; rest.count -= 2) {
+            const link_fields& first = listed(rest.first);
+            const link_fields& last = listed(rest.last);
+            rest.first = first.lists[side_target].next;
+            rest.last = last.lists[side_target].previous;
+            visit(first);
+            visit(last);
+        }
+        if (rest.count != 0) { visit(listed(rest.first)); }
+    }
+
     /// Calls `visit(target)` for each, once its list and the first link in that are at hand.
     template <class Visitor>
     void with_incoming(slice<const entity> targets, Visitor visit) const {
@@ -147,7 +163,7 @@ public:
             sources, [&](entity each) { links_.prefetch_slot(*state_, each); },
             [&](entity each) { links_.prefetch_value(each); }, prepare,
             [&](entity each) { prefetch_place(*state_, target(each)); },
-            [&](entity each) { row_of(*state_, target(each)).prefetch(); }, visit);
+            [&](entity each) { row_of(*state_, target(each)).prefetch_handle(); }, visit);
     }
 
     /// Null if the source has no target.
@@ -204,6 +220,7 @@ public:
         link_fields& link = *found;
         for (const side end : {side_source, side_target}) {
             if (type_->lists[end] == nullptr) { continue; }
+            prefetch_neighbours(link, end);
             if (survives(link.ends[end]) && extract(link, end) == 0) {
                 drop_if_empty(link.ends[end], end);
             }
@@ -229,6 +246,14 @@ public:
     [[noreturn]] void refuse_damage(entity at) const;
 
 private:
+    /// Asks at once for the three values that `extract` writes.
+    TESSERA_DETAIL_INLINE void prefetch_neighbours(const link_fields& link,
+                                                   side end) const noexcept {
+        lists_[end].prefetch_value(link.ends[end]);
+        links_.prefetch_value(link.lists[end].previous);
+        links_.prefetch_value(link.lists[end].next);
+    }
+
     [[nodiscard]] TESSERA_DETAIL_INLINE void* write(entity owner,
                                                     const sparse_values& values) const {
         void* const value = values.find(*state_, owner);

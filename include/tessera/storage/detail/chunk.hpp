@@ -147,6 +147,11 @@ struct location {
         home->special->mask.words[row / block_rows] |= bit_of(row);
     }
 
+    /// Asks for the row's table values.
+    TESSERA_DETAIL_INLINE void prefetch() const noexcept {
+        for (const column& values : home->table()) { TESSERA_DETAIL_PREFETCH(values.cell(row)); }
+    }
+
     /// The column that holds this row's `T`, or null.
     template <class T>
     [[nodiscard]] TESSERA_DETAIL_INLINE column* find() const noexcept {

@@ -136,7 +136,7 @@ struct row_ref {
         return static_cast<bool>(home);
     }
     /// Asks for the row's handle, if there is a row.
-    TESSERA_DETAIL_INLINE void prefetch() const noexcept {
+    TESSERA_DETAIL_INLINE void prefetch_handle() const noexcept {
         if (home) { TESSERA_DETAIL_PREFETCH(&home.entities()[row]); }
     }
     /// The column that holds this row's value of a component. It is false if the row has none.

@@ -72,6 +72,7 @@ TESSERA_DETAIL_BODY void change_entity(world_state& state, entity handle, const 
 }
 
 TESSERA_DETAIL_BODY void destroy_watched(world_state& state, entity handle, location at) {
+    at.prefetch();
     const archetype& type = *at.home->owner;
     const bool is_heard = (type.observed & (removal_observed | hooked)) != 0;
     observer* const sole =
@@ -82,6 +83,7 @@ TESSERA_DETAIL_BODY void destroy_watched(world_state& state, entity handle, loca
         const unsigned observed =
             sparse_column.metadata->component->observed & (removal_observed | hooked);
         if (observed == 0 || !sparse_column.metadata->present->mask.test(at.row)) { continue; }
+        sparse_column.metadata->component->pool.prefetch_slot(handle);
         links = static_cast<const link_hooks*>(sparse_column.type->relation_info);
         is_simple = is_simple && observed == hooked && links != nullptr && !links->has_dependents;
     }

@@ -89,12 +89,14 @@ struct tessera_game {
     }
 };
 
-/// Adds up the time, on one thread, of the systems that the plan would cut into pieces.
+/// Adds up the time, on one thread, of the systems that the plan would cut into pieces. "follow" is
+/// left out, since most of its time goes into following links again, before it splits.
 class split_time final : public ts::profiler {
 public:
     explicit split_time(const ts::plan& plan) {
         for (const ts::plan::step& step : plan.steps) {
-            if (std::count(step.notes.begin(), step.notes.end(), "splits") != 0) {
+            if (std::count(step.notes.begin(), step.notes.end(), "splits") != 0 &&
+                step.systems.front() != "follow") {
                 splitting_.insert(step.systems.front());
             }
         }
@@ -116,7 +118,7 @@ private:
 
 enum class part { unsplit, whole };
 
-/// The unsplit part is all but the splitting systems: commands, observers, groups and the
+/// The unsplit part is all but the splitting systems: commands, observers, groups, links and the
 /// schedule's own work. That overstates it a little, since groups can refresh beside other systems.
 struct timed_part : tessera_game {
     static constexpr std::size_t frames = 5;

@@ -309,6 +309,44 @@ TEST_CASE("a group evaluates only the entities that reach a change") {
     CHECK(std::exchange(calls, 0) <= 3 + 64); // and the block of the parent that lost its child
 }
 
+TEST_CASE("after a rollback, only the entities that reach what differs count as changed") {
+    ts::world world;
+    entities targets(100);
+    entities sources(2000);
+    world.create_many(targets, position{0});
+    world.create_many(sources, speed{0});
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        ts::relate<attacks>(world, sources[i], targets[i % 100]);
+    }
+    int calls = 0;
+    const ts::entity_group near_goal{world, [&calls](goal at) { return ++calls, at->x > 0; }};
+    ts::query<ts::changed<goal>> alerted{world};
+    const auto take = [&] {
+        std::size_t count = 0;
+        alerted.each([&](ts::entity /*self*/) { ++count; });
+        return count;
+    };
+    CHECK(near_goal.empty());
+    CHECK(take() == 2000);
+    ts::snapshot_ring history{world, 2};
+
+    world.get<position>(targets[3]).x = -1;
+    history.capture(0);
+    CHECK(take() == 20);
+    world.get<position>(targets[7]).x = 3;
+    CHECK(near_goal.size() == 20);
+    CHECK(take() == 20);
+
+    calls = 0;
+    REQUIRE(history.restore(0));
+    CHECK(near_goal.empty());
+    CHECK(calls == 20);
+    CHECK(take() == 40); // the first write was still news at the capture
+
+    ts::restore(world, ts::capture(world));
+    CHECK(take() == 2000); // without a ring, nothing says what was news
+}
+
 TEST_CASE_METHOD(trio, "where is a source of groups, and has par_each") {
     const ts::query<speed, liked> fans{world};
     const ts::component_group<speed, ts::link_data<likes>> of_cat{fans.where<likes>(cat)};

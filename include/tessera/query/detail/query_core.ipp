@@ -13,7 +13,8 @@ query_core::query_core(world_state& state, slice<const term_entry> terms, query_
     terms_.append(terms);
     for (const component_id id : wanted().changed) { watchers_.add({id, stamp_written}); }
     for (const component_id id : wanted().added) { watchers_.add({id, stamp_added}); }
-    if (!wanted().changed.empty()) { history_.start(); }
+    const bool tracks_far_changes = wanted().far_terms != nullptr && tracks_changes();
+    if (!wanted().changed.empty() || tracks_far_changes) { history_.start(); }
 }
 
 TESSERA_DETAIL_COLD_BODY query_core::query_core(query_core&& other) noexcept

@@ -66,7 +66,6 @@ private:
     std::size_t rows_ = 0; ///< how many the last `follow_all` looked at
     /// The steps that are left for finding suspects. At zero, following every row costs less.
     std::size_t budget_ = 0;
-    std::uint64_t replacements_ = 0;
     stamp seen_ = 0;
     bool is_built_ = false;
     bool is_watching_ = false;

@@ -82,7 +82,7 @@ inline void basic_path_cache<Lazy>::forget_climbs() {
 template <class Lazy>
 TESSERA_DETAIL_BODY void basic_path_cache<Lazy>::refresh(const filter& rows, stamp news,
                                                          bool for_values) {
-    const bool is_all_new = !is_built_ || !is_watching_ || replacements_ != state_.replacements;
+    const bool is_all_new = !is_built_ || !is_watching_;
     if (!is_all_new && !for_values && !is_stale()) { return; }
     const bool has_moved = is_all_new || table.have_columns_moved();
     if (!has_moved && !is_stale()) { return; }
@@ -108,7 +108,6 @@ TESSERA_DETAIL_BODY void basic_path_cache<Lazy>::refresh(const filter& rows, sta
     }
     follow_suspects(search, rows, stamps);
     seen_ = now;
-    replacements_ = state_.replacements;
     is_built_ = true;
 }
 
@@ -285,9 +284,8 @@ inline void basic_path_cache<Lazy>::for_each_source(const relation_type& relatio
         budget_ = 0;
         return;
     }
-    links.for_each(target, side_target, [&](entity /*holder*/, const link_fields& link) {
-        visit(link.ends[side_source]);
-    });
+    links.for_each_incoming(target,
+                            [&](const link_fields& link) { visit(link.ends[side_source]); });
 }
 
 #if defined(TESSERA_COMPILED)

@@ -251,7 +251,8 @@ private:
                                    std::size_t{some.size()} * target.stride) != 0;
             };
             if (!differs(own)) { continue; }
-            const bool by_row = id_ == entity_column_id || target.type->exact_changes;
+            const bool by_row =
+                id_ == entity_column_id || target.stamps(stamp_written)->rows != nullptr;
             out.words[block] |= by_row ? 0 : rows.bits_in(block);
             for (row_index row = own.first; by_row && row < own.last; ++row) {
                 out.words[block] |= differs({row, row + 1}) ? bit_of(row) : 0;

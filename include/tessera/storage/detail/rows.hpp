@@ -111,8 +111,9 @@ TESSERA_DETAIL_INLINE location move_row(store& data, entity handle, location fro
 /// Destroys a living entity. It allocates only if the row that fills the gap brings bits that the
 /// gap's chunk has not had before.
 TESSERA_DETAIL_INLINE void erase_row(store& data, entity handle, location from) {
-    const row_move move{from, last_row(*from.home->owner), {}};
-    if (from.home->owner->has_metadata && needs_metadata(data, from, move.last)) {
+    const archetype& source = *from.home->owner;
+    if (source.has_metadata && needs_metadata(data, from, last_row(source))) {
+        const row_move move{from, last_row(source), {}}; // in here, since it lives on the stack
         fit_bits(move, &data.chunks);
         move_metadata(data, move, nullptr);
     }

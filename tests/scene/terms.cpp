@@ -6,8 +6,10 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 #include <random>
+#include <thread>
 #include <vector>
 
 namespace scene_terms {
@@ -268,14 +270,23 @@ TEST_CASE("up finds the nearest ancestor of a deep chain, and stops on a cycle")
     CHECK(ts::temp_query{world, {.all = ts::type_pack<ts::up<const team>>{}}}.count() == 29'999);
 }
 
-TEST_CASE("a group evaluates only the entities that reach a change") {
+/// Each of 100 targets has 20 attackers.
+struct siege {
+    siege() {
+        world.create_many(targets, position{0});
+        world.create_many(sources, speed{0});
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            ts::relate<attacks>(world, sources[i], targets[i % 100]);
+        }
+    }
+
     ts::world world;
-    entities targets(100);
-    entities sources(2000);
-    world.create_many(targets, position{0});
-    world.create_many(sources, speed{0});
+    entities targets = entities(100);
+    entities sources = entities(2000);
+};
+
+TEST_CASE_METHOD(siege, "a group evaluates only the entities that reach a change") {
     for (std::size_t i = 0; i < sources.size(); ++i) {
-        ts::relate<attacks>(world, sources[i], targets[i % 100]);
         ts::relate(world, sources[i], targets[i % 100], likes{});
         ts::relate(world, sources[i], targets[(i + 1) % 100], likes{});
         ts::set_parent(world, sources[i], i < 100 ? targets[i] : sources[i - 100]);
@@ -309,15 +320,7 @@ TEST_CASE("a group evaluates only the entities that reach a change") {
     CHECK(std::exchange(calls, 0) <= 3 + 64); // and the block of the parent that lost its child
 }
 
-TEST_CASE("after a rollback, only the entities that reach what differs count as changed") {
-    ts::world world;
-    entities targets(100);
-    entities sources(2000);
-    world.create_many(targets, position{0});
-    world.create_many(sources, speed{0});
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-        ts::relate<attacks>(world, sources[i], targets[i % 100]);
-    }
+TEST_CASE_METHOD(siege, "after a rollback, only what reaches a difference counts as changed") {
     int calls = 0;
     const ts::entity_group near_goal{world, [&calls](goal at) { return ++calls, at->x > 0; }};
     ts::query<ts::changed<goal>> alerted{world};
@@ -424,6 +427,26 @@ TEST_CASE_METHOD(trio, "the threads of a par_each can share a query that reads a
     });
     CHECK(std::ranges::all_of(
         crowd, [&](ts::entity each) { return world.get<const team>(each).id == 14; }));
+}
+
+TEST_CASE_METHOD(trio, "one thread can count while another finds that the targets have moved") {
+    const ts::query<liked> fans{world};
+    CHECK(fans.count() == 3);
+    world.reserve<position, speed>(1000);
+
+    const ts::detail::frozen_world shared{ts::detail::state_of(world)};
+    std::size_t counted = 0;
+    std::atomic<bool> has_counted = false; // relaxed, so that the thread sanitizer sees no order
+    std::thread counter{[&] {
+        counted = fans.count();
+        has_counted.store(true, std::memory_order_relaxed);
+    }};
+    while (!has_counted.load(std::memory_order_relaxed)) { std::this_thread::yield(); }
+    int sum = 0;
+    fans.each([&](const position& at) { sum += at.x; });
+    counter.join();
+    CHECK(counted == 3);
+    CHECK(sum == 8);
 }
 
 TEST_CASE_METHOD(trio, "an index lists an entity under the key of each of its links") {

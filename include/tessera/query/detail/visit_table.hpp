@@ -120,7 +120,8 @@ public:
             return clear(at.home, at.row / block_rows, bit_of(at.row), stamps.news);
         }
         of_chunk& own = *find(at.home);
-        own.ranges[at.row].count = row.count;
+        // If only addresses have changed, another thread may be counting the visits.
+        if (own.ranges[at.row].count != row.count) { own.ranges[at.row].count = row.count; }
         const std::uint64_t hash = hash_mix(row.hash, at.home.entities()[at.row].bits());
         if (std::exchange(own.notes[at.row].hash, hash) != hash || !own.matched.test(at.row) ||
             stamps.is_all_new) {

@@ -6,7 +6,7 @@
 // rebuild when the world is restored, copied or loaded.
 #pragma once
 
-#include <tessera/base/detail/stages.hpp>
+#include <tessera/scene/detail/stages.hpp>
 #include <tessera/world/world.hpp>
 
 namespace tessera::detail {

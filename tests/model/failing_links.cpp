@@ -95,9 +95,9 @@ private:
                "a failure damaged the world");
         const facts found = facts_of(tried);
         std::multiset<fact> lost;
-        bool linked_one_died = false; // a batch of entities with no links may stop half way
+        bool dooms_a_link = false; // a batch of entities with no links may stop half way
         for (const auto& [kind, source, target] : before_) {
-            linked_one_died |= kind != 0 && !(tried.alive(source) && tried.alive(target));
+            dooms_a_link |= kind != 0 && !after_.contains({kind, source, target});
             expect(found.contains({kind, source, target}) ||
                        !after_.contains({kind, source, target}),
                    "a failure lost too much");
@@ -110,7 +110,8 @@ private:
             expect(after_.contains(each) || (reached && before_.contains(each)),
                    "a failure left something behind");
         }
-        expect(!linked_one_died || found == after_, "a subtree died in part");
+        expect(lost.lower_bound({1, {}, {}}) == lost.begin() || !dooms_a_link || found == after_,
+               "a subtree died in part");
 
         std::multiset<fact> reported;
         for (const ts::entity e : dead.take()) { reported.insert({0, e, {}}); }

@@ -3,20 +3,24 @@
 
 #include <tessera/computed/detail/group_node.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace tessera::detail {
 
-/// One `Entry` for some of the rows of each block. An entity that has only moved to another row is
-/// reported as both leaving and joining.
+/// Some entries for some of the rows of each block. An `Entry` is an entity, or has one as its
+/// `handle`, and those of one entity lie together in every list. An entity that has only moved to
+/// another row is reported as both leaving and joining.
 template <class Entry>
 class block_entries {
 public:
-    explicit block_entries(memory_resource& memory) noexcept
-        : leaving{&memory}, joining{&memory}, chunks_{&memory}, next_{&memory} {}
+    using list = std::pmr::vector<Entry>;
 
-    std::pmr::vector<Entry> leaving;
-    std::pmr::vector<Entry> joining;
+    explicit block_entries(memory_resource& memory) noexcept
+        : leaving{&memory}, joining{&memory}, chunks_{&memory}, next_{&memory}, leavers_{memory} {}
+
+    list leaving;
+    list joining;
 
     /// Starts a refresh. With `forget`, as if no row had ever had an entry.
     void begin(bool forget) noexcept {
@@ -25,59 +29,137 @@ public:
         if (forget) { chunks_.clear(); }
     }
 
-    /// Gives a block entries for the rows in `bits`, from `entry_of(row)`.
-    template <class EntryOf, class Same>
-    void replace(chunk_index index, block_index block, std::uint64_t bits, const EntryOf& entry_of,
-                 const Same& same) {
-        if (bits == 0 && (index >= chunks_.size() || block >= chunks_[index].size())) { return; }
+    /// Gives each of a block's `rows` the entries that `append(row, list)` appends. The `staying`
+    /// rows keep theirs, and the rest lose them.
+    template <class Append, class Same>
+    void replace(chunk_index index, block_index block, std::uint64_t rows, std::uint64_t staying,
+                 const Append& append, const Same& same) {
+        if (rows == 0 && find(index, block) == nullptr) { return; }
         kept_block& kept = open(index, block);
         auto old = kept.entries.begin();
+        std::uint64_t filled = 0;
         next_.clear();
-        for_each_bit(kept.bits | bits, [&](row_index bit) {
-            Entry* const before = (kept.bits & bit_of(bit)) != 0 ? &*old++ : nullptr;
-            if ((bits & bit_of(bit)) != 0) {
-                next_.push_back(entry_of(block * block_rows + bit));
-                if (before != nullptr && same(*before, next_.back())) { return; }
-                joining.push_back(next_.back());
+        for_each_bit(kept.rows | rows, [&](row_index bit) {
+            const auto before = old;
+            if ((kept.rows & bit_of(bit)) != 0) { old = end_of_entity(old, kept.entries); }
+            const std::ptrdiff_t first = std::ssize(next_);
+            if ((staying & bit_of(bit)) != 0) {
+                append_moved(before, old, next_);
+            } else {
+                if ((rows & bit_of(bit)) != 0) { append(block * block_rows + bit, next_); }
+                if (!std::equal(before, old, next_.begin() + first, next_.end(), same)) {
+                    append_moved(before, old, leaving);
+                    std::copy(next_.begin() + first, next_.end(), std::back_inserter(joining));
+                }
             }
-            if (before != nullptr) { leaving.push_back(std::move(*before)); }
+            filled |= std::ssize(next_) != first ? bit_of(bit) : 0;
         });
         kept.entries.clear();
         if (kept.entries.capacity() < next_.size()) {
             kept.entries.reserve(std::bit_ceil(next_.size()));
         }
-        for (Entry& each : next_) { kept.entries.push_back(std::move(each)); }
-        kept.bits = bits;
+        append_moved(next_.begin(), next_.end(), kept.entries);
+        kept.rows = filled;
     }
 
-    void clear(const stale_blocks& stale) {
-        if (stale.index >= chunks_.size()) { return; }
-        for_each_bit(stale.blocks, [&](block_index block) {
-            if (block >= chunks_[stale.index].size()) { return; }
-            kept_block& kept = chunks_[stale.index][block];
-            for (Entry& each : kept.entries) { leaving.push_back(std::move(each)); }
-            kept.entries.clear();
-            kept.bits = 0;
+    /// The same where every row has one entry, from `entry_of(row)`.
+    template <class EntryOf, class Same>
+    void replace(chunk_index index, block_index block, std::uint64_t rows, const EntryOf& entry_of,
+                 const Same& same) {
+        kept_block* const kept = find(index, block);
+        if (kept == nullptr || kept->rows != rows) {
+            const auto append = [&](row_index row, list& out) { out.push_back(entry_of(row)); };
+            return replace(index, block, rows, 0, append, same);
+        }
+        auto next = kept->entries.begin();
+        for_each_bit(rows, [&](row_index bit) {
+            Entry& old = *next++;
+            Entry made = entry_of(block * block_rows + bit);
+            if (same(old, made)) [[likely]] { return; }
+            joining.push_back(made);
+            leaving.push_back(std::exchange(old, std::move(made)));
         });
     }
 
+    void clear(const stale_blocks& stale) {
+        for_each_bit(stale.blocks, [&](block_index block) {
+            kept_block* const kept = find(stale.index, block);
+            if (kept == nullptr) { return; }
+            append_moved(kept->entries.begin(), kept->entries.end(), leaving);
+            kept->entries.clear();
+            kept->rows = 0;
+        });
+    }
+
+    /// Takes out of both lists the entities that have only moved.
+    template <class Same>
+    void drop_moves(const Same& same) {
+        if (leaving.empty() || joining.empty()) { return; }
+        leavers_.clear();
+        leavers_.pad_to(std::bit_ceil(2 * leaving.size()), {});
+        for (auto at = leaving.begin(); at != leaving.end(); at = end_of_entity(at, leaving)) {
+            leaver(at->handle) = {at->handle, static_cast<std::size_t>(at - leaving.begin())};
+        }
+        for (auto next = joining.begin(); next != joining.end();) {
+            const auto joined = std::exchange(next, end_of_entity(next, joining));
+            const leaver_place found = leaver(joined->handle);
+            if (!found.handle) { continue; }
+            const auto left = leaving.begin() + static_cast<std::ptrdiff_t>(found.first);
+            const auto left_end = end_of_entity(left, leaving);
+            if (!std::equal(left, left_end, joined, next, same)) { continue; }
+            const auto drop = [](Entry& each) { each.handle = {}; };
+            std::for_each(left, left_end, drop);
+            std::for_each(joined, next, drop);
+        }
+        std::erase_if(leaving, [](const Entry& each) { return !each.handle; });
+        std::erase_if(joining, [](const Entry& each) { return !each.handle; });
+    }
+
 private:
+    using iterator = typename list::iterator;
+
     struct kept_block {
-        std::pmr::vector<Entry> entries;
-        std::uint64_t bits = 0;
+        list entries;
+        std::uint64_t rows = 0; ///< those that have any
+    };
+    struct leaver_place {
+        entity handle;
+        std::size_t first = 0; ///< in `leaving`
     };
 
+    [[nodiscard]] static iterator end_of_entity(iterator first, list& among) noexcept {
+        iterator at = first + 1;
+        if constexpr (!std::is_same_v<Entry, entity>) {
+            while (at != among.end() && at->handle == first->handle) { ++at; }
+        }
+        return at;
+    }
+    static void append_moved(iterator first, iterator last, list& out) {
+        std::move(first, last, std::back_inserter(out));
+    }
+
+    [[nodiscard]] kept_block* find(chunk_index index, block_index block) noexcept {
+        return index < chunks_.size() && block < chunks_[index].size() ? &chunks_[index][block]
+                                                                       : nullptr;
+    }
     kept_block& open(chunk_index index, block_index block) {
         if (index >= chunks_.size()) { chunks_.resize(index + 1); }
         std::pmr::vector<kept_block>& blocks = chunks_[index];
-        while (block >= blocks.size()) {
-            blocks.push_back({std::pmr::vector<Entry>{next_.get_allocator()}});
-        }
+        while (block >= blocks.size()) { blocks.push_back({list{next_.get_allocator()}}); }
         return blocks[block];
     }
 
+    /// An entity's slot in a hash table, or the vacant one where it belongs.
+    [[nodiscard]] leaver_place& leaver(entity handle) const noexcept {
+        for (auto at = static_cast<std::size_t>(hash_mix(1, handle.bits()) >> 32U);; ++at) {
+            leaver_place& slot = leavers_[at & (leavers_.size() - 1)];
+            if (!slot.handle || slot.handle == handle) { return slot; }
+        }
+    }
+
     std::pmr::vector<std::pmr::vector<kept_block>> chunks_;
-    std::pmr::vector<Entry> next_;
+    list next_;
+    buffer<leaver_place> leavers_;
 };
 
 } // namespace tessera::detail

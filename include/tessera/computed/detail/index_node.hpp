@@ -36,7 +36,8 @@ protected:
             keys.push_back(std::move(next));
         };
         auto& changes = this->gather(request, rows_of, key_equal{}, offer, kept...);
-        drop_moves(changes.leaving, changes.joining);
+        std::sort(changes.joining.begin(), changes.joining.end(),
+                  [](const entry& a, const entry& b) { return by_index(a.handle, b.handle); });
         edited_.clear();
         for (const entry& each : changes.leaving) {
             bucket& from = edit(each);
@@ -75,30 +76,6 @@ private:
     };
 
     static constexpr auto by_index = [](entity a, entity b) { return a.index() < b.index(); };
-
-    /// Sorts both by index, and takes out the entities that are in both once, with one key.
-    static void drop_moves(std::pmr::vector<entry>& leaving, std::pmr::vector<entry>& joining) {
-        const auto order = [](const entry& a, const entry& b) {
-            return by_index(a.handle, b.handle);
-        };
-        std::sort(leaving.begin(), leaving.end(), order);
-        std::sort(joining.begin(), joining.end(), order);
-        auto other = joining.begin();
-        const auto is_alone = [](const std::pmr::vector<entry>& among, const entry* at) {
-            return (at == &among.front() || at[-1].handle != at->handle) &&
-                   (at == &among.back() || at[1].handle != at->handle);
-        };
-        for (entry& each : leaving) {
-            while (other != joining.end() && order(*other, each)) { ++other; }
-            if (other != joining.end() && other->handle == each.handle &&
-                key_equal{}(other->key, each.key) && is_alone(leaving, &each) &&
-                is_alone(joining, &*other)) {
-                each.handle = (other++)->handle = {};
-            }
-        }
-        std::erase_if(leaving, [](const entry& each) { return !each.handle; });
-        std::erase_if(joining, [](const entry& each) { return !each.handle; });
-    }
 
     auto open_bucket(const Key& key) {
         if (spare_.empty()) { return buckets_.try_emplace(key, this->recycled()).first; }

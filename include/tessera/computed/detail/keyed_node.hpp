@@ -5,7 +5,6 @@
 #include <tessera/computed/detail/comparable.hpp>
 #include <tessera/computed/detail/recycler.hpp>
 #include <tessera/computed/detail/sorted_list.hpp>
-#include <tessera/computed/detail/visit_entries.hpp>
 
 namespace tessera::detail {
 
@@ -29,54 +28,58 @@ protected:
 
     [[nodiscard]] recycler& recycled() noexcept { return recycled_; }
 
-    /// Returns the entries that have left and joined since the last call.
-    template <class RowsOf, class SameKey, class Offer>
-    block_entries<entry>& gather(refresh_request request, const RowsOf& rows_of,
-                                 const SameKey& same_key, const Offer& /*offer*/) {
-        entries_.begin(request.failed);
-        sweep(request, [&](const stale_blocks& stale) {
-            if (!stale.home) { return entries_.clear(stale); }
-            const auto key_of = rows_of(stale);
-            const auto entry_of = [&](row_index row) {
-                return completed({key_of(row), stale.home.entities()[row]});
-            };
-            const auto same = [&](const entry& a, const entry& b) {
-                return a.handle == b.handle && same_key(a.key, b.key);
-            };
-            for_each_bit(stale.blocks, [&](block_index block) {
-                entries_.replace(stale.index, block, stale.rows_in(block), entry_of, same);
-            });
-        });
-        return entries_;
-    }
+    /// A function that reads other entities needs nothing more kept.
+    using kept_visits = nothing_kept;
 
-    /// The same for a function that reads other entities. `offer(keys, first, entry)` is to add an
-    /// entry to the row's, which are those of `keys` from `first` on.
-    using kept_visits = visit_entries<entry>;
-    template <class VisitsOf, class SameKey, class Offer>
-    kept_visits& gather(refresh_request request, const VisitsOf& visits_of, const SameKey& same_key,
-                        const Offer& offer, kept_visits& kept) {
+    /// Returns the entries that have left and joined since the last call. With `kept_visits`,
+    /// `offer(keys, first, entry)` is to add one to the row's, which are `keys` from `first` on.
+    template <class RowsOf, class SameKey, class Offer, class... Kept>
+    block_entries<entry>& gather(refresh_request request, const RowsOf& rows_of,
+                                 const SameKey& same_key, [[maybe_unused]] const Offer& offer,
+                                 Kept&... /*kept*/) {
         const auto same = [&](const entry& a, const entry& b) {
             return a.handle == b.handle && same_key(a.key, b.key);
         };
-        kept.begin(request.failed);
+        entries_.begin(request.failed);
         sweep(request, [&](const stale_blocks& stale) {
-            if (!stale.home) {
-                return kept.replace(stale, [](row_index /*row*/) {}, same);
+            if (!stale.home) { return entries_.clear(stale); }
+            if constexpr (sizeof...(Kept) == 0) {
+                replace_rows(stale, rows_of(stale), same);
+            } else {
+                replace_visits(stale, rows_of(stale), same, offer);
             }
-            const auto visit_row = visits_of(stale);
-            const auto join_row = [&](row_index row) {
-                visit_row(row, [&, first = kept.joining.size()](Key key) {
-                    offer(kept.joining, first,
-                          completed({std::move(key), stale.home.entities()[row]}));
-                });
-            };
-            kept.replace(stale, join_row, same);
         });
-        return kept;
+        entries_.drop_moves(same);
+        return entries_;
     }
 
 private:
+    template <class KeyOf, class Same>
+    void replace_rows(const stale_blocks& stale, const KeyOf& key_of, const Same& same) {
+        const auto entry_of = [&, handles = stale.home.entities()](row_index row) {
+            return completed({key_of(row), handles[row]});
+        };
+        for_each_bit(stale.blocks, [&](block_index block) {
+            entries_.replace(stale.index, block, stale.rows_in(block), entry_of, same);
+        });
+    }
+
+    /// The sources of one target lie scattered over many blocks, so it goes by single rows.
+    template <class VisitRow, class Same, class Offer>
+    void replace_visits(const stale_blocks& stale, const VisitRow& visit_row, const Same& same,
+                        const Offer& offer) {
+        const auto append = [&](row_index row, std::pmr::vector<entry>& out) {
+            visit_row(row, [&, first = out.size()](Key key) {
+                offer(out, first, completed({std::move(key), stale.home.entities()[row]}));
+            });
+        };
+        for_each_bit(stale.blocks, [&](block_index block) {
+            const std::uint64_t renewed = stale.stale_rows_in(block);
+            entries_.replace(stale.index, block, renewed, stale.rows_in(block) & ~renewed, append,
+                             same);
+        });
+    }
+
     TESSERA_DETAIL_INLINE entry completed(entry made) {
         if constexpr (is_comparable<Key>()) {
             if (!known_equal(made.key, made.key)) [[unlikely]] { refuse_key(made.handle); }

@@ -125,27 +125,34 @@ private:
     }
 
     void merge(entries& leaf, edit& changes, bool is_last) {
-        const auto join_before = [&](const entry* bound) {
-            for (; changes.joined != changes.joining.size(); ++changes.joined) {
-                entry& next = changes.joining[changes.joined];
-                if (bound != nullptr && order()(*bound, next)) { return; }
-                if (changes.notes_gaps) {
-                    changes.gaps[changes.leaving.size() + changes.joined] = changes.survivors;
-                }
-                merged_.push_back(std::move(next));
+        auto next = leaf.begin();
+        const auto take_until = [&](typename entries::iterator end) {
+            while (next != end) {
+                const entity leaver = changes.left != changes.leaving.size()
+                                          ? changes.leaving[changes.left].handle
+                                          : entity{};
+                const auto found = std::find_if(
+                    next, end, [leaver](const entry& each) { return each.handle == leaver; });
+                merged_.insert(merged_.end(), std::make_move_iterator(next),
+                               std::make_move_iterator(found));
+                changes.survivors += static_cast<std::size_t>(found - next);
+                next = found;
+                if (found == end) { return; }
+                changes.gaps[changes.left++] = changes.survivors;
+                ++next;
             }
         };
-        for (entry& each : leaf) {
-            join_before(&each);
-            if (changes.left != changes.leaving.size() &&
-                changes.leaving[changes.left].handle == each.handle) {
-                changes.gaps[changes.left++] = changes.survivors;
-            } else {
-                merged_.push_back(std::move(each));
-                ++changes.survivors;
+        for (; changes.joined != changes.joining.size(); ++changes.joined) {
+            entry& joiner = changes.joining[changes.joined];
+            const auto place = std::lower_bound(next, leaf.end(), joiner, order());
+            if (place == leaf.end() && !is_last) { break; }
+            take_until(place);
+            if (changes.notes_gaps) {
+                changes.gaps[changes.leaving.size() + changes.joined] = changes.survivors;
             }
+            merged_.push_back(std::move(joiner));
         }
-        if (is_last) { join_before(nullptr); }
+        take_until(leaf.end());
     }
 
     void cut_into_leaves() {

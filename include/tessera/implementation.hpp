@@ -45,6 +45,7 @@
 #include <tessera/scene/detail/relation_terms.ipp>
 #include <tessera/scene/detail/subtree_changes.ipp>
 #include <tessera/scene/detail/subtrees.ipp>
+#include <tessera/scene/detail/suspects.ipp>
 #include <tessera/scene/detail/tree_core.ipp>
 #include <tessera/scene/detail/tree_order.ipp>
 #include <tessera/scene/detail/tree_split.ipp>

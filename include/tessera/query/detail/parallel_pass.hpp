@@ -45,6 +45,13 @@ protected:
     ~loop_threads() = default;
 };
 
+/// Runs pieces that only read the world. `count` is no more than `wanted_pieces`.
+inline void run_pieces(const world_state& state, std::uint32_t count,
+                       function_ref<void(std::uint32_t)> piece) {
+    if (count == 1) { piece(0); }
+    if (count > 1) { state.threads->run_pieces(count, piece); }
+}
+
 /// Freezes the world, however many threads there are, so that their number cannot show.
 class parallel_section : pinned {
 public:
@@ -58,7 +65,9 @@ public:
                                                      std::size_t per_thread) noexcept;
 
     /// `count` is no more than `wanted_pieces`.
-    void run(std::uint32_t count, function_ref<void(std::uint32_t)> piece) const;
+    void run(std::uint32_t count, function_ref<void(std::uint32_t)> piece) const {
+        run_pieces(state_, count, piece);
+    }
 
 private:
     world_state& state_;

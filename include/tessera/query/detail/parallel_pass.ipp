@@ -26,12 +26,6 @@ TESSERA_DETAIL_BODY std::uint32_t parallel_section::wanted_pieces(const world_st
         smaller<std::size_t>(state.threads->concurrency * per_thread, most_pieces));
 }
 
-TESSERA_DETAIL_BODY void parallel_section::run(std::uint32_t count,
-                                               function_ref<void(std::uint32_t)> piece) const {
-    if (count == 1) { piece(0); }
-    if (count > 1) { state_.threads->run_pieces(count, piece); }
-}
-
 TESSERA_DETAIL_BODY parallel_pass::parallel_pass(const query_core& core) : core_{core} {
     const query_walk& walk = core.walk();
     std::size_t total = 0;

@@ -19,11 +19,11 @@ public:
 
     /// A chunk that is left out of a round is new in the next. With `forget`, all are, and
     /// the components of `wanted` are included.
-    void begin_round(bool forget, const filter& wanted);
+    void begin_round(bool forget, const filter& wanted, std::size_t chunk_limit);
 
     /// Finds the rows that have another entity than in the last round, which was at `since`, or
     /// that were switched, or gained or lost one of the components. Returns the blocks that have
-    /// any, and sets only those of `changed`.
+    /// any, and sets only those of `changed`. Threads may compare different chunks at once.
     std::uint64_t compare(chunk_ref home, stamp since, row_mask& changed);
 
 private:

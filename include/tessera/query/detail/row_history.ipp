@@ -18,7 +18,9 @@ TESSERA_DETAIL_BODY void basic_row_history<Lazy>::include(id_span ids) {
 }
 
 template <class Lazy>
-TESSERA_DETAIL_BODY void basic_row_history<Lazy>::begin_round(bool forget, const filter& wanted) {
+TESSERA_DETAIL_BODY void basic_row_history<Lazy>::begin_round(bool forget, const filter& wanted,
+                                                              std::size_t chunk_limit) {
+    chunks_.pad_to(chunk_limit, nullptr);
     round_ += forget ? 2 : 1;
     if (!forget) { return; }
     include(wanted.all);
@@ -28,7 +30,6 @@ TESSERA_DETAIL_BODY void basic_row_history<Lazy>::begin_round(bool forget, const
 
 template <class Lazy>
 inline auto basic_row_history<Lazy>::enter(chunk_ref home) -> of_chunk& {
-    chunks_.pad_to(home.index() + 1, nullptr);
     of_chunk*& own = chunks_[home.index()];
     if (own == nullptr) { own = make<of_chunk>(chunks_.memory(), chunks_.memory()); }
     if (own->round + 1 != round_ || own->archetype_hash != home.owner().raw().hash) {
@@ -37,6 +38,26 @@ inline auto basic_row_history<Lazy>::enter(chunk_ref home) -> of_chunk& {
     own->round = round_;
     own->archetype_hash = home.owner().raw().hash;
     return *own;
+}
+
+/// One bit for each of up to 64 places at which two lists differ.
+[[nodiscard]] inline std::uint64_t differing(const entity* a, const entity* b,
+                                             row_index count) noexcept {
+    // A byte for each first, since compilers vectorise that, and not the shifting in of bits.
+    std::uint8_t flags[block_rows] = {};
+    for (row_index at = 0; at < count; ++at) {
+        const std::uint64_t bits = a[at].bits() ^ b[at].bits();
+        flags[at] = static_cast<std::uint32_t>(bits | bits >> 32U) != 0 ? 1 : 0;
+    }
+    std::uint64_t found = 0;
+    for (row_index first = 0; first < block_rows; first += 8) {
+        std::uint64_t eight = 0;
+        for (row_index at = 0; at < 8; ++at) {
+            eight |= std::uint64_t{flags[first + at]} << 8 * at;
+        }
+        found |= eight * 0x0102040810204080U >> 56U << first; // gathers each byte's low bit
+    }
+    return found;
 }
 
 template <class Lazy>
@@ -56,11 +77,7 @@ TESSERA_DETAIL_BODY std::uint64_t basic_row_history<Lazy>::compare(chunk_ref hom
         const row_index first = block * block_rows;
         const entity* const now = home.entities().data() + first;
         entity* const before = own.entities.data() + first;
-        std::uint64_t bits = 0;
-        const row_index count = smaller(block_rows, home.size() - first);
-        for (row_index at = 0; at < count; ++at) {
-            bits |= std::uint64_t{before[at] != now[at] ? 1U : 0U} << at;
-        }
+        const std::uint64_t bits = differing(before, now, smaller(block_rows, home.size() - first));
         for_each_bit(bits, [&](row_index at) { before[at] = now[at]; });
         changed.words[block] = bits;
     });

@@ -3,6 +3,7 @@
 
 #include <tessera/base/detail/arena.hpp>
 #include <tessera/query/detail/matcher.hpp>
+#include <tessera/query/detail/noted_columns.hpp>
 
 namespace tessera::detail {
 
@@ -53,21 +54,25 @@ private:
 using value_copies = basic_value_copies<lazy>;
 
 /// The visits of each row, by chunk index. Only the rows that have been given theirs since they
-/// last changed their entity mean anything.
+/// last changed their entity mean anything. Threads may fill in the rows of different chunks at
+/// once.
 template <class Lazy>
 class basic_visit_table : pinned {
 public:
     /// A visit has `width` values.
-    basic_visit_table(const world_state& state, std::size_t width, bool has_several) noexcept
-        : state_{state}, chunks_{state.memory}, columns_{state.memory}, is_noted_{state.memory},
-          width_{width}, has_several_{has_several} {}
+    basic_visit_table(memory_resource& memory, std::size_t width, bool has_several) noexcept
+        : columns{memory}, chunks_{memory}, width_{width}, has_several_{has_several} {}
     ~basic_visit_table();
 
-    /// The stamps of one refresh.
+    /// Those that the values lie in, placed by chunk index and term.
+    noted_columns columns;
+
+    /// One thread's part in one refresh.
     struct round {
         stamp news = 0;
         stamp since = 0; ///< a value that was written after this is news too
         bool is_all_new = false;
+        noted_columns* met = nullptr; ///< gets those that `columns` lacks
     };
 
     /// What is known of a row while its visits are being added.
@@ -77,6 +82,9 @@ public:
         std::uint64_t hash = 0;
         stamp written = 0;
     };
+
+    /// Rows can be given visits only in chunks below this.
+    void reserve(std::size_t chunk_limit) { chunks_.pad_to(chunk_limit, nullptr); }
 
     /// Asks for what `add` and `finish` touch. `at` may be false.
     TESSERA_DETAIL_INLINE void prefetch(row_ref at) const noexcept {
@@ -104,7 +112,9 @@ public:
             row.hash = hash_mix(row.hash + 1, found.owner().bits());
             if (!found.values) { continue; }
             const std::size_t place = found.at.home.index() * width_ + term;
-            if (place >= is_noted_.size() || !is_noted_[place]) { note_column(found, place); }
+            if (!columns.has(place) && !stamps.met->has(place)) [[unlikely]] {
+                stamps.met->add(place, found.at.home, found.values);
+            }
             const stamp_track* const track = found.values.raw().stamps(stamp_written);
             if (track != nullptr && track->latest.get() > stamps.since &&
                 found.values.id() != entity_column_id) {
@@ -136,11 +146,6 @@ public:
     /// Leaves some rows of a block with no visit.
     void clear(chunk_ref home, block_index block, std::uint64_t rows, stamp news) noexcept;
 
-    /// Whether a column that values lie in has moved, which leaves no stamp.
-    [[nodiscard]] bool have_columns_moved() const noexcept;
-    /// Comes before all the rows are given their visits again.
-    void forget_columns() noexcept;
-
     /// Has a chunk's visits show copies of the values that have a type in `types`.
     void show_copies(chunk_ref home, slice<const component_type* const> types,
                      value_copies& copies);
@@ -150,7 +155,7 @@ public:
     [[nodiscard]] std::uint64_t matched(chunk_ref home, block_index block) const noexcept {
         return find(home) != nullptr ? find(home)->matched.words[block] : 0;
     }
-    [[nodiscard]] stamp latest() const noexcept { return latest_; }
+    [[nodiscard]] stamp latest() const noexcept { return latest_.get(); }
     [[nodiscard]] std::uint64_t stale_blocks_in(chunk_ref home, stamp since) const noexcept {
         return find(home) != nullptr ? find(home)->news.newer_blocks(home.size(), since) : 0;
     }
@@ -179,28 +184,19 @@ private:
         row_mask matched{};
         stamp_track news;
     };
-    struct noted_column {
-        chunk_index home;
-        component_id id;
-        const void* data;
-    };
 
     [[nodiscard]] of_chunk* find(chunk_ref home) const noexcept {
         return home.index() < chunks_.size() ? chunks_[home.index()] : nullptr;
     }
     of_chunk& make_room(const new_visits& row);
-    void note_column(const far_value& found, std::size_t place);
     void note_news(of_chunk& own, row_index row, stamp news) noexcept {
         own.news.put_alone(row, larger(own.row_news[row], news));
-        latest_ = larger(latest_, news);
+        latest_.raise(news);
     }
 
-    const world_state& state_;
     buffer<of_chunk*> chunks_;
-    buffer<noted_column> columns_;
-    buffer<bool> is_noted_; ///< by chunk index and term
     std::size_t width_;
-    stamp latest_ = 0;
+    stamp_cell latest_;
     bool has_several_;
 };
 using visit_table = basic_visit_table<lazy>;

@@ -30,7 +30,6 @@ template <class Lazy>
 TESSERA_DETAIL_BODY auto basic_visit_table<Lazy>::make_room(const new_visits& row) -> of_chunk& {
     const row_ref at = row.at;
     if (find(at.home) == nullptr) {
-        chunks_.pad_to(at.home.index() + 1, nullptr);
         chunks_[at.home.index()] = make<of_chunk>(chunks_.memory(), chunks_.memory());
     }
     of_chunk& own = *find(at.home);
@@ -52,31 +51,6 @@ TESSERA_DETAIL_BODY auto basic_visit_table<Lazy>::make_room(const new_visits& ro
     own.ranges[at.row].first = static_cast<std::uint32_t>(first);
     own.notes[at.row].room = room;
     return own;
-}
-
-template <class Lazy>
-TESSERA_DETAIL_BODY void basic_visit_table<Lazy>::note_column(const far_value& found,
-                                                              std::size_t place) {
-    is_noted_.pad_to(place + 1, false);
-    columns_.push_back({found.at.home.index(), found.values.id(), found.values.raw().data});
-    is_noted_[place] = true;
-}
-
-template <class Lazy>
-TESSERA_DETAIL_BODY bool basic_visit_table<Lazy>::have_columns_moved() const noexcept {
-    for (const noted_column& each : columns_) {
-        const chunk_ref home =
-            each.home < chunk_index_limit(state_) ? chunk_at(state_, each.home) : chunk_ref{};
-        const column_ref values = home ? home.find(each.id) : column_ref{};
-        if (!values || values.raw().data != each.data) { return true; }
-    }
-    return false;
-}
-
-template <class Lazy>
-TESSERA_DETAIL_BODY void basic_visit_table<Lazy>::forget_columns() noexcept {
-    columns_.clear();
-    is_noted_.clear();
 }
 
 template <class Lazy>

@@ -1,14 +1,16 @@
 // Keeps the visits of some relation terms up to date, by following links back from what changed.
 #pragma once
 
+#include <tessera/query/detail/parallel_pass.hpp>
 #include <tessera/query/detail/row_history.hpp>
-#include <tessera/scene/detail/link_paths.hpp>
+#include <tessera/scene/detail/suspects.hpp>
 #include <tessera/world/detail/watchers.hpp>
 
 namespace tessera::detail {
 
-/// Every entity that has changed leads back to some *suspects*. Each of those follows its links
-/// again, and the table finds out whether that made a difference.
+/// A refresh has two steps. The first finds the suspects of the chunks that have changed. In the
+/// second each of those follows its links again, and the table finds out whether that made a
+/// difference. Each step gives a chunk to one piece, so threads can share a large refresh.
 template <class Lazy>
 class basic_path_cache : pinned {
 public:
@@ -26,31 +28,48 @@ public:
     visit_table table;
 
 private:
-    struct followed_relation {
-        const relation_type* type;
-        component_id link;
-        component_id incoming;
+    /// What one thread uses alone.
+    struct piece : pinned {
+        piece(const link_paths& paths, query_options options) noexcept
+            : finder{paths, options}, climbs{paths.state().memory}, columns{paths.state().memory} {}
+        ~piece() {
+            for (climb_memory*& each : climbs) { unmake(climbs.memory(), each); }
+        }
+
+        suspect_finder finder;
+        buffer<climb_memory*> climbs;
+        noted_columns columns; ///< that the table has yet to note
+        std::size_t rows = 0;  ///< that it has followed
     };
+    /// A chunk to look at: its members or, given `values`, what was written there.
+    struct listed_chunk {
+        chunk_ref home;
+        column_ref values{};
+        bool has_sources = false;
+    };
+    using follower = function_ref<void(std::uint32_t, path_search&, const visit_table::round&)>;
 
     void watch_values(const component_type& type);
     void watch_links(const relation_type* relation);
     [[nodiscard]] bool is_stale() const noexcept;
-    void forget_climbs();
 
-    void suspect_members(const filter& rows, bool is_all_new);
-    void suspect_written();
-    /// `is_source` is false if the rows cannot be matches themselves.
-    void suspect_rows(chunk_ref home, block_index block, std::uint64_t rows, bool is_source);
-    void suspect_by_targets();
-    void suspect_reaching(const relation_type& relation, entity changed);
-    void suspect_sources(std::uint32_t hop, entity reached);
-    void suspect_below(const link_paths::question& asked, entity top);
-    void for_each_source(const relation_type& relation, entity target,
-                         function_ref<void(entity)> visit);
+    /// Chooses how many pieces share the work on about so many rows.
+    void divide(std::size_t rows);
+    template <class Visitor>
+    void for_each_listed(std::uint32_t number, Visitor visit) const;
 
+    /// Returns false if that took more than `budget` steps, when following every row costs less.
+    bool find_suspects(const filter& rows, bool is_all_new, std::size_t budget);
+    void list_members(const filter& rows, bool is_all_new);
+    void list_written();
+    void scan(const listed_chunk& listed, suspect_finder& finder);
+
+    void follow_suspects(const filter& rows, visit_table::round stamps);
+    void follow_all(const filter& rows, visit_table::round stamps);
+    /// Returns how many rows the pieces have followed.
+    std::size_t follow_in_pieces(visit_table::round stamps, follower follow_piece);
+    void forget_climbs(piece& own) const;
     void follow(path_search& search, row_ref at, const visit_table::round& stamps);
-    void follow_suspects(path_search& search, const filter& rows, const visit_table::round& stamps);
-    void follow_all(path_search& search, const filter& rows, const visit_table::round& stamps);
 
     world_state& state_;
     const link_paths& paths_;
@@ -59,13 +78,11 @@ private:
     row_history members_;
     buffer<component_id> watched_; ///< for their values
     buffer<followed_relation> relations_;
-    buffer<climb_memory*> climbs_;
-    buffer<entity> suspects_;
-    buffer<entity> targets_; ///< that have changed, and whose sources are yet to be suspected
-    buffer<entity> to_descend_;
-    std::size_t rows_ = 0; ///< how many the last `follow_all` looked at
-    /// The steps that are left for finding suspects. At zero, following every row costs less.
-    std::size_t budget_ = 0;
+    buffer<listed_chunk> listed_;
+    buffer<piece*> pieces_;
+    std::uint32_t in_use_ = 0; ///< how many of them this refresh has
+    std::size_t rows_ = 0;     ///< how many the last `follow_all` looked at
+    std::size_t suspects_ = 0; ///< how many the last `follow_suspects` did
     stamp seen_ = 0;
     bool is_built_ = false;
     bool is_watching_ = false;

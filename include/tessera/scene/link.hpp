@@ -70,7 +70,8 @@ template <class Relation, bool IsList>
 struct relation_part_traits {
     static constexpr auto storage = tessera::storage::sparse;
     static constexpr relation_hooks hooks{
-        {add_dying_sources, end_links_of_dying, cut_held_links, IsList}, &relation_of<Relation>};
+        {add_dying_sources, end_links_of_dying, cut_held_links, prefetch_links_of, IsList},
+        &relation_of<Relation>};
     static constexpr const void* relation_info = static_cast<const link_hooks*>(&hooks);
 };
 

@@ -26,6 +26,7 @@ struct command_kind {
     const change_key* run_key = nullptr;
     /// Gives the rows of such a run their commands' values. Null if there are none.
     void (*place)(const command*, const edge&, const chunk&, row_range) noexcept = nullptr;
+    bool destroys = false;
 };
 
 struct command {
@@ -52,6 +53,7 @@ TESSERA_DETAIL_PER_MODULE inline constexpr command_kind kind_of = [] {
         made.run_key = &Kind::key;
         if constexpr (Kind::does == action::add) { made.place = &Kind::place; }
     }
+    made.destroys = requires { requires Kind::destroys; };
     return made;
 }();
 
@@ -153,6 +155,7 @@ struct erased_command {
 
 struct destroy_command {
     static constexpr action does = action::other;
+    static constexpr bool destroys = true;
     using payload = no_payload;
 
     static bool apply(world_state& state, pending_entities& /*pending*/, entity target,

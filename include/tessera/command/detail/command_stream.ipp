@@ -136,9 +136,13 @@ TESSERA_DETAIL_BODY std::size_t command_stream::apply_until_replaced(world_state
     }};
     pending_.disown_real(is_stale);
     std::size_t skipped = 0;
+    std::size_t prefetched = 0;
     while (next_ < smaller(end, commands_.size()) && data.replacements == replacements) {
         recorded = commands_.size();
         prefetch_ahead(data, commands_.view().subspan(next_));
+        if (commands_[next_].kind->destroys && next_ >= prefetched) {
+            prefetched = next_ + prefetch_destructions(data, commands_.view().subspan(next_));
+        }
         skipped += apply_next(data, !is_stale);
         if (data.observers.has_waiting) { settle_now(data); }
     }

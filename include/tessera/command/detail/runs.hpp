@@ -46,8 +46,12 @@ TESSERA_DETAIL_INLINE void prefetch_ahead(const store& data, slice<const command
     if (rest.size() <= 2 * prefetch_lead) { return; }
     data.entities.prefetch(rest[2 * prefetch_lead].target);
     const location at = data.locate(rest[prefetch_lead].target);
-    if (at.home != nullptr) { at.prefetch(); }
+    if (at.home != nullptr) { at.home->prefetch(at.row); }
 }
+
+/// The same for the links of the next few entities to be destroyed, which takes several steps.
+/// Returns how many commands it has seen to.
+std::size_t prefetch_destructions(const world_state& state, slice<const command> rest) noexcept;
 
 } // namespace tessera::detail
 

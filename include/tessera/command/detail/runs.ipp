@@ -94,4 +94,27 @@ TESSERA_DETAIL_BODY std::size_t move_by_archetype(world_state& state, pending_en
     return count;
 }
 
+TESSERA_DETAIL_BODY std::size_t prefetch_destructions(const world_state& state,
+                                                      slice<const command> rest) noexcept {
+    const link_hooks* hooks = nullptr;
+    for (const component_record* each : state.components.hooked()) {
+        hooks = static_cast<const link_hooks*>(each->type->relation_info);
+        if (hooks != nullptr) { break; }
+    }
+    if (hooks == nullptr || rest.size() <= prefetch_lead) { return rest.size(); }
+
+    constexpr std::size_t at_once = 16;
+    constexpr std::size_t farthest = 256;
+    entity doomed[at_once];
+    std::size_t count = 0;
+    std::size_t seen = 0;
+    for (; seen < smaller(rest.size(), farthest) && count < at_once; ++seen) {
+        if (!rest[seen].kind->destroys) { continue; }
+        state.entities.prefetch(rest[seen].target);
+        doomed[count++] = rest[seen].target;
+    }
+    hooks->prefetch(state, {doomed, count});
+    return seen;
+}
+
 } // namespace tessera::detail

@@ -166,6 +166,10 @@ public:
             [&](entity each) { row_of(*state_, target(each)).prefetch_handle(); }, visit);
     }
 
+    /// Asks for what destroying each entity touches: its first source, and the neighbours of the
+    /// link that it holds.
+    void prefetch_around(slice<const entity> owners) const noexcept;
+
     /// Null if the source has no target.
     [[nodiscard]] entity first_target(entity source) const {
         const entity holder =

@@ -44,4 +44,34 @@ TESSERA_DETAIL_COLD_BODY void link_lists::refuse_damage(entity at) const {
          "or assign a tessera::link yourself.");
 }
 
+TESSERA_DETAIL_BODY void link_lists::prefetch_around(slice<const entity> owners) const noexcept {
+    const sparse_values& lists = lists_[side_target];
+    in_stages(
+        owners,
+        [&](entity each) {
+            lists.prefetch_slot(*state_, each);
+            links_.prefetch_slot(*state_, each);
+        },
+        [&](entity each) {
+            lists.prefetch_value(each);
+            links_.prefetch_value(each);
+        },
+        [&](entity each) {
+            links_.prefetch_slot(*state_, list_of(each, side_target).first);
+            if (const link_fields* const held = stored_in(each)) {
+                lists.prefetch_slot(*state_, held->ends[side_target]);
+                links_.prefetch_slot(*state_, held->lists[side_target].previous);
+                links_.prefetch_slot(*state_, held->lists[side_target].next);
+            }
+        },
+        [&](entity each) {
+            const entity first = list_of(each, side_target).first;
+            links_.prefetch_value(first);
+            row_of(*state_, first).prefetch_values();
+            if (const link_fields* const held = stored_in(each)) {
+                prefetch_neighbours(*held, side_target);
+            }
+        });
+}
+
 } // namespace tessera::detail

@@ -39,6 +39,9 @@ void end_links_of_dying(world_state& state, entity dying, bool has_grown);
 /// The lists of the dying are dropped whole, and not link by link.
 void cut_held_links(world_state& state, entity dying);
 
+/// It sees only to the first relation that it meets, which is usually the hierarchy.
+void prefetch_links_of(const world_state& state, entity_span dying) noexcept;
+
 } // namespace tessera::detail
 
 #if !defined(TESSERA_COMPILED)

@@ -116,4 +116,15 @@ TESSERA_DETAIL_BODY void cut_held_links(world_state& state, entity dying) {
     });
 }
 
+TESSERA_DETAIL_BODY void prefetch_links_of(const world_state& state, entity_span dying) noexcept {
+    const relation_type* found = nullptr;
+    for (std::size_t i = 0; i < dying.size() && found == nullptr; ++i) {
+        if (!is_alive(state, dying[i])) { continue; }
+        for_each_link_part(
+            state, dying[i],
+            [&](const relation_type& type, const component_type& /*part*/) { found = &type; });
+    }
+    if (found != nullptr) { link_lists{state, *found}.prefetch_around(dying); }
+}
+
 } // namespace tessera::detail

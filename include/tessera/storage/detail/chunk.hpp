@@ -110,6 +110,11 @@ struct chunk : pinned {
         return nullptr;
     }
 
+    /// Asks for a row's table values.
+    TESSERA_DETAIL_INLINE void prefetch(row_index row) const noexcept {
+        for (const column& values : table()) { TESSERA_DETAIL_PREFETCH(values.cell(row)); }
+    }
+
     /// Visits the table columns, then the sparse columns.
     template <class Visitor>
     void for_each_column(Visitor visit) const {
@@ -145,11 +150,6 @@ struct location {
     }
     TESSERA_DETAIL_INLINE void mark_special() const noexcept {
         home->special->mask.words[row / block_rows] |= bit_of(row);
-    }
-
-    /// Asks for the row's table values.
-    TESSERA_DETAIL_INLINE void prefetch() const noexcept {
-        for (const column& values : home->table()) { TESSERA_DETAIL_PREFETCH(values.cell(row)); }
     }
 
     /// The column that holds this row's `T`, or null.

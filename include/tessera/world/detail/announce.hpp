@@ -111,7 +111,9 @@ struct link_hooks {
     void (*end_links)(world_state&, entity, bool has_grown);
     /// Cuts the links that it holds. It allocates nothing.
     void (*cut_held)(world_state&, entity);
-    /// False if the last is all that an entity needs for this component.
+    /// Asks for the memory that those three will need for some entities, which may be dead.
+    void (*prefetch)(const world_state&, entity_span) noexcept;
+    /// False if `cut_held` is all that an entity needs for this component.
     bool has_dependents;
 };
 

@@ -139,6 +139,10 @@ struct row_ref {
     TESSERA_DETAIL_INLINE void prefetch_handle() const noexcept {
         if (home) { TESSERA_DETAIL_PREFETCH(&home.entities()[row]); }
     }
+    /// The same for its table values too.
+    TESSERA_DETAIL_INLINE void prefetch_values() const noexcept {
+        if (home) { home.raw().prefetch(row); }
+    }
     /// The column that holds this row's value of a component. It is false if the row has none.
     [[nodiscard]] column_ref find(component_id id) const noexcept {
         const column_ref found = home.find(id);

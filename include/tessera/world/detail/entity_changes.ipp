@@ -72,7 +72,7 @@ TESSERA_DETAIL_BODY void change_entity(world_state& state, entity handle, const 
 }
 
 TESSERA_DETAIL_BODY void destroy_watched(world_state& state, entity handle, location at) {
-    at.prefetch();
+    at.home->prefetch(at.row);
     const archetype& type = *at.home->owner;
     const bool is_heard = (type.observed & (removal_observed | hooked)) != 0;
     observer* const sole =

@@ -9,20 +9,20 @@ namespace tessera::detail {
 class command_groups {
 public:
     explicit command_groups(memory_resource& memory) noexcept
-        : groups_{memory}, by_chunk_{memory}, of_command_{memory}, sorted_{memory} {}
+        : groups_{memory}, by_chunk_{memory}, met_{memory}, of_command_{memory}, sorted_{memory} {}
 
     /// Takes in the first commands, up to one that might do more than move a row, or might fail.
     std::size_t gather(world_state& state, slice<const command> rest) {
-        for (const group& each : groups_) { by_chunk_[each.first_chunk] = 0; }
+        for (; !met_.empty(); met_.pop_back()) { by_chunk_[met_.back()] = 0; }
         groups_.clear();
         of_command_.clear();
         by_chunk_.pad_to(state.chunks.all().size(), 0);
         const command_kind* const kind = rest[0].kind;
         for (std::size_t i = 0; i + 1 < rest.size() && rest[i].kind == kind; ++i) {
-            const chunk* const home = state.locate(rest[i].target).home;
-            if (home == nullptr || rest[i + 1].target == rest[i].target) { break; }
-            const std::uint32_t& number = by_chunk_[home->owner->chunks[0]->index];
-            if (number == 0 && !open_group(state, *home->owner, *kind->run_key)) { break; }
+            const entity_record* const record = state.entities.find(rest[i].target);
+            if (record == nullptr || rest[i + 1].target == rest[i].target) { break; }
+            const std::uint32_t& number = by_chunk_[record->home()];
+            if (number == 0 && !meet(state, record->home(), *kind->run_key)) { break; }
             of_command_.push_back(number - 1);
             ++groups_[number - 1].count;
         }
@@ -48,11 +48,24 @@ public:
 
 private:
     struct group {
-        chunk_index first_chunk;
         archetype* target;
         std::size_t count = 0;
         std::size_t next_place = 0;
     };
+
+    /// Finds a chunk's group, which is that of its archetype's first chunk.
+    bool meet(world_state& state, chunk_index home, const change_key& key) {
+        archetype& source = *state.chunks[home]->owner;
+        const chunk_index first = source.chunks[0]->index;
+        met_.push_back(first);
+        met_.push_back(home);
+        if (by_chunk_[first] == 0) {
+            if (!open_group(state, source, key)) { return false; }
+            by_chunk_[first] = static_cast<std::uint32_t>(groups_.size());
+        }
+        by_chunk_[home] = by_chunk_[first];
+        return true;
+    }
 
     bool open_group(world_state& state, archetype& source, const change_key& key) {
         const edge& path = edge_for(state, source, key);
@@ -64,14 +77,13 @@ private:
             if (source.chunks[i]->special != nullptr) { return false; } // bits may need memory
         }
         edge_for(state, *path.target, key); // for an entity that is named twice
-        groups_.push_back({source.chunks[0]->index, path.target});
-        by_chunk_[groups_.back().first_chunk] = static_cast<std::uint32_t>(groups_.size());
+        groups_.push_back({path.target});
         return true;
     }
 
     buffer<group> groups_;
-    /// At the index of an archetype's first chunk, one more than the number of its group.
-    buffer<std::uint32_t> by_chunk_;
+    buffer<std::uint32_t> by_chunk_; ///< one more than the number of its group
+    buffer<chunk_index> met_;        ///< those that `by_chunk_` may have
     buffer<std::uint32_t> of_command_;
     buffer<command> sorted_;
 };

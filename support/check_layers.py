@@ -55,7 +55,7 @@ UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
 BEYOND_CORE = re.compile(
     r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin\w*|utf8)\.[hi]pp"
     r"|tessera/query/detail/(delta|remembered_archetypes|term_access)\.[hi]pp"
-    r"|tessera/query/detail/(far_loops|row_history|visit_table)\.[hi]pp"
+    r"|tessera/query/detail/(far_loops|noted_columns|row_history|visit_table)\.[hi]pp"
     r"|tessera/world/detail/(image/.*|counterparts|entity_builder|replace|vacant_slots)\.[hi]pp"
 )
 

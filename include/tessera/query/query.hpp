@@ -40,9 +40,10 @@ public:
     template <class Function>
     void each(Function&& function) const {
         detail::binding bound[loops::width + 1];
-        core_.pass(bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
-            loops::each(home, chosen, bound, function);
-        });
+        core_.pass(bound, detail::pass_unit::rows,
+                   [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
+                       loops::each(home, chosen, bound, function);
+                   });
     }
 
     /// Calls `function` for each run of neighbouring matches, with a span for each component term.
@@ -51,9 +52,10 @@ public:
     template <class Function>
     void each_batch(Function&& function) const {
         detail::binding bound[loops::width + 1];
-        core_.pass(bound, [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
-            loops::each_batch(home, chosen, bound, function);
-        });
+        core_.pass(bound, detail::pass_unit::batches,
+                   [&](detail::chunk_ref home, const detail::matched_rows& chosen) {
+                       loops::each_batch(home, chosen, bound, function);
+                   });
     }
 
     /// Calls `function` as `each` does, but on several threads at once and in no stated order. In a

@@ -63,7 +63,7 @@ public:
     void peek(chunk_visitor visit) const { walk().peek(visit); }
 
     /// A whole pass. `visit` finds `bindings`, one for each of `data`, set for its chunk.
-    void pass(binding* bindings, chunk_visitor visit) const;
+    void pass(binding* bindings, pass_unit unit, chunk_visitor visit) const;
 
     /// Calls `walk(stamp)` with all that surrounds a whole pass.
     template <class Walk>

@@ -43,8 +43,9 @@ TESSERA_DETAIL_BODY counted_use query_core::use_join(bool for_values, stamp news
     return counted_use{&uses_};
 }
 
-TESSERA_DETAIL_BODY void query_core::pass(binding* bindings, chunk_visitor visit) const {
-    as_pass([&](stamp when) { walk_.pass(when, bindings, visit); });
+TESSERA_DETAIL_BODY void query_core::pass(binding* bindings, pass_unit unit,
+                                          chunk_visitor visit) const {
+    as_pass([&](stamp when) { walk_.pass(when, bindings, visit, unit); });
 }
 
 TESSERA_DETAIL_COLD_BODY void query_core::refuse_nested_pass() {

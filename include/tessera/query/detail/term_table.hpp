@@ -6,6 +6,15 @@
 
 namespace tessera::detail {
 
+/// A term that hands something to the callable.
+struct data_term {
+    component_id id; ///< `no_component` for a far term
+    bool writes;
+    bool optional;
+    bool is_mut;
+    std::uint8_t hint_slot;
+};
+
 /// Leaves out no entity for being disabled or a prefab.
 inline constexpr query_options every_row{true, true, true};
 

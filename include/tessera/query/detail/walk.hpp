@@ -10,15 +10,6 @@
 
 namespace tessera::detail {
 
-/// A term that hands something to the callable.
-struct data_term {
-    component_id id; ///< `no_component` for a far term
-    bool writes;
-    bool optional;
-    bool is_mut;
-    std::uint8_t hint_slot;
-};
-
 /// Where one chunk keeps the values of one `data_term`.
 struct binding {
     void* data = nullptr; ///< null if the chunk lacks an optional component
@@ -35,6 +26,10 @@ struct binding {
 [[nodiscard]] inline void* data_of(column_ref values) noexcept { return values.raw().data; }
 
 using chunk_visitor = function_ref<void(chunk_ref, const matched_rows&)>;
+
+/// What a pass hands to its callable. Only one by rows can cut a chunk up with no effect that
+/// shows.
+enum class pass_unit : std::uint8_t { rows, batches };
 
 struct cached_match {
     archetype* type;
@@ -130,7 +125,12 @@ public:
     /// Visits the matches of each chunk that has any, and stamps nothing.
     void peek(chunk_visitor visit) const;
     /// The same, after `bind` for each chunk.
-    void pass(stamp when, binding* bindings, chunk_visitor visit) const;
+    void pass(stamp when, binding* bindings, chunk_visitor visit, pass_unit unit) const;
+
+    /// Whether a pass is likely to wait for memory, and to use all that a `read_ahead` brings.
+    [[nodiscard]] bool is_worth_reading_ahead() const noexcept {
+        return entity_count(*source_) * row_bytes_ > cached_bytes && reads_past_cache();
+    }
 
     /// Moves to the next run. If that is in another chunk, it binds the chunk and returns it.
     chunk_ref next_run(run_position& at, stamp when, binding* bindings) const noexcept;
@@ -167,7 +167,11 @@ public:
     void select_all(bulk_targets& out) const;
 
 private:
+    /// About a last-level cache. The processor's own prefetcher keeps up with what fits there.
+    static constexpr std::size_t cached_bytes = std::size_t{20} << 20U;
+
     void catch_up();
+    [[nodiscard]] bool reads_past_cache() const noexcept;
     void bind_metadata(const data_term& bound, const column& values, const matched_rows& chosen,
                        stamp when, binding& out) const noexcept;
 
@@ -177,6 +181,7 @@ private:
     buffer<data_term> data_;
     buffer<cached_match> matches_;
     archetype_cursor cursor_;
+    std::size_t row_bytes_ = 0; ///< of the values that it hands out
     bool writes_ = false;
 };
 

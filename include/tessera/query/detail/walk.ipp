@@ -1,6 +1,7 @@
 // The loops of the walk seam that need no type of the caller's.
 #pragma once
 
+#include <tessera/query/detail/read_ahead.hpp>
 #include <tessera/query/detail/walk.hpp>
 
 namespace tessera::detail {
@@ -37,6 +38,7 @@ query_walk::query_walk(world_state& state, slice<const term_entry> terms, query_
         } else if (each.kind == role::data || each.kind == role::optional) {
             data_.push_back({id, each.writes, each.kind == role::optional, each.is_mut,
                              chunk::hint_slot(*each.type)});
+            row_bytes_ += each.type->size;
             writes_ = writes_ || each.writes;
         }
     }
@@ -64,6 +66,13 @@ TESSERA_DETAIL_BODY void query_walk::peek(chunk_visitor visit) const {
     }
 }
 
+TESSERA_DETAIL_BODY bool query_walk::reads_past_cache() const noexcept {
+    if (wanted.has_sparse || wanted.tracks_changes()) { return false; }
+    std::size_t rows = 0;
+    for_each_archetype([&](archetype_ref type, bool /*is_whole*/) { rows += type.size(); });
+    return rows * row_bytes_ > cached_bytes;
+}
+
 /// The processor's own prefetcher needs a few misses to find each new column.
 TESSERA_DETAIL_INLINE void prefetch_columns(const chunk& next,
                                             slice<const data_term> terms) noexcept {
@@ -77,12 +86,16 @@ TESSERA_DETAIL_INLINE void prefetch_columns(const chunk& next,
     }
 }
 
-TESSERA_DETAIL_BODY void query_walk::pass(stamp when, binding* bindings,
-                                          chunk_visitor visit) const {
+TESSERA_DETAIL_BODY void query_walk::pass(stamp when, binding* bindings, chunk_visitor visit,
+                                          pass_unit unit) const {
+    const bool reads_ahead = unit == pass_unit::rows && is_worth_reading_ahead();
     matched_rows chosen;
     for_each_chunk([&](chunk_ref home, chunk_ref next) {
         if (!wanted.select(home, chosen)) { return; }
         bind(home, chosen, when, bindings);
+        if (reads_ahead) [[unlikely]] {
+            return read_ahead{data(), home, next}.by_blocks(chosen, [&] { visit(home, chosen); });
+        }
         if (next && !wanted.tracks_changes()) { prefetch_columns(next.raw(), data()); }
         visit(home, chosen);
     });

@@ -130,6 +130,7 @@ public:
         defers = piece_type::list::defers;
         merges = piece_type::list::merges;
         narrows = piece_type::narrows;
+        takes_batches = shape::takes_batches;
         is_const = signature<callable>::is_const;
         may_have_mutable_member = !lacks_mutable_members<callable>;
         // Two systems can borrow one object.

@@ -21,6 +21,8 @@ public:
     /// The stamp is taken last, so that a computed that a parameter refreshes misses no write.
     void open(std::uint32_t pieces) {
         for (job* each : jobs_) { each->open(pieces); }
+        const bool may_cut = jobs_.size() != 1 || !jobs_[0]->takes_batches;
+        reads_ahead_ = may_cut && !narrows_ && core_.walk().is_worth_reading_ahead();
         when_ = core_.begin_pass();
     }
 
@@ -36,7 +38,7 @@ public:
 
         binding* const bound = bindings_.data() + width_ * piece;
         core_.bind(home, chosen, when_, bound);
-        if (jobs_.size() == 1) {
+        if (jobs_.size() == 1 && !reads_ahead_) {
             jobs_[0]->run(piece, home, chosen, bound);
         } else {
             run_by_batches(piece, home, next, chosen, bound);
@@ -61,6 +63,7 @@ private:
     std::size_t width_;
     stamp when_ = 0;
     bool narrows_ = false;
+    bool reads_ahead_ = false;
     working_set columns_;
 };
 

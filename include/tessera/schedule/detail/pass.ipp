@@ -1,6 +1,7 @@
 // Walks the chunks of a pass, and calls its jobs.
 #pragma once
 
+#include <tessera/query/detail/read_ahead.hpp>
 #include <tessera/schedule/detail/pass.hpp>
 
 namespace tessera::detail {
@@ -40,13 +41,22 @@ TESSERA_DETAIL_COLD_BODY buffer<term_entry> pass::terms_of(memory_resource& memo
 
 TESSERA_DETAIL_BODY void pass::run_by_batches(std::uint32_t piece, chunk_ref home, chunk_ref next,
                                               matched_rows& chosen, const binding* bound) const {
+    const read_ahead ahead{reads_ahead_ ? core_.data() : slice<const data_term>{}, home, next};
+    if (jobs_.size() == 1) {
+        return ahead.by_blocks(chosen, [&] { jobs_[0]->run(piece, home, chosen, bound); });
+    }
     const row_range rows = chosen.rows;
-    const bool reads_ahead = columns_.is_worth_reading_ahead();
+    const row_index batch = columns_.batch_rows();
+    const auto count = static_cast<row_index>(jobs_.size());
     for (row_index first = rows.first; first < rows.last; first = chosen.rows.last) {
-        chosen.rows = {first, smaller(first + columns_.batch_rows(), rows.last)};
+        chosen.rows = {first, smaller(first + batch, rows.last)};
         const binding* own = bound;
-        for (std::size_t at = 0; at < jobs_.size(); ++at) {
-            if (reads_ahead) { columns_.read_ahead(home, next, chosen.rows, at, jobs_.size()); }
+        for (row_index at = 0; at < count; ++at) {
+            // With a share of the next batch before each job, memory is never idle.
+            if (reads_ahead_) {
+                ahead.ask({chosen.rows.last + batch * at / count,
+                           chosen.rows.last + batch * (at + 1) / count});
+            }
             jobs_[at]->run(piece, home, chosen, own);
             own += jobs_[at]->width;
         }

@@ -21,6 +21,7 @@ public:
     slice<const term_entry> terms;
     std::size_t width = 0; ///< how many of them are data terms
     bool narrows = false;
+    bool takes_batches = false;
     bool merges = false; ///< each piece gathers something, such as commands, in buffers of its own
     bool is_const = false;
     bool is_self_contained = false; ///< the callable holds no pointer or reference

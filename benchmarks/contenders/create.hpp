@@ -45,6 +45,26 @@ struct tessera_create_many : starts_empty<tessera_population<Shape>> {
     void check(result_check& result) { expect_uniform(result, *this->made, bulk_key); }
 };
 
+/// Only writes the values, which no way of creating entities can avoid.
+template <class Shape>
+struct array_create_many {
+    std::size_t size;
+    std::optional<array_population<Shape>> made;
+
+    explicit array_create_many(std::size_t count) : size{count} {}
+
+    void prepare() { made.emplace(0); }
+    void run() {
+        made->positions.assign(size, position_at(bulk_key));
+        made->payloads.assign(size, Shape::payload::from_key(bulk_key));
+    }
+
+    void check(result_check& result) {
+        const auto as_made = [&](std::size_t i) { return made->payloads[i].key() == bulk_key; };
+        result.expect_equal(count_indexes(size, as_made), size, "the number of values as made");
+    }
+};
+
 #ifdef TESSERA_BENCH_HAS_ENTT
 
 template <class Handle, class Shape, class Idiom>
@@ -96,7 +116,8 @@ template <class Shape>
     return {.name = name,
             .target = 0.12,
             .ours = contender_of<tessera_create_many<Shape>>(),
-            .baseline = TESSERA_BENCH_ENTT("EnTT", entt_create_many, Shape)};
+            .baseline = TESSERA_BENCH_ENTT("EnTT", entt_create_many, Shape),
+            .peers = {contender_of<array_create_many<Shape>>("arrays")}};
 }
 
 } // namespace bench

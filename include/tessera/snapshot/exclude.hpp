@@ -10,9 +10,8 @@ namespace detail {
 
 template <class T>
 constexpr void require_no_link() noexcept {
-    static_assert(
-        !requires { component_traits<T>::relation_info; },
-        "tessera: links cannot be excluded, and a schema takes them by add_relation<R>");
+    static_assert(!link_part<T>,
+                  "tessera: links cannot be excluded, and a schema takes them by add_relation<R>");
 }
 
 template <class T>

@@ -24,7 +24,7 @@ inline void fill_rows(const store& data, const edge& path, chunk& home, row_rang
 }
 
 /// Creates `count` entities along an edge from the root, and writes them to `out` unless it is
-/// null.
+/// null. Their room has been reserved.
 void create_rows(store& data, const edge& path, std::size_t count, entity* out, row_filler fill);
 
 /// Takes every entity of the source along an edge that has no sparse components. If an allocation

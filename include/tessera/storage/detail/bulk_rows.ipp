@@ -7,8 +7,6 @@ namespace tessera::detail {
 
 TESSERA_DETAIL_BODY void create_rows(store& data, const edge& path, std::size_t count, entity* out,
                                      row_filler fill) {
-    data.entities.make_room(count);
-    data.reserve(*path.target, count);
     while (count != 0) {
         chunk& open = data.open_chunk(*path.target);
         const auto taken =

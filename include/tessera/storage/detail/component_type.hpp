@@ -167,6 +167,14 @@ struct lifetime_of {
     }
 };
 
+/// A link, or the ends of a list of links.
+template <class T>
+concept link_part = requires { component_traits<T>::relation_info; };
+
+/// It keeps its entity out of ordinary queries.
+template <class T>
+concept hiding = requires { requires component_traits<T>::hides_entity; };
+
 template <class T>
 concept has_needs = requires { component_traits<T>::needs(); };
 
@@ -212,34 +220,32 @@ constexpr component_type describe() noexcept {
                         .sparse = is_sparse<T>,
                         .copyable = is_copyable<T>(),
                         .nothrow_move = std::is_nothrow_move_constructible_v<T>,
-                        .hides_entity = requires {requires component_traits<T>::hides_entity;
-}
-, .identity = identity_of<T>()
-}; // namespace tessera::detail
-if constexpr (requires { component_traits<T>::exact_changes; }) {
-    type.exact_changes = component_traits<T>::exact_changes;
-}
-type.references = reference_walker_of<T>();
-type.has_references_trait = has_references_trait<T>;
-type.needs = needs_function_of<T>();
-if constexpr (requires { component_traits<T>::on_remove; }) {
-    type.on_remove = &component_traits<T>::on_remove;
-}
-if constexpr (requires { component_traits<T>::relation_info; }) {
-    type.relation_info = component_traits<T>::relation_info;
-}
-if constexpr (storable<T> && !std::is_trivially_copyable_v<T>) {
-    type.move = &lifetime_of<T>::move;
-    if constexpr (is_copyable<T>()) {
-        type.copy = &if_copying_fails_set_copyable_to_false_in_component_traits<T>;
+                        .hides_entity = hiding<T>,
+                        .identity = identity_of<T>()};
+    if constexpr (requires { component_traits<T>::exact_changes; }) {
+        type.exact_changes = component_traits<T>::exact_changes;
     }
-    if constexpr (!is_sparse<T>) { type.relocate = &lifetime_of<T>::relocate; }
-    if constexpr (!std::is_trivially_destructible_v<T>) { type.destroy = &lifetime_of<T>::destroy; }
-    if constexpr (!std::is_nothrow_move_constructible_v<T> && std::is_move_assignable_v<T>) {
-        type.assign = &lifetime_of<T>::assign;
+    type.references = reference_walker_of<T>();
+    type.has_references_trait = has_references_trait<T>;
+    type.needs = needs_function_of<T>();
+    if constexpr (requires { component_traits<T>::on_remove; }) {
+        type.on_remove = &component_traits<T>::on_remove;
     }
-}
-return type;
+    if constexpr (link_part<T>) { type.relation_info = component_traits<T>::relation_info; }
+    if constexpr (storable<T> && !std::is_trivially_copyable_v<T>) {
+        type.move = &lifetime_of<T>::move;
+        if constexpr (is_copyable<T>()) {
+            type.copy = &if_copying_fails_set_copyable_to_false_in_component_traits<T>;
+        }
+        if constexpr (!is_sparse<T>) { type.relocate = &lifetime_of<T>::relocate; }
+        if constexpr (!std::is_trivially_destructible_v<T>) {
+            type.destroy = &lifetime_of<T>::destroy;
+        }
+        if constexpr (!std::is_nothrow_move_constructible_v<T> && std::is_move_assignable_v<T>) {
+            type.assign = &lifetime_of<T>::assign;
+        }
+    }
+    return type;
 }
 
 template <class T>

@@ -36,8 +36,8 @@ template <class... Ts>
     };
 }
 
-const edge& reserve_entities(world_state& state, const change_key& key, std::size_t count,
-                             slice<row_pointer> arguments = {});
+void reserve_entities(world_state& state, const change_key& key, std::size_t count,
+                      slice<row_pointer> arguments = {});
 
 /// Makes room before a creation reads or writes its arguments, which may point into the rows that
 /// this moves.
@@ -50,7 +50,7 @@ void reserve_around(world_state& state, const change_key& key, std::size_t count
     ((arguments = moved++->template as<Ts>()), ...);
 }
 
-/// `out` may be null.
+/// It follows `reserve_around`. `out` may be null.
 void create_filled(world_state& state, const change_key& key, std::size_t count, entity* out,
                    row_filler fill);
 
@@ -62,12 +62,12 @@ void create_filled(world_state& state, const change_key& key, std::size_t count,
 }
 
 /// For table values whose copies may throw. They are built in vacant rows, from
-/// `sources[index * step]`, before any entity is created.
+/// `sources[index * step]`, before any entity is created. It follows `reserve_around`.
 template <class... Ts>
 void create_prebuilt(world_state& state, std::size_t count, entity* out, std::size_t step,
                      const Ts*... sources) {
     if (count == 0) { return require_unlocked(state, "created entities"); }
-    const edge& path = reserve_entities(state, adding<Ts...>, count);
+    const edge& path = edge_for(state, state.archetypes.root(), adding<Ts...>);
     expect_arrivals(state, path, {}, count);
     {
         const scoped_world_lock changing{state, lock_changing};
@@ -82,9 +82,12 @@ void create_prebuilt(world_state& state, std::size_t count, entity* out, std::si
         }};
         const auto build = [&]<class T>(const T* source) {
             const column_index to = path.added_columns[built / count];
-            for (std::size_t i = 0; i < count; ++i, ++built) {
-                const location at = vacant_row(*path.target, i);
-                construct_in<T>(*at.home, to, at.row, source[i * step]);
+            for (std::size_t i = 0; i < count;) {
+                const auto [home, first] = vacant_row(*path.target, i);
+                for (row_index row = first; row < home->capacity && i < count;
+                     ++row, ++i, ++built) {
+                    construct_in<T>(*home, to, row, source[i * step]);
+                }
             }
         };
         (build(sources), ...);

@@ -5,18 +5,18 @@
 
 namespace tessera::detail {
 
-TESSERA_DETAIL_BODY const edge& reserve_entities(world_state& state, const change_key& key,
-                                                 std::size_t count, slice<row_pointer> arguments) {
+TESSERA_DETAIL_BODY void reserve_entities(world_state& state, const change_key& key,
+                                          std::size_t count, slice<row_pointer> arguments) {
     require_unlocked(state, "created or reserved entities");
     const edge& path = edge_for(state, state.archetypes.root(), key);
     const scoped_world_lock changing{state, lock_changing};
     reserve_rows(state, *path.target, count, arguments);
-    return path;
 }
 
 TESSERA_DETAIL_BODY void create_filled(world_state& state, const change_key& key, std::size_t count,
                                        entity* out, row_filler fill) {
-    const edge& path = reserve_entities(state, key, count);
+    require_unlocked(state, "created or reserved entities");
+    const edge& path = edge_for(state, state.archetypes.root(), key);
     expect_arrivals(state, path, {}, count);
     const auto fill_and_note = [&](const edge& /*path*/, chunk& home, row_range rows) {
         fill(path, home, rows);

@@ -13,9 +13,6 @@ constexpr void require_components() noexcept {
 }
 
 template <class T>
-concept link_part = requires { component_traits<T>::relation_info; };
-
-template <class T>
 TESSERA_DETAIL_INLINE void refuse_if_link() {
     if constexpr (link_part<T>) { refuse_link_part(type_of<T>); }
 }
@@ -113,6 +110,27 @@ entity create_keyed(world_state& state, const change_key& key, value_list values
 
 void change_keyed(world_state& state, entity handle, const change_key& key, value_list values);
 
+/// A value whose address the general way needs. A plain one is copied for that, so that the short
+/// way can keep the original in registers: reading it back from the stack would stall.
+template <class T>
+using addressed =
+    std::conditional_t<std::is_trivially_copy_constructible_v<T> &&
+                           std::is_trivially_copyable_v<T> && sizeof(T) <= 256 && alignof(T) <= 16,
+                       T, T&>;
+
+template <class... Ts>
+TESSERA_DETAIL_INLINE entity create_generally(world_state& state, addressed<Ts>... values) {
+    void* const list[] = {address_of(values)..., nullptr};
+    return create_keyed(state, adding<Ts...>, list);
+}
+
+template <class... Ts>
+TESSERA_DETAIL_INLINE void add_generally(world_state& state, entity handle,
+                                         addressed<Ts>... values) {
+    void* const list[] = {address_of(values)..., nullptr};
+    change_keyed(state, handle, adding<Ts...>, list);
+}
+
 TESSERA_DETAIL_NOINLINE void note_created(const store& data, location at,
                                           const edge& path) noexcept {
     data.note_membership(at);
@@ -146,8 +164,7 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
             }
         }
     }
-    void* const list[] = {address_of(values)..., nullptr};
-    return create_keyed(state, adding<Ts...>, list);
+    return create_generally<Ts...>(state, values...);
 }
 
 /// Moves a living entity along an edge that `only_moves`, to the target's last row. The added
@@ -236,8 +253,7 @@ TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... v
             return settle(state);
         }
     }
-    void* const list[] = {address_of(values)..., nullptr};
-    change_keyed(state, handle, adding<Ts...>, list);
+    add_generally<Ts...>(state, handle, values...);
 }
 
 template <class... Ts>

@@ -89,14 +89,13 @@ struct tessera_game {
     }
 };
 
-/// Adds up the time, on one thread, of the systems that the plan would cut into pieces. "follow" is
-/// left out, since most of its time goes into following links again, before it splits.
+/// Adds up the time, on one thread, of the systems that the plan would cut into pieces. "follow"
+/// first follows the changed links again, which is cut into pieces too.
 class split_time final : public ts::profiler {
 public:
     explicit split_time(const ts::plan& plan) {
         for (const ts::plan::step& step : plan.steps) {
-            if (std::count(step.notes.begin(), step.notes.end(), "splits") != 0 &&
-                step.systems.front() != "follow") {
+            if (std::count(step.notes.begin(), step.notes.end(), "splits") != 0) {
                 splitting_.insert(step.systems.front());
             }
         }

@@ -185,28 +185,26 @@ struct system_parameter<event_reader<Event>> : private detail::pinned {
     ~system_parameter() { queue_.detach(seat_); }
 
     [[nodiscard]] event_reader<Event> get() {
-        seat_.last_turn = progress().frames;
-        restores_ = progress().restores;
+        seat_.last_turn = state().progress.frames;
+        replacements_ = state().replacements;
         shown_.clear();
         queue_.read(seat_, shown_);
         return event_reader<Event>{shown_};
     }
     void finish() {
-        if (restores_ == progress().restores) { queue_.advance(seat_, shown_.size()); }
+        if (replacements_ == state().replacements) { queue_.advance(seat_, shown_.size()); }
         shown_.clear();
     }
-    void skip() noexcept { seat_.last_turn = progress().frames; }
+    void skip() noexcept { seat_.last_turn = state().progress.frames; }
 
 private:
-    [[nodiscard]] const detail::world_progress& progress() const noexcept {
-        return link_.unchecked()->progress;
-    }
+    [[nodiscard]] const detail::world_state& state() const noexcept { return *link_.unchecked(); }
 
     detail::world_link link_;
     detail::kept_queue<Event>& queue_;
     detail::reader_seat seat_;
     std::pmr::vector<Event> shown_;
-    std::uint64_t restores_ = 0; ///< when `shown_` was filled
+    std::uint64_t replacements_ = 0; ///< when `shown_` was filled
     subscription on_resolved_;
 };
 

@@ -25,6 +25,14 @@
 #define TESSERA_DETAIL_COLD inline
 #endif
 
+/// The enclosing function's signature, with its template arguments, as a `std::string_view`.
+#if defined(__GNUC__) || defined(__clang__)
+#define TESSERA_DETAIL_SIGNATURE                                                                   \
+    std::string_view{__PRETTY_FUNCTION__, sizeof __PRETTY_FUNCTION__ - 1}
+#else
+#define TESSERA_DETAIL_SIGNATURE std::string_view{__FUNCSIG__, sizeof __FUNCSIG__ - 1}
+#endif
+
 #if defined(__GNUC__) && !defined(_WIN32)
 /// One copy in each executable or shared library, whatever its visibility flags.
 #define TESSERA_DETAIL_PER_MODULE [[gnu::visibility("hidden")]]

@@ -9,11 +9,7 @@ namespace tessera::detail {
 
 template <class T>
 constexpr auto signature_of() noexcept {
-#if defined(__GNUC__) || defined(__clang__)
-    return std::string_view{__PRETTY_FUNCTION__, sizeof __PRETTY_FUNCTION__ - 1};
-#else
-    return std::string_view{__FUNCSIG__, sizeof __FUNCSIG__ - 1};
-#endif
+    return TESSERA_DETAIL_SIGNATURE;
 }
 
 inline constexpr std::size_t signature_prefix = signature_of<double>().rfind("double");

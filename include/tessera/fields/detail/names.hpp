@@ -13,11 +13,7 @@ namespace tessera::detail {
 
 template <auto... Values>
 constexpr auto spelling_of() noexcept {
-#if defined(__GNUC__) || defined(__clang__)
-    return std::string_view{__PRETTY_FUNCTION__, sizeof __PRETTY_FUNCTION__ - 1};
-#else
-    return std::string_view{__FUNCSIG__, sizeof __FUNCSIG__ - 1};
-#endif
+    return TESSERA_DETAIL_SIGNATURE;
 }
 
 [[nodiscard]] constexpr std::string_view last_word(std::string_view text) noexcept {

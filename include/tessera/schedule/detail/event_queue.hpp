@@ -121,9 +121,10 @@ private:
     /// An event is on offer to new readers until one has passed it, two frames have ended, or the
     /// world is restored.
     void update_offer() noexcept {
-        const world_progress& now = state_->progress;
-        const std::uint64_t frames = now.frames - std::exchange(frames_, now.frames);
-        if (std::exchange(restores_, now.restores) != now.restores || frames > 1) {
+        const std::uint64_t now = state_->progress.frames;
+        const std::uint64_t frames = now - std::exchange(frames_, now);
+        if (std::exchange(replacements_, state_->replacements) != state_->replacements ||
+            frames > 1) {
             offered_ = recent_ = events_.size();
         } else if (frames == 1) {
             offered_ = larger(offered_, std::exchange(recent_, events_.size()));
@@ -159,7 +160,7 @@ private:
     std::size_t hidden_ = 0;   ///< the first event that is hidden, until `hidden_until_` stages end
     std::uint64_t hidden_until_ = 0;
     std::uint64_t frames_ = 0;
-    std::uint64_t restores_ = 0;
+    std::uint64_t replacements_ = 0;
 };
 
 } // namespace tessera::detail

@@ -32,9 +32,9 @@ inline void carry_out(world_state& state, const state_entry wanted, state_listen
     const bool is_change =
         !was_entered || wanted.requested != wanted.current || wanted.is(state_entry::restarts);
     if (is_change && was_entered) {
-        const std::uint64_t restores = state.progress.restores;
+        const std::uint64_t replacements = state.replacements;
         tell({{wanted.key, wanted.current}, true});
-        if (state.progress.restores != restores) { return; } // the world has other states now
+        if (state.replacements != replacements) { return; } // the world has other states now
         destroy_entities_of(state, {wanted.key, wanted.current});
     }
     state_entry& entry = open_own_resource<state_table>(state).open(wanted.key, "kinds of state");

@@ -78,11 +78,7 @@ inline constexpr type_digest unknown_digest{.is_exact = false};
 
 template <auto Value>
 constexpr auto signature_of_value() noexcept {
-#if defined(__clang__)
-    return std::string_view{__PRETTY_FUNCTION__};
-#else
-    return std::string_view{};
-#endif
+    return TESSERA_DETAIL_SIGNATURE;
 }
 
 /// Clang leaves a function out of the name of its class or enum, but not out of the name of their

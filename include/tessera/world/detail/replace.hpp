@@ -65,7 +65,6 @@ inline void replace_contents(world_state& state, const image& source, const base
 inline void announce_replacement(world_state& state) {
     {
         const scoped_count deferred{state.deferred_notify_depth};
-        ++state.progress.restores; // by which events that wait for a reader are dropped
         state.restored.publish();
     }
     settle(state);

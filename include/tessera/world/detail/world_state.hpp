@@ -23,7 +23,6 @@ enum world_lock : std::uint32_t {
 struct world_progress {
     std::uint64_t frames = 0;        ///< that have ended, of any schedule
     std::uint64_t stages = 0;        ///< the same for stages, each of which ends with its commands
-    std::uint64_t restores = 0;      ///< times that `restored` was published
     std::uint64_t settles = 0;       ///< outermost calls that published `settled`
     std::uint64_t settle_passes = 0; ///< times that they published it
 };

@@ -29,7 +29,7 @@ struct large_world : world_fixture {
                           health{10});
         world.create_many(handles.last(share), line<0>{}, line<1>{1}, line<2>{2}, frozen{});
         for (std::size_t i = 0; i < all.size(); i += 1000) { world.enable(all[i], false); }
-        REQUIRE(ts::detail::query_access::core(sums).walk().is_worth_reading_ahead());
+        REQUIRE(ts::detail::query_access::core(sums).is_worth_reading_ahead());
     }
 
     /// How many entities lack the sum of some passes of `add_up`.

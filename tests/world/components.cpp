@@ -21,6 +21,21 @@ TEST_CASE_METHOD(world_fixture, "add gives several components, and replaces thos
     CHECK(std::as_const(world).get<burning>(e).value == 3);
 }
 
+/// Its constructor template is a better match for an lvalue than its copy constructor is.
+struct greedy {
+    greedy() = default;
+    template <class Anything>
+    explicit greedy(Anything& /*anything*/) : value{-1} {}
+    int value = 7;
+};
+
+TEST_CASE_METHOD(world_fixture, "a plain value is copied in by its copy constructor") {
+    const ts::entity e = world.create(greedy{}, burning{1});
+    CHECK(world.get<greedy>(e).value == 7);
+    world.add(e, greedy{});
+    CHECK(world.get<greedy>(e).value == 7);
+}
+
 TEST_CASE_METHOD(world_fixture, "remove ignores absent components") {
     const ts::entity e = world.create(position{1, 2}, health{1}, burning{});
     world.remove<health, frozen, burning, selected>(e);

@@ -59,6 +59,10 @@ public:
         return walk_;
     }
 
+    [[nodiscard]] bool is_worth_reading_ahead() const {
+        return walk_.may_outgrow_cache() && walk().is_worth_reading_ahead();
+    }
+
     /// Visits the matches of each chunk. It locks nothing, stamps nothing and consumes nothing.
     void peek(chunk_visitor visit) const { walk().peek(visit); }
 

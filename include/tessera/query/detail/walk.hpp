@@ -129,7 +129,11 @@ public:
 
     /// Whether a pass is likely to wait for memory, and to use all that a `read_ahead` brings.
     [[nodiscard]] bool is_worth_reading_ahead() const noexcept {
-        return entity_count(*source_) * row_bytes_ > cached_bytes && reads_past_cache();
+        return may_outgrow_cache() && reads_past_cache();
+    }
+    /// False if it surely is not. This needs no `refresh`.
+    [[nodiscard]] bool may_outgrow_cache() const noexcept {
+        return entity_count(*source_) * row_bytes_ > cached_bytes;
     }
 
     /// Moves to the next run. If that is in another chunk, it binds the chunk and returns it.

@@ -21,9 +21,9 @@ public:
     /// The stamp is taken last, so that a computed that a parameter refreshes misses no write.
     void open(std::uint32_t pieces) {
         for (job* each : jobs_) { each->open(pieces); }
-        const bool may_cut = jobs_.size() != 1 || !jobs_[0]->takes_batches;
-        reads_ahead_ = may_cut && !narrows_ && core_.walk().is_worth_reading_ahead();
         when_ = core_.begin_pass();
+        const bool may_cut = jobs_.size() != 1 || !jobs_[0]->takes_batches;
+        reads_ahead_ = may_cut && !narrows_ && core_.is_worth_reading_ahead();
     }
 
     /// `rows` starts at a block, in a chunk that the walk gave. `next` follows `home`, if any does.

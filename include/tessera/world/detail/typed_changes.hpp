@@ -110,24 +110,33 @@ entity create_keyed(world_state& state, const change_key& key, value_list values
 
 void change_keyed(world_state& state, entity handle, const change_key& key, value_list values);
 
-/// A value whose address the general way needs. A plain one is copied for that, so that the short
-/// way can keep the original in registers: reading it back from the stack would stall.
+/// Gives the general way the address of a value, for the length of a call.
 template <class T>
-using addressed =
-    std::conditional_t<std::is_trivially_copy_constructible_v<T> &&
-                           std::is_trivially_copyable_v<T> && sizeof(T) <= 256 && alignof(T) <= 16,
-                       T, T&>;
+struct addressed {
+    TESSERA_DETAIL_INLINE explicit addressed(T& given) noexcept : value(given) {}
+    T& value;
+};
+
+/// A plain value is copied for that, so that the short way can keep the original in registers.
+/// Reading it back from the stack would stall.
+template <class T>
+    requires(std::is_trivially_copyable_v<T> && std::is_trivially_copy_constructible_v<T> &&
+             sizeof(T) <= 256)
+struct addressed<T> {
+    TESSERA_DETAIL_INLINE explicit addressed(const T& given) noexcept : value(given) {}
+    T value;
+};
 
 template <class... Ts>
-TESSERA_DETAIL_INLINE entity create_generally(world_state& state, addressed<Ts>... values) {
-    void* const list[] = {address_of(values)..., nullptr};
+TESSERA_DETAIL_INLINE entity create_generally(world_state& state, addressed<Ts>&&... given) {
+    void* const list[] = {address_of(given.value)..., nullptr};
     return create_keyed(state, adding<Ts...>, list);
 }
 
 template <class... Ts>
 TESSERA_DETAIL_INLINE void add_generally(world_state& state, entity handle,
-                                         addressed<Ts>... values) {
-    void* const list[] = {address_of(values)..., nullptr};
+                                         addressed<Ts>&&... given) {
+    void* const list[] = {address_of(given.value)..., nullptr};
     change_keyed(state, handle, adding<Ts...>, list);
 }
 
@@ -164,7 +173,7 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
             }
         }
     }
-    return create_generally<Ts...>(state, values...);
+    return create_generally(state, addressed<Ts>{values}...);
 }
 
 /// Moves a living entity along an edge that `only_moves`, to the target's last row. The added
@@ -253,7 +262,7 @@ TESSERA_DETAIL_INLINE void add_typed(world_state& state, entity handle, Ts&... v
             return settle(state);
         }
     }
-    add_generally<Ts...>(state, handle, values...);
+    add_generally(state, handle, addressed<Ts>{values}...);
 }
 
 template <class... Ts>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/storage/detail/store.hpp>
+#include <tessera/storage/detail/value_moves.hpp>
 
 namespace tessera::detail {
 
@@ -14,10 +15,6 @@ struct row_move {
     location from;
     location last;
     location to; ///< `home` is null if the row is destroyed
-
-    [[nodiscard]] TESSERA_DETAIL_INLINE bool leaves_gap() const noexcept {
-        return last.row != from.row || last.home != from.home;
-    }
 };
 
 /// Whether `to` has the sparse columns and the enable bits that a special row would bring with it.
@@ -50,32 +47,46 @@ TESSERA_DETAIL_INLINE bool set_disabled(location at, const column& values, bool 
     return true;
 }
 
-TESSERA_DETAIL_INLINE void carry_stamps(const column& values, row_index from, const column& arrival,
-                                        row_index to) noexcept {
-    if (values.metadata == nullptr || arrival.metadata == nullptr) { return; }
-    const auto carry = [&](const stamp_track* track, stamp_track* kept) {
-        if (track != nullptr && kept != nullptr) { kept->put_alone(to, track->of(from)); }
-    };
-    carry(values.metadata->stamps[stamp_written], arrival.metadata->stamps[stamp_written]);
-    carry(values.metadata->stamps[stamp_added], arrival.metadata->stamps[stamp_added]);
-}
-
 /// Takes a special row's bits to a vacant row. Those that have no column there are dropped. If
 /// `to.home` is null all are, with the row's sparse values.
 void move_bits(const store& data, location from, location to) noexcept;
 
-/// Takes the stamps of a row's `carried` columns along an edge or, if that is null, within its
-/// archetype.
-TESSERA_DETAIL_INLINE void carry_stamps(std::uint64_t carried, location from, location to,
-                                        const edge* path) noexcept {
-    for (auto at = static_cast<column_index>(std::countr_zero(carried));;) {
-        const column_index destination = path != nullptr ? path->destinations[at] : at;
-        if (destination != no_column) {
-            carry_stamps(from.home->columns()[at], from.row, to.home->columns()[destination],
-                         to.row);
+/// The same for both rows of a move.
+TESSERA_DETAIL_INLINE void move_bits(const store& data, const row_move& move) noexcept {
+    if (move.from.is_special()) { move_bits(data, move.from, move.to); }
+    // If the two are one row, it is no longer special.
+    if (move.last.is_special()) { move_bits(data, move.last, move.from); }
+}
+
+/// As `shift_column`, for one kind of stamp of the column `at`. They go to `arrival`, from the row
+/// `to` onwards, unless it is null.
+TESSERA_DETAIL_INLINE void shift_stamps(column_index at, stamp_kind which, const gap* gaps,
+                                        row_index count, location last, const column* arrival,
+                                        row_index to) noexcept {
+    const stamp_track* const fillers = last.home->columns()[at].stamps(which);
+    if (fillers == nullptr) { return; }
+    stamp_track* const kept = arrival != nullptr ? arrival->stamps(which) : nullptr;
+    for (row_index i = 0; i < count; ++i) {
+        const auto row = static_cast<row_index>(gaps[i].row);
+        if (stamp_track* const left = gaps[i].home->columns()[at].stamps(which)) {
+            if (kept != nullptr) { kept->put_alone(to + i, left->of(row)); }
+            left->put_alone(row, fillers->of(last.row - i));
         }
+    }
+}
+
+/// As `take_steps`, for the stamps of the `carried` columns. `path` is null if the rows are
+/// destroyed.
+TESSERA_DETAIL_INLINE void carry_stamps(std::uint64_t carried, const gap* gaps, row_index count,
+                                        location last, location to, const edge* path) noexcept {
+    for (auto at = static_cast<column_index>(std::countr_zero(carried));;) {
+        const column_index destination = path != nullptr ? path->destinations[at] : no_column;
+        const column* const arrival =
+            destination != no_column ? to.home->columns() + destination : nullptr;
+        shift_stamps(at, stamp_written, gaps, count, last, arrival, to.row);
+        shift_stamps(at, stamp_added, gaps, count, last, arrival, to.row);
         if (at >= 63) [[unlikely]] {
-            if (++at == from.home->column_count) { return; }
+            if (++at == last.home->column_count) { return; }
         } else {
             carried &= carried - 1;
             if (carried == 0) { return; }
@@ -84,26 +95,18 @@ TESSERA_DETAIL_INLINE void carry_stamps(std::uint64_t carried, location from, lo
     }
 }
 
-/// The same for both rows of a move.
+/// The same for one move.
 void carry_stamps(std::uint64_t carried, const row_move& move, const edge* path) noexcept;
 
-/// Moves the bits and stamps of both rows, which have room where they go. It comes before their
-/// values move. `path` is null if the row is destroyed.
-TESSERA_DETAIL_INLINE void carry_metadata(const store& data, const row_move& move,
-                                          const edge* path) noexcept {
+/// Moves the bits and stamps of both rows, which have room where they go, and stamps the three
+/// places. It comes before their values move. `path` is null if the row is destroyed.
+TESSERA_DETAIL_INLINE void move_metadata(const store& data, const row_move& move,
+                                         const edge* path) noexcept {
     if (const std::uint64_t carried =
             move.from.home->owner->carried.load(std::memory_order_relaxed)) {
         carry_stamps(carried, move, path);
     }
-    if (move.from.is_special()) { move_bits(data, move.from, move.to); }
-    // If the two are one row, it is no longer special.
-    if (move.last.is_special()) { move_bits(data, move.last, move.from); }
-}
-
-/// The same, and stamps the three places.
-TESSERA_DETAIL_INLINE void move_metadata(const store& data, const row_move& move,
-                                         const edge* path) noexcept {
-    carry_metadata(data, move, path);
+    move_bits(data, move);
     if (data.components[entity_column_id].watchers[stamp_written].load(std::memory_order_relaxed) ==
         0) {
         return;

@@ -42,8 +42,12 @@ TESSERA_DETAIL_NOINLINE void move_enable_bits(location from, location to) noexce
 
 TESSERA_DETAIL_NOINLINE void carry_sparse_stamps(location from, location to) noexcept {
     for (const column& sparse_column : from.home->sparse_columns) {
-        if (sparse_column.is_present(from.row)) {
-            carry_stamps(sparse_column, from.row, *to.home->find_sparse(sparse_column.id), to.row);
+        if (!sparse_column.is_present(from.row)) { continue; }
+        const column& arrival = *to.home->find_sparse(sparse_column.id);
+        for (const stamp_kind which : {stamp_written, stamp_added}) {
+            const stamp_track* const left = sparse_column.stamps(which);
+            stamp_track* const kept = arrival.stamps(which);
+            if (left != nullptr && kept != nullptr) { kept->put_alone(to.row, left->of(from.row)); }
         }
     }
 }
@@ -76,8 +80,8 @@ TESSERA_DETAIL_BODY void move_bits(const store& data, location from, location to
 
 TESSERA_DETAIL_BODY void carry_stamps(std::uint64_t carried, const row_move& move,
                                       const edge* path) noexcept {
-    if (path != nullptr) { carry_stamps(carried, move.from, move.to, path); }
-    if (move.leaves_gap()) { carry_stamps(carried, move.last, move.from, nullptr); }
+    const gap left{move.from.home, move.from.row};
+    carry_stamps(carried, &left, 1, move.last, move.to, path);
 }
 
 TESSERA_DETAIL_BODY void depart(store& data, location from, chunk& open, const edge& path) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <tessera/storage/detail/row_metadata.hpp>
-#include <tessera/storage/detail/value_moves.hpp>
 
 namespace tessera::detail {
 
@@ -41,7 +40,6 @@ row_range move_run(store& data, const edge& path, chunk& open, std::size_t wante
     const std::size_t most = smaller<std::size_t>(smaller<std::size_t>(wanted, block_rows),
                                                   smaller(last.row + 1, open.capacity - first));
     [[maybe_unused]] const bool is_watched = data.is_watched();
-    [[maybe_unused]] const bool carries = source->carried.load(std::memory_order_relaxed) != 0;
     gap gaps[block_rows];
     row_index count = 0;
     for (; count < most; ++count) {
@@ -50,9 +48,9 @@ row_range move_run(store& data, const edge& path, chunk& open, std::size_t wante
         if (from.home == nullptr || from.home->owner != source) { break; }
         if constexpr (Marked) {
             const row_move move{from, {last.home, last.row - count}, {&open, first + count}};
-            if (carries || move.from.is_special() || move.last.is_special()) {
+            if (move.from.is_special() || move.last.is_special()) {
                 if (!fit_bits(move, nullptr)) { break; }
-                carry_metadata(data, move, &path);
+                move_bits(data, move);
             }
             if (is_watched) { data.note_membership(from); }
         }
@@ -67,6 +65,9 @@ row_range move_run(store& data, const edge& path, chunk& open, std::size_t wante
         take_steps(path.steps, gaps, count, last, {&open, first});
     }
     if (Marked && is_watched && count != 0) {
+        if (const std::uint64_t carried = source->carried.load(std::memory_order_relaxed)) {
+            carry_stamps(carried, gaps, count, last, {&open, first}, &path);
+        }
         data.note_membership(*last.home, {last.row + 1 - count, last.row + 1});
         data.note_membership(open, {first, first + count});
         for (std::size_t i = 0; i < path.added.size(); ++i) {

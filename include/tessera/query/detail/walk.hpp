@@ -142,9 +142,12 @@ public:
     /// Finds the columns of a chunk, and stamps the rows that are about to be written. `out` may be
     /// null. Threads may call it at once for different rows.
     void bind(chunk_ref home, const matched_rows& chosen, stamp when, binding* out) const noexcept {
+        binding unwanted;
         for (const data_term& each : data_) {
             const column* const values = home.raw().find(each.id, each.hint_slot);
-            binding found;
+            // It is built in place: a copy would wait for the narrower stores that it reads.
+            binding& found = out != nullptr ? *out++ : unwanted;
+            found = {};
             if (values != nullptr) {
                 found.data = values->data;
                 if (each.is_mut) {
@@ -157,7 +160,6 @@ public:
                 found.data = wanted.far_terms->visits_in(
                     home, static_cast<std::size_t>(&each - data_.data()));
             }
-            if (out != nullptr) { *out++ = found; }
         }
     }
     /// Stamps all that a pass would, without visiting it.

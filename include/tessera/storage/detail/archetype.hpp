@@ -96,7 +96,9 @@ struct archetype : pinned {
         return ids[at] == id ? static_cast<column_index>(at) : no_column;
     }
     [[nodiscard]] bool has(component_id id) const noexcept {
-        return (signature & signature_bit(id)) != 0 && column_of(id) != no_column;
+        const bool shares_no_bit = (index_of(id) | index_of(ids.back())) < 64;
+        return (signature & signature_bit(id)) != 0 &&
+               (shares_no_bit || column_of(id) != no_column);
     }
 };
 

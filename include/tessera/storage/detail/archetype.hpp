@@ -96,9 +96,9 @@ struct archetype : pinned {
         return ids[at] == id ? static_cast<column_index>(at) : no_column;
     }
     [[nodiscard]] bool has(component_id id) const noexcept {
+        if ((signature & signature_bit(id)) == 0) { return false; }
         const bool shares_no_bit = (index_of(id) | index_of(ids.back())) < 64;
-        return (signature & signature_bit(id)) != 0 &&
-               (shares_no_bit || column_of(id) != no_column);
+        return shares_no_bit || column_of(id) != no_column;
     }
 };
 

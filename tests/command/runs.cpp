@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <random>
+#include <set>
 
 namespace run_tests {
 
@@ -122,6 +123,40 @@ TEST_CASE_METHOD(world_fixture, "a run leaves two commands on one entity to be f
 
     CHECK(world.has<frozen, health>(all[2]));
     CHECK(world.get<const traveller>(all[2]).moves == before + 1);
+}
+
+TEST_CASE_METHOD(world_fixture, "a run takes along the stamps of its rows and of their fillers") {
+    entities all(several_chunks);
+    world.create_many(all, health{});
+    world.create(health{}, exact{}, frozen{}); // the two archetypes' rows are out of step
+    for (std::size_t i = 0; i < all.size(); i += 2) { world.add(all[i], exact{}); }
+    const ts::query<ts::changed<exact>> written{world};
+    const ts::query<ts::added<exact>> gained{world};
+    written.each([] {});
+    gained.each([] {});
+
+    std::set<ts::entity> were_written;
+    std::set<ts::entity> have_gained;
+    for (std::size_t i = 0; i < all.size(); i += 3) {
+        if (!world.has<exact>(all[i])) { have_gained.insert(all[i]); }
+        world.add(all[i], exact{1});
+        were_written.insert(all[i]);
+    }
+
+    std::shuffle(all.begin(), all.end(), std::mt19937{1});
+    ts::commands later{world};
+    for (const ts::entity each : std::span{all}.first(all.size() / 2)) {
+        if (world.has<exact>(each)) { later.add(each, frozen{}); }
+    }
+    later.apply();
+
+    const auto members = [](const auto& query) {
+        std::set<ts::entity> found;
+        query.each([&](ts::entity each) { found.insert(each); });
+        return found;
+    };
+    CHECK(members(written) == were_written);
+    CHECK(members(gained) == have_gained);
 }
 
 } // namespace run_tests

@@ -26,6 +26,11 @@ if(NOT MSVC)
         -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${TESSERA_STRICT}>:-Werror>)
 endif()
 
+# Unoptimised, g++ emits std::move and std::forward for each type: one function in thirteen.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+    add_compile_options($<$<CONFIG:Debug>:-ffold-simple-inlines>)
+endif()
+
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
     # Without these settings ccache gives up on every file that uses a precompiled header.

@@ -1,5 +1,4 @@
 // The explorer's routes, called as its server calls them, but on one thread and with no socket.
-// needs: json
 #include <tessera/explorer/detail/routes.hpp>
 #include <tessera/fields.hpp>
 #include <tessera/tessera.hpp>

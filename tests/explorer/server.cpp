@@ -1,5 +1,4 @@
 // The explorer's server and its guards, through a real client on loopback.
-// needs: httplib json
 #include <tessera/explorer.hpp>
 
 #include <catch2/catch_test_macros.hpp>

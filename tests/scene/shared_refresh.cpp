@@ -128,16 +128,40 @@ TEST_CASE("only a large refresh asks for threads") {
     crowd many{5000};
     counted_pool threads;
     const auto requests_after = [&](std::size_t changes) {
-        for (int round = 0; round < 2; ++round) {
-            threads.requests = 0;
-            many.stir(changes);
-            many.frame.run(threads);
-        }
+        threads.requests = 0;
+        many.stir(changes);
+        many.frame.run(threads);
         return threads.requests.load();
     };
+    CHECK(requests_after(0) != 0); // the tables are filled
     CHECK(requests_after(0) == 0);
-    CHECK(requests_after(500) != 0);
     CHECK(requests_after(1) == 0);
+    CHECK(requests_after(500) != 0);
+    requests_after(1); // its search is cut up as the one before was
+    CHECK(requests_after(1) == 0);
+}
+
+TEST_CASE("climbing a long chain takes no more memory with threads") {
+    const auto allocations_with = [](std::size_t threads) {
+        scene_fixture chain;
+        ts::entity last = chain.world.create(health{});
+        for (int i = 0; i < 10'000; ++i) {
+            const ts::entity next = chain.world.create();
+            ts::set_parent(chain.world, next, std::exchange(last, next));
+        }
+        const ts::query<ts::up<const health>> climbing{chain.world};
+        std::size_t made = 0;
+        ts::schedule frame{chain.world};
+        frame.add("climb", [&](ts::world& /*whole*/) {
+            const std::size_t before = chain.memory.allocations();
+            CHECK(climbing.count() == 10'000);
+            made = chain.memory.allocations() - before;
+        });
+        ts::thread_pool pool{threads};
+        frame.run(pool);
+        return made;
+    };
+    CHECK(allocations_with(4) == allocations_with(1));
 }
 
 } // namespace test::shared_refresh_tests

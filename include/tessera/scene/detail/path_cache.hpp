@@ -39,7 +39,7 @@ private:
         suspect_finder finder;
         buffer<climb_memory*> climbs;
         noted_columns columns; ///< that the table has yet to note
-        std::size_t rows = 0;  ///< that it has followed
+        std::size_t rows = 0;  ///< that it has followed for `follow_all`
     };
     /// A chunk to look at: its members or, given `values`, what was written there.
     struct listed_chunk {
@@ -66,7 +66,7 @@ private:
 
     void follow_suspects(const filter& rows, visit_table::round stamps);
     void follow_all(const filter& rows, visit_table::round stamps);
-    /// Returns how many rows the pieces have followed.
+    /// Returns the sum of their `rows`.
     std::size_t follow_in_pieces(visit_table::round stamps, follower follow_piece);
     void forget_climbs(piece& own) const;
     void follow(path_search& search, row_ref at, const visit_table::round& stamps);
@@ -80,9 +80,9 @@ private:
     buffer<followed_relation> relations_;
     buffer<listed_chunk> listed_;
     buffer<piece*> pieces_;
-    std::uint32_t in_use_ = 0; ///< how many of them this refresh has
+    std::uint32_t in_use_ = 0; ///< how many of them this step has
     std::size_t rows_ = 0;     ///< how many the last `follow_all` looked at
-    std::size_t suspects_ = 0; ///< how many the last `follow_suspects` did
+    std::size_t suspects_ = 0; ///< how many the last `follow_suspects` had
     stamp seen_ = 0;
     bool is_built_ = false;
     bool is_watching_ = false;

@@ -93,7 +93,12 @@ TESSERA_DETAIL_BODY void basic_path_cache<Lazy>::refresh(const filter& rows, sta
 template <class Lazy>
 inline void basic_path_cache<Lazy>::divide(std::size_t rows) {
     constexpr std::size_t worth_sharing = 1024;
-    in_use_ = rows >= worth_sharing ? parallel_section::wanted_pieces(state_, 2) : 1;
+    bool is_shared = rows >= worth_sharing;
+    for (const link_paths::question& asked : paths_.questions()) {
+        // Each piece would climb, and remember, the whole of a long chain.
+        is_shared = is_shared && asked.kind != step_kind::nearest;
+    }
+    in_use_ = is_shared ? parallel_section::wanted_pieces(state_, 2) : 1;
     while (pieces_.size() < in_use_) {
         pieces_.make_room(1);
         pieces_.push_back(make<piece>(pieces_.memory(), paths_, options_));
@@ -118,7 +123,7 @@ inline bool basic_path_cache<Lazy>::find_suspects(const filter& rows, bool is_al
         suspect_finder& finder = pieces_[number]->finder;
         finder.begin(relations_.view(), budget);
         for_each_listed(number, [&](const listed_chunk& each) { scan(each, finder); });
-        finder.finish(in_use_);
+        finder.finish();
     });
     std::size_t steps = 0;
     for (const piece* each : pieces_.view().first(in_use_)) {
@@ -175,6 +180,14 @@ inline void basic_path_cache<Lazy>::scan(const listed_chunk& listed, suspect_fin
 
 template <class Lazy>
 inline void basic_path_cache<Lazy>::follow_suspects(const filter& rows, visit_table::round stamps) {
+    const std::uint32_t finders = in_use_;
+    suspects_ = 0;
+    for (const piece* each : pieces_.view().first(finders)) {
+        suspects_ += each->finder.share(0).size();
+    }
+    divide(suspects_);
+    run_pieces(state_, in_use_ > 1 ? finders : 0,
+               [&](std::uint32_t number) { pieces_[number]->finder.deal(in_use_); });
     const auto follow_share = [&](std::uint32_t number, path_search& search,
                                   const visit_table::round& own) {
         const auto prepare = [&](entity each) { table.prefetch(row_of(state_, each)); };
@@ -183,14 +196,13 @@ inline void basic_path_cache<Lazy>::follow_suspects(const filter& rows, visit_ta
             if (!at) { return; }
             rows.matches_own_terms(state_, at) ? follow(search, at, own) : table.finish({at}, own);
         };
-        for (const piece* from : pieces_.view().first(in_use_)) {
+        for (const piece* from : pieces_.view().first(finders)) {
             const entity_span suspects = from->finder.share(number);
             if (suspects.empty()) { continue; }
             link_lists{state_, *relations_[0].type}.with_held(suspects, prepare, follow_suspect);
-            pieces_[number]->rows += suspects.size();
         }
     };
-    suspects_ = follow_in_pieces(stamps, follow_share);
+    follow_in_pieces(stamps, follow_share);
 }
 
 template <class Lazy>

@@ -26,8 +26,10 @@ public:
     /// Takes some changed rows of a block. `is_source` is false if they cannot be matches
     /// themselves.
     void add_rows(chunk_ref home, block_index block, std::uint64_t rows, bool is_source);
-    /// Finds the rest, and deals them out so that all those of a chunk are in one share.
-    void finish(std::uint32_t shares);
+    /// Finds the rest.
+    void finish();
+    /// Deals them out so that all those of a chunk are in one share. Until then there is one.
+    void deal(std::uint32_t shares);
 
     /// Zero if it has given up.
     [[nodiscard]] std::size_t steps_left() const noexcept { return budget_; }
@@ -40,7 +42,6 @@ private:
     void suspect_below(const link_paths::question& asked, entity top);
     void for_each_source(const relation_type& relation, entity target,
                          function_ref<void(entity)> visit);
-    void deal(std::uint32_t shares);
 
     const world_state& state_;
     const link_paths& paths_;

@@ -47,17 +47,16 @@ TESSERA_DETAIL_BODY void basic_suspect_finder<Lazy>::add_rows(chunk_ref home, bl
 }
 
 template <class Lazy>
-TESSERA_DETAIL_BODY void basic_suspect_finder<Lazy>::finish(std::uint32_t shares) {
+TESSERA_DETAIL_BODY void basic_suspect_finder<Lazy>::finish() {
     for (const followed_relation& by : relations_) {
         if (budget_ == 0) { return; }
         link_lists{state_, *by.type}.with_incoming(
             targets_.view(), [&](entity changed) { suspect_reaching(*by.type, changed); });
     }
-    if (shares > 1 && budget_ != 0) { deal(shares); }
 }
 
 template <class Lazy>
-inline void basic_suspect_finder<Lazy>::deal(std::uint32_t shares) {
+TESSERA_DETAIL_BODY void basic_suspect_finder<Lazy>::deal(std::uint32_t shares) {
     const auto share_of = [&](entity suspect) { return place_of(state_, suspect).home % shares; };
     ends_.pad_to(shares, 0);
     for (const entity each : suspects_) { ++ends_[share_of(each)]; }

@@ -53,6 +53,20 @@ TEST_CASE_METHOD(crowd, "changed_rows gives the row that another entity has fill
     CHECK_FALSE(changed.contains(199));
 }
 
+TEST_CASE("changed_rows gives a new row of a chunk that has just handed its columns over") {
+    ts::world world;
+    const ts::watch positions{world, world.id_of<position>()};
+    const ts::stamp before = positions.now();
+    world.create(position{}, frozen{});
+    ts::query<const position>{world}.remove_all<frozen>();
+    const ts::entity made = world.create(position{}, frozen{});
+
+    const ts::temp_query cold{world, {.all = ts::type_pack<frozen>{}}};
+    const ts::chunk_view home = *cold.chunks().begin();
+    REQUIRE(home.entities()[0] == made);
+    CHECK(ts::changed_rows(positions, home, before).count() == 1);
+}
+
 TEST_CASE_METHOD(crowd, "changed_rows leaves out rows that lack the component") {
     const ts::watch healths{world, world.id_of<health>()};
     const ts::watch fires{world, world.id_of<burning>()};

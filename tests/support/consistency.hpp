@@ -70,6 +70,11 @@ private:
         for (const stamp_kind which : {stamp_written, stamp_added}) {
             const stamp_track* track = values.stamps(which);
             expect(record.watchers[which] == 0 || track != nullptr, "a watched column has stamps");
+            const stamp stamped_at = home.stamped_block / most_blocks;
+            expect(track == nullptr || values.type->sparse || stamped_at == 0 ||
+                       (track->rows == nullptr &&
+                        track->blocks[home.stamped_block % most_blocks].get() >= stamped_at),
+                   "a block that is said to have its stamps has them");
             for (row_index row = 0;
                  record.watchers[which] != 0 && track != nullptr && row < home.size; ++row) {
                 if (!values.is_present(row)) { continue; }

@@ -30,6 +30,16 @@ TEST_CASE_METHOD(world_fixture, "a watch sees writes to its component, and no re
     CHECK_FALSE(sees(values, [&] { world.add(e, frozen{}); }));
 }
 
+TEST_CASE_METHOD(world_fixture, "a watch sees a creation in a row that was filled just before it") {
+    const ts::watch earlier{world, world.id_of<position>()};
+    const ts::stamp before = earlier.now();
+    world.destroy(world.create(position{}, health{}));
+
+    const ts::watch later{world, world.id_of<health>()};
+    world.create(position{}, health{});
+    CHECK(later.changed_since(before));
+}
+
 TEST_CASE_METHOD(world_fixture, "membership and values are watched apart") {
     const ts::entity e = world.create(health{});
     const ts::watch membership{world};

@@ -36,6 +36,7 @@ inline void hand_over(store& data, chunk& from, chunk& to, const edge& path) noe
     }
     from.sparse_columns.swap(to.sparse_columns);
     std::swap(from.special, to.special);
+    from.stamped_block = to.stamped_block = 0;
     data.chunks.swap_indexes(from, to);
     to.size = std::exchange(from.size, 0);
     data.note_membership(from, to.rows());

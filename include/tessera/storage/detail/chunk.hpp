@@ -16,6 +16,11 @@ struct special_rows {
     row_mask disabled{}; ///< those of them that may have an enable bit off
 };
 
+/// A row's block and a stamp, in one word.
+[[nodiscard]] TESSERA_DETAIL_INLINE std::uint64_t block_time(row_index row, stamp when) noexcept {
+    return when * most_blocks + row / block_rows;
+}
+
 /// The table columns follow this header in memory, sorted by id, the entity column first. Each owns
 /// its array, so a bulk change can hand arrays to another archetype without copying them.
 struct chunk : pinned {
@@ -32,6 +37,9 @@ struct chunk : pinned {
     column_index column_count;
     special_rows* special = nullptr; ///< set if a column has `present` or `disabled` bits in use
     buffer<column> sparse_columns;
+    /// A `block_time` at which a new row of that block needs no stamp, since the block has them
+    /// all. Whatever gives a table column other stamps sets it to zero.
+    std::uint64_t stamped_block = 0;
     /// By a type's hash, the column that probably holds it. Zero means that none does. A hint
     /// counts in `hint_unit`s, which an address can be scaled by for nothing.
     std::uint8_t hints[hint_count] = {};

@@ -59,7 +59,7 @@ public:
     void fit_stamps(chunk& host, column& target);
 
     /// Gives a track a stamp for each row, which starts as that of its block.
-    void add_row_stamps(const chunk& host, stamp_track& track);
+    void add_row_stamps(chunk& host, stamp_track& track);
 
     /// Frees the sparse columns that hold no value, which moves the others.
     void drop_unused_sparse_columns(chunk& host) noexcept;

@@ -84,9 +84,9 @@ TESSERA_DETAIL_COLD_BODY void chunk_directory::allow_disabling(chunk& host, colu
     if (metadata.disabled == nullptr) { metadata.disabled = make<row_flags>(memory_); }
 }
 
-TESSERA_DETAIL_COLD_BODY void chunk_directory::add_row_stamps(const chunk& host,
-                                                              stamp_track& track) {
+TESSERA_DETAIL_COLD_BODY void chunk_directory::add_row_stamps(chunk& host, stamp_track& track) {
     if (track.rows != nullptr) { return; }
+    host.stamped_block = 0;
     track.rows = static_cast<stamp*>(allocate_rows(row_stamps, host.capacity));
     for (row_index row = 0; row < host.capacity; ++row) {
         track.rows[row] = track.of_block(row / block_rows);
@@ -106,6 +106,7 @@ TESSERA_DETAIL_COLD_BODY void chunk_directory::fit_stamps(chunk& host, column& t
         }
         undo.dismiss();
         metadata.stamps[which] = track;
+        host.stamped_block = 0;
         if (host.size == 0) { continue; }
         target.note(which, host.rows(), nullptr, clock_.now());
         if (target.id == entity_column_id) { host.owner->membership.raise(clock_.now()); }

@@ -138,6 +138,9 @@ TESSERA_DETAIL_INLINE void note_added(const store& data, location at, const edge
     }
 }
 
+/// Stamps a new entity's row and its table values, and sets `stamped_block` if it can.
+void note_created(const store& data, chunk& home, row_index row) noexcept;
+
 /// All that a move along an edge needs besides its values. It may fail before it changes anything.
 void depart(store& data, location from, chunk& open, const edge& path);
 

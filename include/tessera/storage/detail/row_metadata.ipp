@@ -84,6 +84,19 @@ TESSERA_DETAIL_BODY void carry_stamps(std::uint64_t carried, const row_move& mov
     carry_stamps(carried, &left, 1, move.last, move.to, path);
 }
 
+TESSERA_DETAIL_BODY void note_created(const store& data, chunk& home, row_index row) noexcept {
+    data.note_membership({&home, row});
+    bool stamps_each_row = false;
+    for (const column& values : home.table().subspan(1)) {
+        if (values.metadata == nullptr) { continue; }
+        note_added(data, values, row);
+        for (const stamp_track* track : values.metadata->stamps) {
+            stamps_each_row = stamps_each_row || (track != nullptr && track->rows != nullptr);
+        }
+    }
+    if (!stamps_each_row) { home.stamped_block = block_time(row, data.clock.now()); }
+}
+
 TESSERA_DETAIL_BODY void depart(store& data, location from, chunk& open, const edge& path) {
     const row_move move{from, last_row(*path.source), {&open, open.size}};
     fit_bits(move, &data.chunks);

@@ -47,8 +47,9 @@ row_range move_run(store& data, const edge& path, chunk& open, std::size_t wante
         const location from = data.locate(handle);
         if (from.home == nullptr || from.home->owner != source) { break; }
         if constexpr (Marked) {
-            const row_move move{from, {last.home, last.row - count}, {&open, first + count}};
-            if (move.from.is_special() || move.last.is_special()) {
+            const location filler{last.home, last.row - count};
+            if (from.is_special() || filler.is_special()) {
+                const row_move move{from, filler, {&open, first + count}};
                 if (!fit_bits(move, nullptr)) { break; }
                 move_bits(data, move);
             }

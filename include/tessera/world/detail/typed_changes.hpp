@@ -140,12 +140,6 @@ TESSERA_DETAIL_INLINE void add_generally(world_state& state, entity handle,
     change_keyed(state, handle, adding<Ts...>, list);
 }
 
-TESSERA_DETAIL_NOINLINE void note_created(const store& data, location at,
-                                          const edge& path) noexcept {
-    data.note_membership(at);
-    note_added(data, at, path);
-}
-
 /// Moves from `values`, which do not live in the world.
 template <class... Ts>
 TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
@@ -165,7 +159,10 @@ TESSERA_DETAIL_INLINE entity create_typed(world_state& state, Ts&... values) {
                     const row_index row = open.size;
                     created = issue_row(state, open);
                     place_values(open, row, path, values...);
-                    if (state.is_watched()) { note_created(state, {&open, row}, path); }
+                    if (state.is_watched() &&
+                        open.stamped_block != block_time(row, state.clock.now())) {
+                        note_created(state, open, row);
+                    }
                 }
                 if (sole != nullptr) [[unlikely]] { tell(state, *sole, created); }
                 settle(state);

@@ -31,15 +31,11 @@ private:
     /// What one thread uses alone.
     struct piece : pinned {
         piece(const link_paths& paths, query_options options) noexcept
-            : finder{paths, options}, climbs{paths.state().memory}, columns{paths.state().memory} {}
-        ~piece() {
-            for (climb_memory*& each : climbs) { unmake(climbs.memory(), each); }
-        }
+            : finder{paths, options}, columns{paths.state().memory} {}
 
         suspect_finder finder;
-        buffer<climb_memory*> climbs;
         noted_columns columns; ///< that the table has yet to note
-        std::size_t rows = 0;  ///< that it has followed for `follow_all`
+        std::size_t rows = 0;  ///< that it followed in the last `follow_all`
     };
     /// A chunk to look at: its members or, given `values`, what was written there.
     struct listed_chunk {
@@ -66,9 +62,8 @@ private:
 
     void follow_suspects(const filter& rows, visit_table::round stamps);
     void follow_all(const filter& rows, visit_table::round stamps);
-    /// Returns the sum of their `rows`.
-    std::size_t follow_in_pieces(visit_table::round stamps, follower follow_piece);
-    void forget_climbs(piece& own) const;
+    void follow_in_pieces(visit_table::round stamps, follower follow_piece);
+    void forget_climbs();
     void follow(path_search& search, row_ref at, const visit_table::round& stamps);
 
     world_state& state_;
@@ -78,6 +73,7 @@ private:
     row_history members_;
     buffer<component_id> watched_; ///< for their values
     buffer<followed_relation> relations_;
+    buffer<climb_memory*> climbs_; ///< paths that climb have only one piece
     buffer<listed_chunk> listed_;
     buffer<piece*> pieces_;
     std::uint32_t in_use_ = 0; ///< how many of them this step has

@@ -12,10 +12,12 @@ TESSERA_DETAIL_COLD_BODY basic_path_cache<Lazy>::basic_path_cache(world_state& s
     : table{state.memory, followed.width(), followed.has_several()}, state_{state},
       paths_{followed}, options_{options}, watchers_{state},
       members_{state.memory, options.ignore_enable_bits}, watched_{state.memory},
-      relations_{state.memory}, listed_{state.memory}, pieces_{state.memory} {}
+      relations_{state.memory}, climbs_{state.memory}, listed_{state.memory},
+      pieces_{state.memory} {}
 
 template <class Lazy>
 TESSERA_DETAIL_COLD_BODY basic_path_cache<Lazy>::~basic_path_cache() {
+    for (climb_memory*& each : climbs_) { unmake(climbs_.memory(), each); }
     for (piece*& each : pieces_) { unmake(pieces_.memory(), each); }
 }
 
@@ -217,6 +219,7 @@ inline void basic_path_cache<Lazy>::follow_all(const filter& rows, visit_table::
     divide(total);
     const auto follow_share = [&](std::uint32_t number, path_search& search,
                                   const visit_table::round& own) {
+        std::size_t followed = 0;
         for_each_listed(number, [&](const listed_chunk& listed) {
             const chunk_ref home = listed.home;
             matched_rows chosen;
@@ -228,37 +231,34 @@ inline void basic_path_cache<Lazy>::follow_all(const filter& rows, visit_table::
                     follow(search, {home, block * block_rows + bit}, own);
                 });
             }
-            pieces_[number]->rows += has_rows ? chosen.count() : 0;
+            followed += has_rows ? chosen.count() : 0;
         });
+        pieces_[number]->rows = followed;
     };
-    rows_ = follow_in_pieces(stamps, follow_share);
+    follow_in_pieces(stamps, follow_share);
+    rows_ = 0;
+    for (const piece* each : pieces_.view().first(in_use_)) { rows_ += each->rows; }
 }
 
 template <class Lazy>
-inline std::size_t basic_path_cache<Lazy>::follow_in_pieces(visit_table::round stamps,
-                                                            follower follow_piece) {
+inline void basic_path_cache<Lazy>::follow_in_pieces(visit_table::round stamps,
+                                                     follower follow_piece) {
+    forget_climbs();
     run_pieces(state_, in_use_, [&](std::uint32_t number) {
         piece& own = *pieces_[number];
-        forget_climbs(own);
         own.columns.clear();
-        own.rows = 0;
-        path_search search{paths_, options_, {}, own.climbs.data()};
+        path_search search{paths_, options_, {}, climbs_.data()};
         follow_piece(number, search, {stamps.news, stamps.since, stamps.is_all_new, &own.columns});
     });
-    std::size_t followed = 0;
-    for (const piece* each : pieces_.view().first(in_use_)) {
-        table.columns.add(each->columns);
-        followed += each->rows;
-    }
-    return followed;
+    for (const piece* each : pieces_.view().first(in_use_)) { table.columns.add(each->columns); }
 }
 
 template <class Lazy>
-inline void basic_path_cache<Lazy>::forget_climbs(piece& own) const {
-    own.climbs.pad_to(paths_.questions().size(), nullptr);
-    for (std::size_t at = 0; at < own.climbs.size(); ++at) {
+inline void basic_path_cache<Lazy>::forget_climbs() {
+    climbs_.pad_to(paths_.questions().size(), nullptr);
+    for (std::size_t at = 0; at < climbs_.size(); ++at) {
         if (paths_.questions()[at].kind != step_kind::nearest) { continue; }
-        climb_memory*& known = own.climbs[at];
+        climb_memory*& known = climbs_[at];
         if (known == nullptr) { known = make<climb_memory>(state_.memory, state_.memory); }
         known->passed.clear();
         known->ends.clear();

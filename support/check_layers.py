@@ -53,7 +53,7 @@ LIBRARIES = {
 UMBRELLAS = ("tessera/core.hpp", "tessera/tessera.hpp")
 # These lie in the layers of core.hpp, which leaves them out so that it compiles quickly.
 BEYOND_CORE = re.compile(
-    r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin\w*|utf8)\.[hi]pp"
+    r"tessera/\w+/(detail/)?(access_\w+|runtime_\w+|plugin\w*|utf8|object_buffer)\.[hi]pp"
     r"|tessera/query/detail/(delta|remembered_archetypes|term_access)\.[hi]pp"
     r"|tessera/query/detail/(far_loops|noted_columns|row_history|visit_table)\.[hi]pp"
     r"|tessera/world/detail/(image/.*|counterparts|entity_builder|replace|vacant_slots)\.[hi]pp"

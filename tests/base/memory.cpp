@@ -2,6 +2,7 @@
 #include "support/counting_resource.hpp"
 
 #include <tessera/base/detail/arena.hpp>
+#include <tessera/base/detail/object_buffer.hpp>
 #include <tessera/base/detail/pointer_table.hpp>
 
 #include <catch2/catch_test_macros.hpp>
@@ -63,6 +64,43 @@ TEST_CASE("a buffer that cannot grow is unchanged") {
 
     CHECK_THROWS_AS(numbers.push_back(2), std::bad_alloc);
     CHECK(values_of(numbers) == std::vector{1});
+}
+
+TEST_CASE("an object buffer moves its values as it grows, and destroys each once") {
+    test::counting_resource memory;
+    const std::ptrdiff_t before = test::living_values;
+    {
+        object_buffer<test::counted> first{memory};
+        object_buffer<test::counted> second{memory};
+        for (int i = 0; i < 9; ++i) { first.emplace_back(i); }
+        first.erase_if([](const test::counted& each) { return each.value % 3 == 1; });
+        first.pop_back();
+        second.emplace_back(7);
+        second.append_moved(first.begin() + 1, first.end());
+
+        std::vector<int> found;
+        for (const test::counted& each : second) { found.push_back(each.value); }
+        CHECK(found == std::vector{7, 2, 3, 5, 6});
+        CHECK(test::living_values - before == 10);
+    }
+    CHECK(test::living_values == before);
+    CHECK(memory.bytes_in_use() == 0);
+}
+
+TEST_CASE("an object buffer leaks nothing when a move throws as it grows") {
+    test::counting_resource memory;
+    const std::ptrdiff_t before = test::living_values;
+    {
+        object_buffer<test::fragile> values{memory};
+        for (int i = 0; i < 4; ++i) { values.emplace_back(i); }
+        test::constructor_failure.blow_after(2);
+
+        CHECK_THROWS_AS(values.emplace_back(4), test::constructor_error);
+        CHECK(values.size() == 4);
+        CHECK(test::living_values - before == 4);
+    }
+    CHECK(test::living_values == before);
+    CHECK(memory.bytes_in_use() == 0);
 }
 
 TEST_CASE("leases nest, and reuse their memory") {

@@ -17,7 +17,7 @@ struct listener {
     listener* next = nullptr;
     listener_list* list = nullptr;
     subscription* handle = nullptr; ///< null once ended
-    void (*dispose)(listener*, memory_resource&) noexcept = nullptr;
+    void (*dispose)(memory_resource&, listener*) noexcept = nullptr;
 };
 
 } // namespace detail
@@ -116,7 +116,7 @@ private:
     void erase(listener& ended) noexcept {
         (ended.previous != nullptr ? ended.previous->next : first_) = ended.next;
         (ended.next != nullptr ? ended.next->previous : last_) = ended.previous;
-        ended.dispose(&ended, memory_);
+        ended.dispose(memory_, &ended);
     }
 
     // A callback's destructor may end further subscriptions.
@@ -179,15 +179,14 @@ private:
     template <class Function>
     struct holder : callable {
         explicit holder(Function&& from) : function(std::move(from)) {
-            this->call = [](detail::listener& self, Args... args) {
-                // NOLINTNEXTLINE(performance-unnecessary-value-param): listeners get lvalues
-                static_cast<holder&>(self).function(args...);
-            };
-            this->dispose = [](detail::listener* self, detail::memory_resource& memory) noexcept {
-                auto* typed = static_cast<holder*>(self);
-                detail::unmake(memory, typed);
-            };
+            this->call = call_function;
+            this->dispose = detail::unmake_as<holder>;
         }
+        // NOLINTNEXTLINE(performance-unnecessary-value-param): listeners get lvalues
+        static void call_function(detail::listener& self, Args... args) {
+            static_cast<holder&>(self).function(args...);
+        }
+
         Function function;
     };
 

@@ -26,7 +26,7 @@ public:
     /// Saves `T` as its bytes. It is trivially copyable, and holds no address.
     template <class T>
     schema& add(std::string_view stable_name, std::uint32_t version = 1) {
-        contents_.insert(detail::plain_type<T>(detail::checked_name(stable_name), version));
+        contents_.insert(detail::checked_name(stable_name), version, detail::plain_form_of<T>());
         return *this;
     }
 
@@ -42,14 +42,12 @@ public:
                                             detail::log_loader<T>(load));
             keep_log_local<detail::typed_event_log<T>>();
         }
-        detail::saved_type added{.name = detail::checked_name(stable_name),
-                                 .type = &detail::type_of<T>,
-                                 .version = version};
-        added.save = [call = std::move(save)](const void* value, byte_writer& out) {
-            call(*static_cast<const T*>(value), out);
-        };
-        added.loaders.push_back({version, detail::erase_loader<T>(std::move(load))});
-        contents_.insert(std::move(added));
+        contents_.insert(
+            detail::checked_name(stable_name), version, detail::type_of<T>,
+            [call = std::move(save)](const void* value, byte_writer& out) {
+                call(*static_cast<const T*>(value), out);
+            },
+            detail::erase_loader<T>(std::move(load)));
         return *this;
     }
 

@@ -27,22 +27,47 @@ inline constexpr std::size_t cache_line = 64;
            size;
 }
 
+/// Memory for an object, which goes back unless it is taken. It is no template, since each type's
+/// own guard would be compiled anew.
+class object_room : pinned {
+public:
+    object_room(memory_resource& memory, std::size_t size, std::size_t alignment)
+        : place{memory.allocate(size, alignment)}, memory_{memory}, size_{size},
+          alignment_{alignment} {}
+    ~object_room() {
+        if (place != nullptr) { memory_.deallocate(place, size_, alignment_); }
+    }
+
+    void* place; ///< null once it is taken
+
+private:
+    memory_resource& memory_;
+    std::size_t size_;
+    std::size_t alignment_;
+};
+
 template <class T, class... Args>
 [[nodiscard]] T* make(memory_resource& memory, Args&&... args) {
-    void* place = memory.allocate(sizeof(T), alignof(T));
-    scope_guard undo{[&] { memory.deallocate(place, sizeof(T), alignof(T)); }};
-    T* object = ::new (place) T(std::forward<Args>(args)...);
-    undo.dismiss();
+    object_room room{memory, sizeof(T), alignof(T)};
+    T* const object = ::new (room.place) T(static_cast<Args&&>(args)...);
+    room.place = nullptr;
     return object;
+}
+
+/// Undoes `make<T>` for an owner that knows the object only as a `Base`, which may be void.
+template <class T, class Base>
+void unmake_as(memory_resource& memory, Base* object) noexcept {
+    T* const doomed = static_cast<T*>(object);
+    doomed->~T();
+    memory.deallocate(doomed, sizeof(T), alignof(T));
 }
 
 /// Undoes `make` and nulls the pointer, which may be null already.
 template <class T>
 void unmake(memory_resource& memory, T*& object) noexcept {
-    if (T* doomed = std::exchange(object, nullptr)) {
-        doomed->~T();
-        memory.deallocate(doomed, sizeof(T), alignof(T));
-    }
+    T* const doomed = object;
+    object = nullptr;
+    if (doomed != nullptr) { detail::unmake_as<T>(memory, doomed); }
 }
 
 /// Move assignment for a type whose members have to be destroyed in their usual order.

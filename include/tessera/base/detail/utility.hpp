@@ -85,11 +85,11 @@ struct pinned {
 template <class Action>
 class scope_guard : pinned {
 public:
-    explicit scope_guard(Action action) : action_{std::move(action)} {}
+    TESSERA_DETAIL_INLINE explicit scope_guard(Action action) : action_{action} {}
     ~scope_guard() {
         if (armed_) { action_(); }
     }
-    void dismiss() noexcept { armed_ = false; }
+    TESSERA_DETAIL_INLINE void dismiss() noexcept { armed_ = false; }
 
 private:
     Action action_;
@@ -134,16 +134,18 @@ public:
 
     template <class Function>
         requires(!std::is_same_v<Function, function_ref>)
-    function_ref(const Function& function) noexcept
-        : function_{detail::address_of(function)},
-          call_{[](const void* erased, Args... args) -> Result {
-              return (*static_cast<const Function*>(erased))(static_cast<Args>(args)...);
-          }} {}
+    TESSERA_DETAIL_INLINE function_ref(const Function& function) noexcept
+        : function_{__builtin_addressof(function)}, call_{call_as<Function>} {}
 
     explicit operator bool() const noexcept { return call_ != nullptr; }
     Result operator()(Args... args) const { return call_(function_, static_cast<Args>(args)...); }
 
 private:
+    template <class Function>
+    static Result call_as(const void* erased, Args... args) {
+        return (*static_cast<const Function*>(erased))(static_cast<Args>(args)...);
+    }
+
     const void* function_ = nullptr;
     Result (*call_)(const void*, Args...) = nullptr;
 };

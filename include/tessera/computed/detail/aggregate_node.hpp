@@ -1,6 +1,7 @@
 // Keeps a partial result for each block, and folds those.
 #pragma once
 
+#include <tessera/base/detail/object_buffer.hpp>
 #include <tessera/computed/computed.hpp>
 #include <tessera/computed/detail/group_node.hpp>
 #include <tessera/computed/detail/row_results.hpp>
@@ -73,23 +74,22 @@ protected:
     aggregate_node(world_state& state, const group_source& source, slice<const term_entry> terms,
                    Fold how)
         : aggregate_node::sweeping_node{state, source, terms}, how_{std::move(how)},
-          chunks_{&state.memory} {}
+          chunks_{state.memory} {}
     ~aggregate_node() = default;
 
     template <class RowsOf>
     bool revise(refresh_request request, const RowsOf& rows_of) {
         // The rows behind an unchanged block's views may have moved with the rest of their chunk.
         request.everything = request.everything || has_views<part>;
+        if (request.failed) { chunks_.clear(); }
         this->sweep(request, [&](const stale_blocks& stale) {
             chunk_parts& parts = open(stale.index);
             parts.present &= ~stale.blocks;
             if (stale.home) { refold_blocks(parts, stale, rows_of(stale)); }
             parts.total.reset();
             if (parts.present == 0) { return; }
-            parts.total.emplace(
-                reduce(parts.present, [blocks = parts.blocks.data()](std::size_t at) {
-                    return blocks[at].value;
-                }));
+            parts.total.emplace(reduce(parts.present, [blocks = parts.blocks.data()](
+                                                          std::size_t at) { return blocks[at]; }));
         });
         std::optional<part> all;
         for (const chunk_index index : this->order()) {
@@ -112,18 +112,15 @@ protected:
     }
 
 private:
-    struct block_part { // not bare, since `part` may be bool
-        part value;
-    };
     struct chunk_parts {
-        std::pmr::vector<block_part> blocks; ///< those that `present` lacks hold any value
+        object_buffer<part> blocks; ///< those that `present` lacks hold any value
         std::uint64_t present = 0;
         std::optional<part> total{};
     };
 
     chunk_parts& open(chunk_index index) {
         while (index >= chunks_.size()) {
-            chunks_.push_back({std::pmr::vector<block_part>{chunks_.get_allocator()}});
+            chunks_.push_back({object_buffer<part>{chunks_.memory()}});
         }
         return chunks_[index];
     }
@@ -134,9 +131,8 @@ private:
             const std::uint64_t rows = stale.rows_in(block);
             if (rows == 0) { return; }
             const std::size_t first = std::size_t{block} * block_rows;
-            block_part made{
-                reduce(rows, [&](std::size_t at) -> part { return value_of(first + at); })};
-            if (block >= parts.blocks.size()) { parts.blocks.resize(block + 1, made); }
+            part made = reduce(rows, [&](std::size_t at) -> part { return value_of(first + at); });
+            while (block >= parts.blocks.size()) { parts.blocks.emplace_back(std::as_const(made)); }
             parts.blocks[block] = std::move(made);
             parts.present |= bit_of(block);
         });
@@ -165,7 +161,7 @@ private:
     }
 
     Fold how_;
-    std::pmr::vector<chunk_parts> chunks_;
+    object_buffer<chunk_parts> chunks_;
 };
 
 } // namespace tessera::detail

@@ -1,10 +1,10 @@
 // What each row held at the last refresh, and how that differs from now.
 #pragma once
 
+#include <tessera/base/detail/object_buffer.hpp>
 #include <tessera/computed/detail/group_node.hpp>
 
 #include <algorithm>
-#include <vector>
 
 namespace tessera::detail {
 
@@ -14,10 +14,10 @@ namespace tessera::detail {
 template <class Entry>
 class block_entries {
 public:
-    using list = std::pmr::vector<Entry>;
+    using list = object_buffer<Entry>;
 
     explicit block_entries(memory_resource& memory) noexcept
-        : leaving{&memory}, joining{&memory}, chunks_{&memory}, next_{&memory}, leavers_{memory} {}
+        : leaving{memory}, joining{memory}, chunks_{memory}, next_{memory}, leavers_{memory} {}
 
     list leaving;
     list joining;
@@ -36,29 +36,31 @@ public:
                  const Append& append, const Same& same) {
         if (rows == 0 && find(index, block) == nullptr) { return; }
         kept_block& kept = open(index, block);
-        auto old = kept.entries.begin();
+        Entry* old = kept.entries.begin();
         std::uint64_t filled = 0;
         next_.clear();
         for_each_bit(kept.rows | rows, [&](row_index bit) {
-            const auto before = old;
+            Entry* const before = old;
             if ((kept.rows & bit_of(bit)) != 0) { old = end_of_entity(old, kept.entries); }
-            const std::ptrdiff_t first = std::ssize(next_);
+            const std::size_t first = next_.size();
             if ((staying & bit_of(bit)) != 0) {
-                append_moved(before, old, next_);
+                next_.append_moved(before, old);
             } else {
                 if ((rows & bit_of(bit)) != 0) { append(block * block_rows + bit, next_); }
                 if (!std::equal(before, old, next_.begin() + first, next_.end(), same)) {
-                    append_moved(before, old, leaving);
-                    std::copy(next_.begin() + first, next_.end(), std::back_inserter(joining));
+                    leaving.append_moved(before, old);
+                    for (std::size_t at = first; at < next_.size(); ++at) {
+                        joining.emplace_back(std::as_const(next_[at]));
+                    }
                 }
             }
-            filled |= std::ssize(next_) != first ? bit_of(bit) : 0;
+            filled |= next_.size() != first ? bit_of(bit) : 0;
         });
         kept.entries.clear();
         if (kept.entries.capacity() < next_.size()) {
             kept.entries.reserve(std::bit_ceil(next_.size()));
         }
-        append_moved(next_.begin(), next_.end(), kept.entries);
+        kept.entries.append_moved(next_.begin(), next_.end());
         kept.rows = filled;
     }
 
@@ -71,13 +73,14 @@ public:
             const auto append = [&](row_index row, list& out) { out.push_back(entry_of(row)); };
             return replace(index, block, rows, 0, append, same);
         }
-        auto next = kept->entries.begin();
+        Entry* next = kept->entries.begin();
         for_each_bit(rows, [&](row_index bit) {
             Entry& old = *next++;
             Entry made = entry_of(block * block_rows + bit);
             if (same(old, made)) [[likely]] { return; }
-            joining.push_back(made);
-            leaving.push_back(std::exchange(old, std::move(made)));
+            joining.emplace_back(std::as_const(made));
+            leaving.push_back(std::move(old));
+            old = std::move(made);
         });
     }
 
@@ -85,7 +88,7 @@ public:
         for_each_bit(stale.blocks, [&](block_index block) {
             kept_block* const kept = find(stale.index, block);
             if (kept == nullptr) { return; }
-            append_moved(kept->entries.begin(), kept->entries.end(), leaving);
+            leaving.append_moved(kept->entries.begin(), kept->entries.end());
             kept->entries.clear();
             kept->rows = 0;
         });
@@ -97,45 +100,39 @@ public:
         if (leaving.empty() || joining.empty()) { return; }
         leavers_.clear();
         leavers_.pad_to(std::bit_ceil(2 * leaving.size()), {});
-        for (auto at = leaving.begin(); at != leaving.end(); at = end_of_entity(at, leaving)) {
-            leaver(at->handle) = {at->handle, static_cast<std::size_t>(at - leaving.begin())};
+        for (Entry* at = leaving.begin(); at != leaving.end(); at = end_of_entity(at, leaving)) {
+            leaver(at->handle) = {at->handle, at};
         }
-        for (auto next = joining.begin(); next != joining.end();) {
-            const auto joined = std::exchange(next, end_of_entity(next, joining));
-            const leaver_place found = leaver(joined->handle);
-            if (!found.handle) { continue; }
-            const auto left = leaving.begin() + static_cast<std::ptrdiff_t>(found.first);
-            const auto left_end = end_of_entity(left, leaving);
-            if (!std::equal(left, left_end, joined, next, same)) { continue; }
-            const auto drop = [](Entry& each) { each.handle = {}; };
-            std::for_each(left, left_end, drop);
-            std::for_each(joined, next, drop);
+        for (Entry* next = joining.begin(); next != joining.end();) {
+            Entry* joined = std::exchange(next, end_of_entity(next, joining));
+            Entry* left = leaver(joined->handle).first;
+            if (left == nullptr ||
+                !std::equal(left, end_of_entity(left, leaving), joined, next, same)) {
+                continue;
+            }
+            for (; joined != next; ++joined, ++left) { joined->handle = left->handle = {}; }
         }
-        std::erase_if(leaving, [](const Entry& each) { return !each.handle; });
-        std::erase_if(joining, [](const Entry& each) { return !each.handle; });
+        const auto is_dropped = [](const Entry& each) { return !each.handle; };
+        leaving.erase_if(is_dropped);
+        joining.erase_if(is_dropped);
     }
 
 private:
-    using iterator = typename list::iterator;
-
     struct kept_block {
         list entries;
         std::uint64_t rows = 0; ///< those that have any
     };
     struct leaver_place {
         entity handle;
-        std::size_t first = 0; ///< in `leaving`
+        Entry* first = nullptr; ///< in `leaving`
     };
 
-    [[nodiscard]] static iterator end_of_entity(iterator first, list& among) noexcept {
-        iterator at = first + 1;
+    [[nodiscard]] static Entry* end_of_entity(Entry* first, const list& among) noexcept {
+        Entry* at = first + 1;
         if constexpr (!std::is_same_v<Entry, entity>) {
             while (at != among.end() && at->handle == first->handle) { ++at; }
         }
         return at;
-    }
-    static void append_moved(iterator first, iterator last, list& out) {
-        std::move(first, last, std::back_inserter(out));
     }
 
     [[nodiscard]] kept_block* find(chunk_index index, block_index block) noexcept {
@@ -143,9 +140,9 @@ private:
                                                                        : nullptr;
     }
     kept_block& open(chunk_index index, block_index block) {
-        if (index >= chunks_.size()) { chunks_.resize(index + 1); }
-        std::pmr::vector<kept_block>& blocks = chunks_[index];
-        while (block >= blocks.size()) { blocks.push_back({list{next_.get_allocator()}}); }
+        while (index >= chunks_.size()) { chunks_.emplace_back(chunks_.memory()); }
+        object_buffer<kept_block>& blocks = chunks_[index];
+        while (block >= blocks.size()) { blocks.push_back({list{chunks_.memory()}}); }
         return blocks[block];
     }
 
@@ -157,7 +154,7 @@ private:
         }
     }
 
-    std::pmr::vector<std::pmr::vector<kept_block>> chunks_;
+    object_buffer<object_buffer<kept_block>> chunks_;
     list next_;
     buffer<leaver_place> leavers_;
 };

@@ -67,7 +67,7 @@ private:
     buffer<entity> gone_; ///< have had `removing`, and are owed `removed`
     buffer<entity> batch_;
     entity_span leaving_;
-    std::pmr::vector<subscription> hooks_;
+    object_buffer<subscription> hooks_;
     listener_list observers_[3];
     bool owed_ = false;
 };

@@ -11,8 +11,8 @@ TESSERA_DETAIL_COLD_BODY group_events::group_events(computed_node& owner, const 
                                                     const entity_set& members)
     : owner_{owner}, state_{matches.state()}, matches_{matches}, members_{members},
       told_{state_.memory}, suspects_{state_.memory}, gone_{state_.memory}, batch_{state_.memory},
-      hooks_{&state_.memory}, observers_{listener_list{state_.memory}, listener_list{state_.memory},
-                                         listener_list{state_.memory}} {
+      hooks_{state_.memory}, observers_{listener_list{state_.memory}, listener_list{state_.memory},
+                                        listener_list{state_.memory}} {
     for (const entity each : members.members()) { told_.insert(each); }
 }
 

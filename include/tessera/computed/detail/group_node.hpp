@@ -89,7 +89,7 @@ public:
         : group_node::node_with{state,
                                 std::tuple{
                                     source,
-                                    entries_of_query(static_cast<typename rows::matches*>(nullptr)),
+                                    entries_of_list(static_cast<typename rows::matches*>(nullptr)),
                                     std::move(options)},
                                 inputs...},
           function_{std::move(function)}, kept_{state.memory} {

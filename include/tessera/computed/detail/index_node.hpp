@@ -24,7 +24,7 @@ public:
 protected:
     index_node(world_state& state, const group_source& source, slice<const term_entry> terms,
                std::nullptr_t /*options*/)
-        : keyed_node<Key>{state, source, terms}, buckets_{&state.memory}, spare_{&state.memory},
+        : keyed_node<Key>{state, source, terms}, buckets_{&state.memory}, spare_{state.memory},
           edited_{state.memory}, tail_{state.memory} {}
     ~index_node() = default;
 
@@ -55,7 +55,7 @@ protected:
         }
         for (auto* each : edited_) {
             close(each->second);
-            if (each->second.members.empty()) { spare_.push_back({buckets_.extract(each->first)}); }
+            if (each->second.members.empty()) { spare_.push_back(buckets_.extract(each->first)); }
         }
         if (request.everything) { this->recycled().trim(); }
         return !edited_.empty();
@@ -79,7 +79,7 @@ private:
 
     auto open_bucket(const Key& key) {
         if (spare_.empty()) { return buckets_.try_emplace(key, this->recycled()).first; }
-        auto reused = std::move(spare_.back().node);
+        auto reused = std::move(spare_.back());
         spare_.pop_back();
         reused.key() = key;
         return buckets_.insert(std::move(reused)).position;
@@ -119,12 +119,10 @@ private:
     }
 
     using bucket_map = std::pmr::unordered_map<Key, bucket, key_hash, key_equal>;
-    struct spare_bucket {
-        typename bucket_map::node_type node;
-    };
 
     bucket_map buckets_;
-    std::pmr::vector<spare_bucket> spare_; ///< so that keys come and go without allocating
+    /// So that keys come and go without allocating.
+    object_buffer<typename bucket_map::node_type> spare_;
     buffer<std::pair<const Key, bucket>*> edited_;
     buffer<entity> tail_;
 };

@@ -68,7 +68,7 @@ private:
     template <class VisitRow, class Same, class Offer>
     void replace_visits(const stale_blocks& stale, const VisitRow& visit_row, const Same& same,
                         const Offer& offer) {
-        const auto append = [&](row_index row, std::pmr::vector<entry>& out) {
+        const auto append = [&](row_index row, object_buffer<entry>& out) {
             visit_row(row, [&, first = out.size()](Key key) {
                 offer(out, first, completed({std::move(key), stale.home.entities()[row]}));
             });

@@ -4,10 +4,9 @@
 // upstream. Only a node that is eager or has subscribers also looks whenever the world settles.
 #pragma once
 
+#include <tessera/base/detail/object_buffer.hpp>
 #include <tessera/computed/detail/inputs.hpp>
 #include <tessera/query/access_runtime.hpp>
-
-#include <vector>
 
 namespace tessera::detail {
 
@@ -75,10 +74,7 @@ public:
     [[nodiscard]] static node_ref create(world_state& state, Args&&... args) {
         require_unfrozen(state, "made a computed or group");
         computed_node* const made = make<Node>(state.memory, state, std::forward<Args>(args)...);
-        made->destroy_ = [](computed_node* self, memory_resource& memory) noexcept {
-            auto* typed = static_cast<Node*>(self);
-            unmake(memory, typed);
-        };
+        made->destroy_ = unmake_as<Node>;
         return node_ref{made};
     }
 
@@ -204,15 +200,15 @@ private:
     listing listed_{link_.unchecked()->inspection.computeds, this};
     input_list inputs_;
     runtime_access reads_;
-    std::pmr::vector<upstream_node> upstream_; ///< the captures come last
-    std::pmr::vector<subscription> kept_;
+    object_buffer<upstream_node> upstream_; ///< the captures come last
+    object_buffer<subscription> kept_;
     signal<> turned_dirty_;
     signal<> changed_;
     subscription settled_;
     node_commons& commons_;
     refresh_board& board_;
     std::span<const std::byte> function_bytes_;
-    void (*destroy_)(computed_node*, memory_resource&) noexcept = nullptr;
+    void (*destroy_)(memory_resource&, computed_node*) noexcept = nullptr;
     computed_node* next_doomed_ = nullptr;
     mutable mutex guard_;
     node_hold* holders_ = nullptr;

@@ -40,8 +40,8 @@ struct refresh_frame {
 }
 
 TESSERA_DETAIL_COLD_BODY computed_node::computed_node(world_state& state)
-    : link_{state}, inputs_{state}, reads_{*state.owner}, upstream_{&state.memory},
-      kept_{&state.memory}, turned_dirty_{&state.memory}, changed_{&state.memory},
+    : link_{state}, inputs_{state}, reads_{*state.owner}, upstream_{state.memory},
+      kept_{state.memory}, turned_dirty_{&state.memory}, changed_{&state.memory},
       commons_{state.attachments.get<node_commons>()},
       board_{state.attachments.get<refresh_board>()}, place_{board_.take_place()} {
     refresh_bits(reads_) = std::uint64_t{1} << place_;
@@ -74,7 +74,7 @@ TESSERA_DETAIL_COLD_BODY void computed_node::dispose() noexcept {
                                      : nullptr;
     };
     while (computed_node* const next = take_next()) {
-        next->destroy_(next, keeps_memory.unchecked()->memory);
+        next->destroy_(keeps_memory.unchecked()->memory, next);
     }
 }
 
@@ -180,7 +180,7 @@ TESSERA_DETAIL_BODY void computed_node::read_outermost() {
 /// This node's function reads another.
 TESSERA_DETAIL_BODY void computed_node::read_upstream(computed_node& other,
                                                       const refresh_frame& frame) {
-    auto each = upstream_.begin();
+    upstream_node* each = upstream_.begin();
     for (; each != upstream_.end() && each->how != dependency::capture; ++each) {
         if (each->node.get() == &other) { return; }
     }
@@ -365,7 +365,7 @@ TESSERA_DETAIL_BODY void computed_node::refresh_upstream(node_walk walk) {
 /// From here until the function has returned, the node counts as having failed.
 TESSERA_DETAIL_BODY refresh_request computed_node::begin_evaluation() {
     if (!incremental_) {
-        std::erase_if(upstream_, [](auto& each) { return each.how == dependency::capture; });
+        upstream_.erase_if([](auto& each) { return each.how == dependency::capture; });
     }
     missed_capture_ = false;
     const refresh_request request{state().clock.tick(), std::exchange(outdated_, false),

@@ -94,11 +94,6 @@ inline constexpr bool is_removal_reader = false;
 template <class T>
 inline constexpr bool is_removal_reader<removed<T>> = true;
 
-template <class... Terms>
-[[nodiscard]] slice<const term_entry> entries_of_query(const query<Terms...>* /*type*/) noexcept {
-    return table_of<Terms...>.view();
-}
-
 [[nodiscard]] constexpr bool suits_a_computed(access_span entries) noexcept {
     for (const access_entry& each : entries) {
         if (each.writes() || each.kind >= access_kind::events) { return false; }
@@ -134,7 +129,7 @@ protected:
             if constexpr (computed_handle<T>) {
                 this->depend_on(each.node(), dependency::parameter);
             } else if constexpr (is_query<T>) {
-                this->inputs().add_query(entries_of_query(static_cast<T*>(nullptr)));
+                this->inputs().add_query(detail::entries_of_list(static_cast<T*>(nullptr)));
             } else {
                 this->inputs().add_reads(entries_of(reached));
                 if constexpr (is_view<T>) { this->inputs().add_structure(); }

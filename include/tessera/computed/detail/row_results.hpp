@@ -1,11 +1,11 @@
 // What an aggregate's function last gave for each row, where that function reads other entities.
 #pragma once
 
+#include <tessera/base/detail/object_buffer.hpp>
 #include <tessera/computed/detail/view_parts.hpp>
 #include <tessera/query/detail/delta.hpp>
 
 #include <optional>
-#include <vector>
 
 namespace tessera::detail {
 
@@ -14,13 +14,13 @@ namespace tessera::detail {
 template <class Result>
 class row_results {
 public:
-    explicit row_results(memory_resource& memory) noexcept : chunks_{&memory} {}
+    explicit row_results(memory_resource& memory) noexcept : chunks_{memory} {}
 
     /// Returns a callable from a row to its result. Only if the row is stale does that call
     /// `visit_row(row, receive)`, and `merge` what it receives.
     template <class VisitRow, class Merge>
     [[nodiscard]] auto over_rows(const stale_blocks& stale, VisitRow visit_row, Merge merge) {
-        if (stale.index >= chunks_.size()) { chunks_.resize(stale.index + 1); }
+        while (stale.index >= chunks_.size()) { chunks_.emplace_back(chunks_.memory()); }
         auto& kept = chunks_[stale.index];
         while (kept.size() < stale.home.size()) { kept.emplace_back(); }
         for_each_bit(stale.blocks, [&](block_index block) {
@@ -41,7 +41,7 @@ public:
     }
 
 private:
-    std::pmr::vector<std::pmr::vector<std::optional<Result>>> chunks_;
+    object_buffer<object_buffer<std::optional<Result>>> chunks_;
 };
 
 } // namespace tessera::detail

@@ -1,14 +1,12 @@
 // Entities in the order of their keys, kept in short leaves so that a change moves few of them.
 #pragma once
 
-#include <tessera/base/detail/buffer.hpp>
+#include <tessera/base/detail/object_buffer.hpp>
 #include <tessera/base/entity.hpp>
 #include <tessera/computed/detail/keys.hpp>
 #include <tessera/computed/detail/view_copy.hpp>
 
 #include <algorithm>
-#include <iterator>
-#include <vector>
 
 namespace tessera::detail {
 
@@ -24,11 +22,11 @@ template <class Key, class Compare>
 class sorted_list {
 public:
     using entry = keyed_entity<Key>;
-    using entries = std::pmr::vector<entry>;
+    using entries = object_buffer<entry>;
 
     sorted_list(memory_resource& memory, Compare compare)
-        : compare_{std::move(compare)}, leaves_{&memory}, rebuilt_{&memory}, spare_{&memory},
-          merged_{&memory}, vacated_{memory} {}
+        : compare_{std::move(compare)}, leaves_{memory}, rebuilt_{memory}, spare_{memory},
+          merged_{memory}, vacated_{memory} {}
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] TESSERA_DETAIL_INLINE bool precedes(const Key& a, const Key& b) const {
@@ -40,7 +38,7 @@ public:
 
     /// Removes `leaving`, which are all in the list, and inserts `joining`, which it moves from.
     /// Returns whether the sequence of entities differs. If it throws, only `clear` may follow.
-    bool replace(std::span<entry> leaving, std::span<entry> joining) {
+    bool replace(slice<entry> leaving, slice<entry> joining) {
         if (leaving.empty() && joining.empty()) { return false; }
         std::sort(leaving.begin(), leaving.end(), order());
         std::sort(joining.begin(), joining.end(), order());
@@ -52,8 +50,8 @@ public:
         edit changes{leaving, joining, vacated_.extend(2 * leaving.size()), same_entities};
 
         if (leaves_.empty()) { leaves_.push_back(take_leaf()); }
-        for (auto leaf = leaves_.begin(); leaf != leaves_.end(); ++leaf) {
-            for (const auto next = merged_.empty() ? next_edited(leaf, changes) : leaf;
+        for (entries* leaf = leaves_.begin(); leaf != leaves_.end(); ++leaf) {
+            for (const entries* const next = merged_.empty() ? next_edited(leaf, changes) : leaf;
                  leaf != next; ++leaf) {
                 changes.survivors += leaf->size();
                 rebuilt_.push_back(std::move(*leaf));
@@ -75,7 +73,7 @@ public:
     /// Appends to `out`, which holds the first entities already, until it has `count` or more.
     void extend_prefix(buffer<entity>& out, std::size_t count) const {
         std::size_t position = 0;
-        for (auto leaf = leaves_.begin(); leaf != leaves_.end() && position < count; ++leaf) {
+        for (entries* leaf = leaves_.begin(); leaf != leaves_.end() && position < count; ++leaf) {
             if (position == out.size()) {
                 entity* next = out.extend(leaf->size());
                 for (const entry& each : *leaf) { *next++ = each.handle; }
@@ -93,11 +91,11 @@ public:
 
 private:
     static constexpr std::size_t leaf_size = 256;
-    using leaf_list = std::pmr::vector<entries>;
+    using leaf_list = object_buffer<entries>;
 
     struct edit {
-        std::span<entry> leaving;
-        std::span<entry> joining;
+        slice<entry> leaving;
+        slice<entry> joining;
         /// How many unedited entries come before each that leaves, then before each that joins.
         std::size_t* gaps;
         bool notes_gaps;
@@ -114,9 +112,9 @@ private:
     }
 
     /// The first leaf from `from` on that the edit touches, or else the last.
-    auto next_edited(typename leaf_list::iterator from, const edit& changes) {
+    entries* next_edited(entries* from, const edit& changes) {
         return std::partition_point(from, leaves_.end() - 1, [&](const entries& leaf) {
-            const auto is_beyond = [&](std::span<entry> list, std::size_t at) {
+            const auto is_beyond = [&](slice<entry> list, std::size_t at) {
                 return at == list.size() || order()(leaf.back(), list[at]);
             };
             return is_beyond(changes.leaving, changes.left) &&
@@ -125,16 +123,15 @@ private:
     }
 
     void merge(entries& leaf, edit& changes, bool is_last) {
-        auto next = leaf.begin();
-        const auto take_until = [&](typename entries::iterator end) {
+        entry* next = leaf.begin();
+        const auto take_until = [&](entry* end) {
             while (next != end) {
                 const entity leaver = changes.left != changes.leaving.size()
                                           ? changes.leaving[changes.left].handle
                                           : entity{};
-                const auto found = std::find_if(
+                entry* const found = std::find_if(
                     next, end, [leaver](const entry& each) { return each.handle == leaver; });
-                merged_.insert(merged_.end(), std::make_move_iterator(next),
-                               std::make_move_iterator(found));
+                merged_.append_moved(next, found);
                 changes.survivors += static_cast<std::size_t>(found - next);
                 next = found;
                 if (found == end) { return; }
@@ -144,7 +141,7 @@ private:
         };
         for (; changes.joined != changes.joining.size(); ++changes.joined) {
             entry& joiner = changes.joining[changes.joined];
-            const auto place = std::lower_bound(next, leaf.end(), joiner, order());
+            entry* const place = std::lower_bound(next, leaf.end(), joiner, order());
             if (place == leaf.end() && !is_last) { break; }
             take_until(place);
             if (changes.notes_gaps) {
@@ -156,22 +153,23 @@ private:
     }
 
     void cut_into_leaves() {
-        auto next = std::make_move_iterator(merged_.begin());
+        entry* next = merged_.begin();
         std::size_t rest = merged_.size();
         for (std::size_t pieces = (rest + leaf_size - 1) / leaf_size; pieces != 0; --pieces) {
             const std::size_t count = rest / pieces;
-            const auto first = std::exchange(next, next + static_cast<std::ptrdiff_t>(count));
             rebuilt_.push_back(take_leaf());
-            rebuilt_.back().assign(first, next);
+            rebuilt_.back().append_moved(next, next + count);
+            next += count;
             rest -= count;
         }
         merged_.clear();
     }
 
     entries take_leaf() {
-        if (spare_.empty()) { spare_.emplace_back().reserve(leaf_size); }
+        if (spare_.empty()) { spare_.emplace_back(spare_.memory()); }
         entries leaf = std::move(spare_.back());
         spare_.pop_back();
+        leaf.reserve(leaf_size);
         return leaf;
     }
 

@@ -139,4 +139,10 @@ struct term_table {
 template <class... Terms>
 TESSERA_DETAIL_PER_MODULE inline constexpr term_table<Terms...> table_of{};
 
+/// That of a query's terms, or of those in a `type_list`.
+template <template <class...> class List, class... Terms>
+[[nodiscard]] slice<const term_entry> entries_of_list(const List<Terms...>* /*type*/) noexcept {
+    return table_of<Terms...>.view();
+}
+
 } // namespace tessera::detail

@@ -1,10 +1,9 @@
 // Makes real the pending handles that a system has stored in what it writes.
 #pragma once
 
+#include <tessera/base/detail/object_buffer.hpp>
 #include <tessera/query/access_runtime.hpp>
 #include <tessera/query/detail/query_core.hpp>
-
-#include <vector>
 
 namespace tessera::detail {
 
@@ -15,7 +14,7 @@ class handle_fixer : pinned {
 public:
     /// It acts only while `applying` is the thread's current system.
     handle_fixer(world_state& state, access_span access, const named_system& applying)
-        : state_{state}, components_{&state.memory}, resources_{state.memory} {
+        : state_{state}, components_{state.memory}, resources_{state.memory} {
         for (const access_entry& each : access) {
             if (!concerns(each)) { continue; }
             if (each.kind == access_kind::resource) {
@@ -67,7 +66,7 @@ private:
     }
 
     world_state& state_;
-    std::pmr::vector<query_core> components_;
+    object_buffer<query_core> components_;
     buffer<component_id> resources_;
     subscription on_resolved_;
 };

@@ -15,8 +15,12 @@ struct bound_callable {
     static constexpr std::size_t argument_count = sizeof...(Arguments);
 
     template <class Use>
-    decltype(auto) with_arguments(Use use) {
-        return std::apply(use, arguments);
+    TESSERA_DETAIL_INLINE decltype(auto) with_arguments(Use use) {
+        if constexpr (argument_count == 0) {
+            return use(); // spares most systems the compiling of `std::apply`
+        } else {
+            return std::apply(use, arguments);
+        }
     }
 
     Stored function;
@@ -133,7 +137,7 @@ template <class Terms, class Items>
 using access_from = unpacked<access_set, type_list<unpacked<matching, Terms>>, Items>;
 
 template <class Limit, class Traits>
-void hold_to([[maybe_unused]] system_parts& parts) {
+TESSERA_DETAIL_INLINE void hold_to([[maybe_unused]] system_parts& parts) {
     if constexpr (!std::is_void_v<Limit>) {
         using used = access_from<typename Traits::terms, typename Traits::used>;
         static_assert(covers(entries_of<Limit>(), entries_of<used>()),
@@ -158,8 +162,9 @@ routine& make_routine(world& source, system_parts& parts, Call call, Arguments&.
 }
 
 template <class Hook, class Object>
-void install_hook([[maybe_unused]] world& source, [[maybe_unused]] system_parts& parts,
-                  [[maybe_unused]] Object& object, [[maybe_unused]] buffer<routine*>& hooks) {
+TESSERA_DETAIL_INLINE void
+install_hook([[maybe_unused]] world& source, [[maybe_unused]] system_parts& parts,
+             [[maybe_unused]] Object& object, [[maybe_unused]] buffer<routine*>& hooks) {
     using found = hook_parameters<Hook, std::remove_const_t<Object>>;
     if constexpr (requires { found::exists; }) {
         hooks.push_back(

@@ -14,7 +14,7 @@ template <class State>
 concept narrowing = requires(const State& state) { state.admits(entity{}); };
 
 /// What a parameter's `get` returned, kept for a whole pass.
-template <class Declared>
+template <std::size_t Index, class Declared>
 struct held_value {
     using fetched = decltype(std::declval<state_of_parameter<Declared>&>().get());
     struct box {
@@ -31,12 +31,17 @@ struct held_value {
     std::optional<box> kept;
 };
 
+template <std::size_t Index, class Declared>
+TESSERA_DETAIL_INLINE auto& held_at(held_value<Index, Declared>& piece) noexcept {
+    return piece;
+}
+
 template <class Indexes, class... Shared>
 struct indexed_piece;
 
 /// The parameters of one piece of a job.
 template <std::size_t... Is, class... Shared>
-struct indexed_piece<std::index_sequence<Is...>, Shared...> {
+struct indexed_piece<std::index_sequence<Is...>, Shared...> : held_value<Is, Shared>... {
     using list = parameter_list<Shared...>;
     static constexpr bool has_slices = (fetched_by_slice<state_of_parameter<Shared>> || ...);
     static constexpr bool narrows = (narrowing<state_of_parameter<Shared>> || ...);
@@ -47,7 +52,7 @@ struct indexed_piece<std::index_sequence<Is...>, Shared...> {
 
     template <bool BySlice>
     TESSERA_DETAIL_INLINE void fetch() {
-        (std::get<Is>(values).template fetch_if<BySlice>(parameters.template at<Is, Shared>()),
+        (held_value<Is, Shared>::template fetch_if<BySlice>(parameters.template at<Is, Shared>()),
          ...);
     }
 
@@ -60,7 +65,6 @@ struct indexed_piece<std::index_sequence<Is...>, Shared...> {
     }
 
     list parameters;
-    std::tuple<held_value<Shared>...> values;
 };
 
 template <class... Shared>
@@ -92,7 +96,7 @@ struct job_call<Function, Piece, std::index_sequence<Is...>, Declared...> {
         if constexpr (kind == argument_kind::data) {
             return nth<Rank>(data...);
         } else if constexpr (kind == argument_kind::shared) {
-            return (std::get<Rank>(piece.values).kept->value);
+            return (detail::held_at<Rank>(piece).kept->value);
         } else if constexpr (kind == argument_kind::handle) {
             return handle;
         } else {
@@ -123,9 +127,7 @@ class job_of<Bound, type_list<Declared...>> final : public job {
 
 public:
     job_of(world& source, Bound& bound) : job{source}, bound_{bound} {
-        terms = []<class... Terms>(type_list<Terms...>) {
-            return table_of<Terms...>.view();
-        }(typename shape::terms{});
+        terms = detail::entries_of_list(static_cast<typename shape::terms*>(nullptr));
         width = loops::width;
         defers = piece_type::list::defers;
         merges = piece_type::list::merges;

@@ -43,7 +43,7 @@ TESSERA_DETAIL_INLINE void notify_state(State& state, [[maybe_unused]] parameter
 }
 
 template <class Owner>
-void declare_extra(const Owner& owner, runtime_access& out) {
+TESSERA_DETAIL_INLINE void declare_extra(const Owner& owner, runtime_access& out) {
     if constexpr (requires { owner.declare(out); }) { owner.declare(out); }
 }
 

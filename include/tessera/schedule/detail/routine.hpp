@@ -21,10 +21,7 @@ public:
     T& keep(Args&&... args) {
         kept_.make_room(1);
         T* const made = make<T>(kept_.memory(), std::forward<Args>(args)...);
-        kept_.push_back({made, [](memory_resource& memory, void* object) noexcept {
-                             T* typed = static_cast<T*>(object);
-                             unmake(memory, typed);
-                         }});
+        kept_.push_back({made, unmake_as<T>});
         return *made;
     }
 

@@ -86,6 +86,13 @@ struct saved_type {
     }
 };
 
+/// A type that is saved as its bytes. The members are as in `saved_type`.
+struct plain_form {
+    const component_type& type;
+    std::span<const std::byte> value_bits{};
+    bool has_unused_bytes = false;
+};
+
 struct shared_definition;
 struct relation_type;
 
@@ -133,6 +140,10 @@ struct schema_contents {
     [[nodiscard]] saved_type& entry_for(const component_type& type, const char* call);
 
     void insert(saved_type added);
+    void insert(const std::string& stable_name, std::uint32_t version, const plain_form& form);
+    void insert(const std::string& stable_name, std::uint32_t version, const component_type& type,
+                value_saver save, value_loader load,
+                std::uint32_t size = save_format::counted_size);
     void exclude(const component_type& type);
     void add_relation(const std::string& stable_name, const relation_type& relation);
     void add_migration(const component_type& type, saved_type::versioned_loader loader);
@@ -142,6 +153,10 @@ struct schema_contents {
     const component_type& keep(const component_definition& definition);
 
 private:
+    template <class Form>
+    void insert_as(const std::string& stable_name, const component_type& type) {
+        insert(stable_name, 1, type, Form::save, Form::load, Form::size);
+    }
     /// Where a type of this name is, or would go.
     [[nodiscard]] std::size_t place_of(std::string_view name) const noexcept;
     /// Refuses a type that the schema has. Its own entry for `render_id` gives way instead.
@@ -151,18 +166,15 @@ private:
 /// Refuses a name that users may not give.
 [[nodiscard]] std::string checked_name(std::string_view stable_name);
 
-/// A type that is saved as its bytes.
 template <class T>
-[[nodiscard]] saved_type plain_type(const std::string& stable_name, std::uint32_t version) {
+[[nodiscard]] plain_form plain_form_of() {
     require_plain_bytes<T>();
     require_no_link<T>();
-    saved_type made{
-        .name = stable_name, .type = &type_of<T>, .version = version, .size = type_of<T>.size};
     if constexpr (std::is_trivially_copyable_v<T> && !is_tag<T>) {
-        made.value_bits = value_bits<T>();
-        made.has_unused_bytes = has_inside<is_choice, T>();
+        return {type_of<T>, value_bits<T>(), has_inside<is_choice, T>()};
+    } else {
+        return {type_of<T>};
     }
-    return made;
 }
 
 template <class T, class Load>

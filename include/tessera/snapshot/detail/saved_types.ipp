@@ -26,29 +26,19 @@ struct shared_definition {
     std::shared_ptr<const owned_definition> owned;
 };
 
-template <class Form>
-[[nodiscard]] saved_type type_in_form(const std::string& stable_name, const component_type& type) {
-    return {.name = stable_name,
-            .type = &type,
-            .size = Form::size,
-            .save = Form::save,
-            .loaders = {{1, Form::load}}};
-}
-
 /// A schema has it until it is told something else about the type, as release 0.1 required.
 inline constexpr const char* default_render_id_name = "tessera.render_id";
 
 TESSERA_DETAIL_COLD_BODY schema_contents::schema_contents() {
-    insert(plain_type<render_id>(default_render_id_name, 1));
-    insert(plain_type<prefab>("tessera.prefab", 1));
-    insert(type_in_form<name_form>("tessera.name", type_of<name>));
+    insert(default_render_id_name, 1, plain_form_of<render_id>());
+    insert("tessera.prefab", 1, plain_form_of<prefab>());
+    insert_as<name_form>("tessera.name", type_of<name>);
     add_relation("tessera.child_of", relation_of<child_of>());
-    insert(plain_type<during>("tessera.during", 1));
-    insert(type_in_form<table_form<state_table>>("tessera.states", type_of<state_table>));
-    insert(type_in_form<plain_events_form>("tessera.events", type_of<plain_event_logs>));
-    insert(type_in_form<table_form<fixed_clocks>>("tessera.fixed_clocks", type_of<fixed_clocks>));
-    insert(type_in_form<table_form<variable_clocks>>("tessera.variable_clocks",
-                                                     type_of<variable_clocks>));
+    insert("tessera.during", 1, plain_form_of<during>());
+    insert_as<table_form<state_table>>("tessera.states", type_of<state_table>);
+    insert_as<plain_events_form>("tessera.events", type_of<plain_event_logs>);
+    insert_as<table_form<fixed_clocks>>("tessera.fixed_clocks", type_of<fixed_clocks>);
+    insert_as<table_form<variable_clocks>>("tessera.variable_clocks", type_of<variable_clocks>);
     // These follow the display rate, as events do that wait for a system that draws.
     entry_for(type_of<variable_clocks>, "add").is_compared = false;
     entry_for(type_of<plain_event_logs>, "add").is_compared = false;
@@ -100,6 +90,29 @@ TESSERA_DETAIL_BODY void schema_contents::make_way_for(const component_type& typ
     }
 }
 
+TESSERA_DETAIL_COLD_BODY void schema_contents::insert(const std::string& stable_name,
+                                                      std::uint32_t version,
+                                                      const plain_form& form) {
+    insert({.name = stable_name,
+            .type = &form.type,
+            .version = version,
+            .size = form.type.size,
+            .value_bits = form.value_bits,
+            .has_unused_bytes = form.has_unused_bytes});
+}
+
+TESSERA_DETAIL_COLD_BODY void schema_contents::insert(const std::string& stable_name,
+                                                      std::uint32_t version,
+                                                      const component_type& type, value_saver save,
+                                                      value_loader load, std::uint32_t size) {
+    insert({.name = stable_name,
+            .type = &type,
+            .version = version,
+            .size = size,
+            .save = std::move(save),
+            .loaders = {{version, std::move(load)}}});
+}
+
 TESSERA_DETAIL_COLD_BODY void schema_contents::add_default(schema_default added) {
     const char* const call = added.beside != nullptr ? "default_component" : "default_resource";
     added.type = entry_for(*added.type, call).type;
@@ -129,10 +142,10 @@ TESSERA_DETAIL_BODY void schema_contents::insert(saved_type added) {
 
 TESSERA_DETAIL_COLD_BODY void schema_contents::add_relation(const std::string& stable_name,
                                                             const relation_type& relation) {
-    insert(type_in_form<link_form>(stable_name + ".link", *relation.link));
-    insert(type_in_form<list_form>(stable_name + ".incoming", *relation.lists[side_target]));
+    insert_as<link_form>(stable_name + ".link", *relation.link);
+    insert_as<list_form>(stable_name + ".incoming", *relation.lists[side_target]);
     if (relation.has_link_entities()) {
-        insert(type_in_form<list_form>(stable_name + ".outgoing", *relation.lists[side_source]));
+        insert_as<list_form>(stable_name + ".outgoing", *relation.lists[side_source]);
     }
     relations.push_back({stable_name, &relation});
 }

@@ -22,10 +22,8 @@ TESSERA_DETAIL_COLD_BODY schema& schema::add(const component_definition& definit
         detail::fail({"the component ", definition.name, " is not plain bytes"},
                      "Give the schema a save and a load function for it.");
     }
-    contents_.insert({.name = detail::checked_name(definition.name),
-                      .type = &contents_.keep(definition),
-                      .version = version,
-                      .size = static_cast<std::uint32_t>(definition.size)});
+    const std::string stable_name = detail::checked_name(definition.name);
+    contents_.insert(stable_name, version, {contents_.keep(definition)});
     return *this;
 }
 
@@ -33,11 +31,9 @@ TESSERA_DETAIL_COLD_BODY schema& schema::add(const component_definition& definit
                                              std::uint32_t version, detail::value_saver save,
                                              detail::value_loader load) {
     detail::require_function(definition, save && load);
-    contents_.insert({.name = detail::checked_name(definition.name),
-                      .type = &contents_.keep(definition),
-                      .version = version,
-                      .save = std::move(save),
-                      .loaders = {{version, std::move(load)}}});
+    const std::string stable_name = detail::checked_name(definition.name);
+    contents_.insert(stable_name, version, contents_.keep(definition), std::move(save),
+                     std::move(load));
     return *this;
 }
 

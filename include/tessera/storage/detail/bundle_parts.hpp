@@ -43,7 +43,11 @@ template <class T>
 /// Calls `use` with the arguments, each bundle replaced by its parts.
 template <class Use, class... Ts>
 constexpr decltype(auto) with_parts(Use use, Ts&&... given) {
-    return std::apply(use, std::tuple_cat(detail::parts_of(static_cast<Ts&&>(given))...));
+    if constexpr (has_bundle<Ts...>) {
+        return std::apply(use, std::tuple_cat(detail::parts_of(static_cast<Ts&&>(given))...));
+    } else {
+        return use(static_cast<Ts&&>(given)...);
+    }
 }
 
 /// Returns a `type_list` of its arguments' types.

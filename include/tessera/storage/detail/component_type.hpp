@@ -178,16 +178,6 @@ concept hiding = requires { requires component_traits<T>::hides_entity; };
 template <class T>
 concept has_needs = requires { component_traits<T>::needs(); };
 
-/// A component or a bundle, which is empty if `T` needs nothing.
-template <class T>
-[[nodiscard]] auto needs_of() {
-    if constexpr (has_needs<T>) {
-        return component_traits<T>::needs();
-    } else {
-        return bundle<>{};
-    }
-}
-
 template <class T>
 void visit_needs(needs_visitor visit);
 
@@ -253,7 +243,7 @@ TESSERA_DETAIL_PER_MODULE inline constexpr component_type type_of = describe<T>(
 
 template <class T>
 void visit_needs(needs_visitor visit) {
-    auto needed = needs_of<T>();
+    auto needed = component_traits<T>::needs();
     detail::with_parts(
         [&]<class... Parts>(Parts&... parts) {
             const typed_value all[] = {{&type_of<Parts>, detail::address_of(parts)}..., {}};

@@ -20,19 +20,13 @@ public:
     /// thread-safe. Binaries must agree on the layout of `Element`, which the object holds.
     template <class T, class Element = char>
     T& get() {
-        void* object = nullptr;
+        const component_type& wanted = type_of<key<T, Element>>;
         for (const entry& each : entries_) {
-            if (each.key == &type_of<key<T, Element>>) { return *static_cast<T*>(each.object); }
-            if (is_same_type(*each.key, type_of<key<T, Element>>)) { object = each.object; }
-            require_told_apart(*each.key, type_of<key<T, Element>>);
+            if (each.key == &wanted) { return *static_cast<T*>(each.object); }
         }
-        entries_.make_room(1);
+        void* object = prepare_for(wanted);
         if (object == nullptr) { object = make<T>(entries_.memory(), entries_.memory()); }
-        entries_.push_back(
-            {&type_of<key<T, Element>>, object, [](void* doomed, memory_resource& memory) {
-                 auto* typed = static_cast<T*>(doomed);
-                 unmake(memory, typed);
-             }});
+        entries_.push_back({&wanted, object, unmake_as<T>});
         return *static_cast<T*>(object);
     }
 
@@ -60,9 +54,20 @@ private:
     struct entry {
         const component_type* key;
         void* object;
-        void (*dispose)(void*, memory_resource&);
+        void (*dispose)(memory_resource&, void*) noexcept;
         bool is_scratch = false;
     };
+
+    /// Makes room for an entry, and returns the object that another binary has made for it, if any.
+    [[nodiscard]] TESSERA_DETAIL_COLD void* prepare_for(const component_type& wanted) {
+        void* object = nullptr;
+        for (const entry& each : entries_) {
+            if (is_same_type(*each.key, wanted)) { object = each.object; }
+            require_told_apart(*each.key, wanted);
+        }
+        entries_.make_room(1);
+        return object;
+    }
 
     void drop_if(function_ref<bool(const entry&)> is_dropped) noexcept {
         for (entry& each : entries_) {
@@ -76,7 +81,7 @@ private:
         for (const entry& other : entries_) {
             if (other.object == object) { return; }
         }
-        leaving.dispose(object, entries_.memory());
+        leaving.dispose(entries_.memory(), object);
     }
 
     buffer<entry> entries_;

@@ -18,14 +18,18 @@ template <class... Present, class T>
     }
 }
 
+template <std::size_t Index, class... Ts>
+using component_at = std::remove_const_t<std::tuple_element_t<Index, std::tuple<Ts...>>>;
+
 /// Calls `use` with the values and then all that they need. None of them is a bundle.
 template <std::size_t Next = 0, class Use, class... Ts>
 decltype(auto) with_needs_typed(Use use, Ts&... values) {
     if constexpr (Next == sizeof...(Ts)) {
         return use(values...);
+    } else if constexpr (!has_needs<component_at<Next, Ts...>>) {
+        return detail::with_needs_typed<Next + 1>(use, values...);
     } else {
-        using next = std::remove_const_t<std::tuple_element_t<Next, std::tuple<Ts...>>>;
-        auto needed = needs_of<next>();
+        auto needed = component_traits<component_at<Next, Ts...>>::needs();
         const auto missing = detail::with_parts(
             [](auto&... parts) { return std::tuple_cat(detail::if_missing<Ts...>(parts)...); },
             needed);

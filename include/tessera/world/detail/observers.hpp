@@ -28,14 +28,13 @@ struct observer : listener {
 template <class Function>
 struct observer_of : observer {
     explicit observer_of(Function&& from) : function(std::move(from)) {
-        call = [](observer& self, entity_span batch) {
-            static_cast<observer_of&>(self).function(self, batch);
-        };
-        dispose = [](listener* self, memory_resource& memory) noexcept {
-            auto* typed = static_cast<observer_of*>(self);
-            unmake(memory, typed);
-        };
+        call = call_function;
+        dispose = unmake_as<observer_of>;
     }
+    static void call_function(observer& self, entity_span batch) {
+        static_cast<observer_of&>(self).function(self, batch);
+    }
+
     Function function;
 };
 

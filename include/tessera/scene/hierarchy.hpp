@@ -22,15 +22,9 @@ inline void detach(commands& later, entity child) { unrelate<child_of>(later, ch
 
 /// Makes each child of an entity a root, so that it outlives its parent. Returns how many there
 /// were.
-inline std::size_t detach_children(world& in, entity parent) {
-    detail::world_state& state = detail::state_of(in);
-    return detail::break_links(state, {state, detail::relation_of<child_of>()}, parent,
-                               detail::side_target);
-}
+std::size_t detach_children(world& in, entity parent);
 /// Records making each child of an entity a root. It is skipped if the parent has died by then.
-inline void detach_children(commands& later, entity parent) {
-    later.call([](world& in, entity real) { detach_children(in, real); }, parent);
-}
+void detach_children(commands& later, entity parent);
 
 /// Switches an entity on or off with all that lies below it, and the links that start there. Each
 /// gets the same state, whatever it had. Nothing moves, so it may be called while a query iterates.

@@ -92,7 +92,7 @@ struct system_parameter<event_writer<Event>> {
         later.discard();
     }
     void finish() {
-        queue_.append(outbox_);
+        queue_.append(detail::slice_of(outbox_));
         discard();
     }
     void discard() noexcept { outbox_.clear(); }
@@ -130,9 +130,9 @@ struct system_parameter<event_reader<Event>> : private detail::pinned {
             queue_.lend();
         }
         seat_.last_turn = link_.unchecked()->progress.frames;
-        const std::span<const Event> waiting = queue_.from(seat_.position);
+        const detail::slice<const Event> waiting = queue_.from(seat_.position);
         shown_ = waiting.size();
-        return event_reader<Event>{waiting};
+        return event_reader<Event>{std::span<const Event>(waiting.data(), shown_)};
     }
     /// What the same system has sent since `get` is left for its next run.
     void finish() {

@@ -58,9 +58,7 @@ struct system_parameter<frame_clock> {
         : link_{detail::state_of(source)},
           board_{detail::schedule_board::of(detail::state_of(source))} {}
 
-    static void declare(runtime_access& out) {
-        out.add(detail::own_resource_reads<detail::fixed_clocks, detail::variable_clocks>{});
-    }
+    static void declare(runtime_access& out) { detail::declare_clock_reads(out); }
 
     [[nodiscard]] frame_clock get() {
         const detail::world_state& state = link_.state("a frame_clock");

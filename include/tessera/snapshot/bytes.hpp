@@ -36,7 +36,8 @@ public:
             detail::fail({"a count of ", count, " is too large for a save file"},
                          "Split the value into parts of less than 4 GiB.");
         }
-        write(static_cast<std::uint32_t>(count));
+        const auto narrow = static_cast<std::uint32_t>(count);
+        write_bytes({reinterpret_cast<const std::byte*>(&narrow), sizeof narrow});
     }
     /// Writes a count and that many characters.
     void write_string(std::string_view text) {

@@ -51,4 +51,11 @@ private:
     std::size_t size_ = 0;
 };
 
+/// All the values of a container, which may be written.
+template <class Container>
+[[nodiscard]] TESSERA_DETAIL_INLINE slice<typename Container::value_type>
+slice_of(Container& all) noexcept {
+    return {all.data(), all.size()};
+}
+
 } // namespace tessera::detail

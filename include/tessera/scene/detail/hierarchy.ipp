@@ -33,6 +33,16 @@ TESSERA_DETAIL_BODY void set_parent(commands& later, entity child, entity parent
                   });
 }
 
+TESSERA_DETAIL_BODY std::size_t detach_children(world& in, entity parent) {
+    detail::world_state& state = detail::state_of(in);
+    return detail::break_links(state, {state, detail::relation_of<child_of>()}, parent,
+                               detail::side_target);
+}
+
+TESSERA_DETAIL_BODY void detach_children(commands& later, entity parent) {
+    later.call([](world& in, entity real) { detach_children(in, real); }, parent);
+}
+
 TESSERA_DETAIL_BODY void enable_subtree(world& in, entity root, bool on) {
     detail::world_state& state = detail::state_of(in);
     if (!in.alive(root)) { detail::refuse_dead("enable_subtree", root); }

@@ -14,6 +14,12 @@ struct reader_cursor {
     std::uint64_t position = 0;
 };
 
+/// Notes that a reader has had `count` more events.
+void advance_cursor(std::pmr::vector<reader_cursor>& cursors, std::uint64_t reader,
+                    std::size_t count);
+/// Notes that the oldest `count` events have gone.
+void rewind_cursors(std::pmr::vector<reader_cursor>& cursors, std::size_t count) noexcept;
+
 /// The events of one type that some reader has yet to have. `Value` is the event, or a byte of it.
 template <class Value>
 struct event_log {
@@ -29,20 +35,11 @@ struct event_log {
         return 0;
     }
 
-    void advance(std::uint64_t reader, std::size_t count) {
-        if (count == 0) { return; }
-        auto at = cursors.begin();
-        while (at != cursors.end() && at->reader < reader) { ++at; }
-        if (at == cursors.end() || at->reader != reader) { at = cursors.insert(at, {reader, 0}); }
-        at->position += count;
-    }
-
     /// Drops the oldest events.
     void drop(std::size_t count) {
         if (count == 0) { return; }
         values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count * width));
-        std::erase_if(cursors, [&](const reader_cursor& each) { return each.position <= count; });
-        for (reader_cursor& each : cursors) { each.position -= count; }
+        rewind_cursors(cursors, count);
     }
 
     std::uint64_t key = 0;                   ///< the hash of the event's name
@@ -58,12 +55,12 @@ concept plain_event = std::is_trivially_copyable_v<Event> && !has_inside<is_addr
 
 /// The resource that holds all kept events that are plain. Every schema can save it.
 struct plain_event_logs {
-    explicit plain_event_logs(memory_resource* memory) noexcept : logs{memory} {}
+    explicit plain_event_logs(memory_resource* memory) noexcept;
     /// Leaves out the empty logs, so that a snapshot allocates only if events are waiting.
     plain_event_logs(const plain_event_logs& other);
-    plain_event_logs(plain_event_logs&&) noexcept = default;
+    plain_event_logs(plain_event_logs&& other) noexcept;
     plain_event_logs& operator=(const plain_event_logs&) = delete;
-    ~plain_event_logs() = default;
+    ~plain_event_logs();
 
     std::pmr::vector<event_log<std::byte>> logs; ///< in no stated order
 };

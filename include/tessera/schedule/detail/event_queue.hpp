@@ -43,14 +43,14 @@ public:
 
     /// An event with a pending handle, and those behind it, stay hidden until commands have
     /// applied.
-    [[nodiscard]] std::span<const Event> from(std::size_t position) const noexcept {
+    [[nodiscard]] slice<const Event> from(std::size_t position) const noexcept {
         const std::size_t last = is_hiding() ? larger(hidden_, position) : events_.size();
-        return std::span{events_}.first(last).subspan(position);
+        return {events_.data() + position, last - position};
     }
     [[nodiscard]] std::size_t size() const noexcept { return events_.size(); }
 
     /// Moves from `sent`. If memory runs out, it takes none.
-    void append(std::span<Event> sent) {
+    void append(slice<Event> sent) {
         if (loans_ != 0) { return move_all(sent, late_); }
         update_offer();
         std::size_t seen_by_all = offered_;
@@ -77,10 +77,10 @@ public:
     subscription follow_commands() {
         if constexpr (has_handles<Event>) {
             return state_->resolved.subscribe([this](reference_visitor resolve) {
-                for (Event& each : std::span{events_}.subspan(resolved_)) {
+                for (Event& each : detail::slice_of(events_).subspan(resolved_)) {
                     for_each_handle(each, resolve);
                 }
-                for (Event& each : late_) { for_each_handle(each, resolve); }
+                for (Event& each : detail::slice_of(late_)) { for_each_handle(each, resolve); }
                 resolved_ = next_pending(resolved_);
             });
         } else {
@@ -94,7 +94,7 @@ public:
     void end_loan() {
         if (--loans_ != 0 || late_.empty()) { return; }
         const scope_guard done{[this] { drop_late(); }};
-        append(late_);
+        append(detail::slice_of(late_));
     }
     void abandon_loan() noexcept {
         if (--loans_ == 0) { drop_late(); }
@@ -102,7 +102,7 @@ public:
     void drop_late() noexcept { late_.clear(); }
 
 private:
-    static void move_all(std::span<Event> from, std::pmr::vector<Event>& to) {
+    static void move_all(slice<Event> from, std::pmr::vector<Event>& to) {
         if (from.size() > to.capacity() - to.size()) {
             to.reserve(larger(to.size() + from.size(), to.size() * 2));
         }

@@ -4,8 +4,6 @@
 #include <tessera/schedule/detail/job_signature.hpp>
 #include <tessera/schedule/detail/system_parts.hpp>
 
-#include <optional>
-
 namespace tessera::detail {
 
 template <class State>
@@ -13,22 +11,36 @@ concept fetched_by_slice = State::fetched_by_slice;
 template <class State>
 concept narrowing = requires(const State& state) { state.admits(entity{}); };
 
-/// What a parameter's `get` returned, kept for a whole pass.
+/// What a parameter's `get` returned, kept for a whole pass. A `std::optional` would be a fifth of
+/// the functions that a job compiles.
 template <std::size_t Index, class Declared>
-struct held_value {
+struct held_value : pinned {
     using fetched = decltype(std::declval<state_of_parameter<Declared>&>().get());
     struct box {
         fetched value;
     };
 
+    TESSERA_DETAIL_INLINE held_value() noexcept {} // NOLINT(*-equals-default): it has a union
+    TESSERA_DETAIL_INLINE ~held_value() { let_go(); }
+
     template <bool BySlice, class Slot>
     TESSERA_DETAIL_INLINE void fetch_if([[maybe_unused]] Slot& slot) {
         if constexpr (fetched_by_slice<state_of_parameter<Declared>> == BySlice) {
-            kept.emplace(box{slot.get()});
+            box fresh{slot.get()};
+            let_go();
+            ::new (static_cast<void*>(detail::address_of(kept))) box(static_cast<box&&>(fresh));
+            is_held = true;
         }
     }
+    TESSERA_DETAIL_INLINE void let_go() noexcept {
+        if (is_held) { kept.~box(); }
+        is_held = false;
+    }
 
-    std::optional<box> kept;
+    union {
+        box kept;
+    };
+    bool is_held = false;
 };
 
 template <std::size_t Index, class Declared>
@@ -96,7 +108,7 @@ struct job_call<Function, Piece, std::index_sequence<Is...>, Declared...> {
         if constexpr (kind == argument_kind::data) {
             return nth<Rank>(data...);
         } else if constexpr (kind == argument_kind::shared) {
-            return (detail::held_at<Rank>(piece).kept->value);
+            return (detail::held_at<Rank>(piece).kept.value);
         } else if constexpr (kind == argument_kind::handle) {
             return handle;
         } else {

@@ -37,7 +37,7 @@ public:
     void detach(const reader_seat& seat) noexcept { readers_.leave(seat); }
 
     /// Moves from `sent`. If memory runs out, it takes none.
-    void append(std::span<Event> sent) {
+    void append(slice<Event> sent) {
         if (sent.empty()) { return; }
         const scoped_lock lock{board_->kept_events};
         log_type& log = open_log();
@@ -77,7 +77,7 @@ public:
         const scoped_lock lock{board_->kept_events};
         if (!has_events()) { return; }
         log_type& log = open_log();
-        log.advance(seat.key, count);
+        advance_cursor(log.cursors, seat.key, count);
         drop_what_all_have_had(log);
     }
 
@@ -189,7 +189,7 @@ private:
         if (readers_.empty()) { return log.drop(first_reader_.excess(*state_, log.size(), name)); }
         for (const reader_seat* each : readers_) {
             const std::size_t waiting = log.size() - log.position_of(each->key);
-            log.advance(each->key, each->excess(*state_, waiting, name));
+            advance_cursor(log.cursors, each->key, each->excess(*state_, waiting, name));
         }
         drop_what_all_have_had(log);
     }

@@ -17,6 +17,9 @@ struct variable_clocks : keyed_table<phase_clock> {};
 
 [[nodiscard]] phase_clock read_clock(const world_state& state, const step_time& now) noexcept;
 
+/// Declares what `read_clock` reads.
+void declare_clock_reads(runtime_access& out);
+
 /// Counts a step that has ended.
 void advance_clock(world_state& state, const step_time& now);
 

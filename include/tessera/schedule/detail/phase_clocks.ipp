@@ -13,6 +13,10 @@ TESSERA_DETAIL_BODY phase_clock read_clock(const world_state& state,
     return found != nullptr ? *found : phase_clock{};
 }
 
+TESSERA_DETAIL_COLD_BODY void declare_clock_reads(runtime_access& out) {
+    out.add(own_resource_reads<fixed_clocks, variable_clocks>{});
+}
+
 TESSERA_DETAIL_BODY void advance_clock(world_state& state, const step_time& now) {
     using table = keyed_table<phase_clock>;
     table& clocks = now.is_fixed ? static_cast<table&>(open_own_resource<fixed_clocks>(state))

@@ -76,8 +76,21 @@ if(TESSERA_DEV_LIBRARY STREQUAL "shared" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_compile_definitions(tessera_dev INTERFACE TESSERA_COMPILED)
     target_include_directories(tessera_dev INTERFACE ${one_binary})
     target_link_options(tessera_dev INTERFACE -rdynamic)
-    # These objects export their descriptions of types, so a plug-in would take its host's.
-    target_link_libraries(tessera_dev_own_copy INTERFACE tessera::tessera)
+    # Here the linker hides what the compiler did not, or a plug-in would use its host's copy. The
+    # names that stay visible are those marked TESSERA_DETAIL_PER_PROCESS.
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/own_copy.map CONTENT [[
+{
+    global:
+        _ZN7tessera6detail14current_systemE;
+        _ZN7tessera6detail15current_refreshE;
+        _ZN7tessera6detail25installed_failure_handlerE;
+        _ZN7tessera6detail25installed_warning_handlerE;
+    local: *7tessera*;
+};
+]])
+    target_link_libraries(tessera_dev_own_copy INTERFACE tessera::compiled)
+    target_link_options(tessera_dev_own_copy INTERFACE
+        LINKER:--version-script=${PROJECT_BINARY_DIR}/own_copy.map)
 elseif(TESSERA_DEV_LIBRARY MATCHES "^(shared|static)$")
     target_link_libraries(tessera_dev INTERFACE tessera::compiled)
     target_link_libraries(tessera_dev_own_copy INTERFACE tessera::compiled)

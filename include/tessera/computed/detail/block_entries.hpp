@@ -146,7 +146,8 @@ private:
         return blocks[block];
     }
 
-    /// An entity's slot in a hash table, or the vacant one where it belongs.
+    /// An entity's slot in a hash table, or the vacant one where it belongs. Its size follows the
+    /// number that leave, where that of an `entity_set` would follow the range of their indexes.
     [[nodiscard]] leaver_place& leaver(entity handle) const noexcept {
         for (auto at = static_cast<std::size_t>(hash_mix(1, handle.bits()) >> 32U);; ++at) {
             leaver_place& slot = leavers_[at & (leavers_.size() - 1)];

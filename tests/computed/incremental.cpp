@@ -202,4 +202,35 @@ TEST_CASE("a refresh that runs out of memory is made good by the next") {
     }
 }
 
+TEST_CASE("a refresh in which moving a key or a part throws is made good by the next") {
+    const auto wrap = [](const health& life) { return fragile{life.value}; };
+    const auto add = [](const fragile& a, const fragile& b) { return fragile{a.value + b.value}; };
+    const auto less = [](const fragile& a, const fragile& b) { return a.value < b.value; };
+    const std::ptrdiff_t alive = living_values;
+    bool failed = true;
+    for (std::size_t spared = 0; failed; ++spared) {
+        ts::world world;
+        const ts::entity last = world.create(health{9});
+        world.create(health{5}, position{});
+        const auto total = ts::aggregate(world, wrap, ts::fold{fragile{0}, add});
+        const ts::sorted_group sorted{world, wrap, less};
+        const auto read = [&] { return std::pair{total.value().value, sorted.size()}; };
+        REQUIRE(read() == std::pair{14, std::size_t{2}});
+        const ts::entity first = world.create(health{1}, velocity{});
+        world.create(health{2}, frozen{});
+        world.create(health{3}, frozen{}, position{});
+
+        constructor_failure.blow_after(spared);
+        bool threw = false;
+        try {
+            static_cast<void>(read());
+        } catch (const constructor_error&) { threw = true; }
+        failed = constructor_failure.disarm();
+        REQUIRE(threw == failed);
+        REQUIRE(read() == std::pair{20, std::size_t{5}});
+        REQUIRE((sorted.entities().front() == first && sorted.entities().back() == last));
+    }
+    CHECK(living_values == alive);
+}
+
 } // namespace computed_tests

@@ -81,7 +81,7 @@ protected:
     bool revise(refresh_request request, const RowsOf& rows_of) {
         // The rows behind an unchanged block's views may have moved with the rest of their chunk.
         request.everything = request.everything || has_views<part>;
-        if (request.failed) { chunks_.clear(); }
+        if (request.failed) { chunks_.clear(); } // a move that threw may have emptied some
         this->sweep(request, [&](const stale_blocks& stale) {
             chunk_parts& parts = open(stale.index);
             parts.present &= ~stale.blocks;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 
 namespace schedule_parameters {
 
@@ -16,7 +17,24 @@ struct listed {
     const entities* members;
 };
 
+/// A user's parameter that holds on to a part of its state.
+struct loan {
+    std::shared_ptr<int> share;
+};
+
 } // namespace schedule_parameters
+
+template <>
+struct tessera::system_parameter<schedule_parameters::loan> {
+    static constexpr bool takes_argument = true;
+
+    system_parameter(world& /*source*/, long& report) : loans_at_end{report} {}
+    ~system_parameter() { loans_at_end = share.use_count() - 1; }
+    [[nodiscard]] schedule_parameters::loan get() const { return {share}; }
+
+    long& loans_at_end;
+    std::shared_ptr<int> share = std::make_shared<int>();
+};
 
 template <>
 struct tessera::system_parameter<schedule_parameters::listed> {
@@ -271,6 +289,18 @@ TEST_CASE("a schedule survives the failure of each allocation") {
         }
         CHECK(world.size() == 0);
     }
+}
+
+TEST_CASE("what a job has fetched ends before the parameter that gave it") {
+    ts::world world;
+    world.create(position{});
+    long loans_at_end = -1;
+    {
+        ts::schedule frame{world};
+        frame.add("borrow", [](position& /*at*/, const loan& /*held*/) {}, loans_at_end);
+        frame.run();
+    }
+    CHECK(loans_at_end == 0);
 }
 
 } // namespace schedule_parameters

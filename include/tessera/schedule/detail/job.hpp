@@ -11,8 +11,8 @@ concept fetched_by_slice = State::fetched_by_slice;
 template <class State>
 concept narrowing = requires(const State& state) { state.admits(entity{}); };
 
-/// What a parameter's `get` returned, kept for a whole pass. A `std::optional` would be a fifth of
-/// the functions that a job compiles.
+/// What a parameter's `get` returned, kept for a whole pass. A `std::optional` would be a quarter
+/// of the functions that a job compiles.
 template <std::size_t Index, class Declared>
 struct held_value : pinned {
     using fetched = decltype(std::declval<state_of_parameter<Declared>&>().get());
@@ -44,8 +44,8 @@ struct held_value : pinned {
 };
 
 template <std::size_t Index, class Declared>
-TESSERA_DETAIL_INLINE auto& held_at(held_value<Index, Declared>& piece) noexcept {
-    return piece;
+TESSERA_DETAIL_INLINE auto& held_at(held_value<Index, Declared>& values) noexcept {
+    return values;
 }
 
 template <class Indexes, class... Shared>
@@ -53,7 +53,7 @@ struct indexed_piece;
 
 /// The parameters of one piece of a job.
 template <std::size_t... Is, class... Shared>
-struct indexed_piece<std::index_sequence<Is...>, Shared...> : held_value<Is, Shared>... {
+struct indexed_piece<std::index_sequence<Is...>, Shared...> {
     using list = parameter_list<Shared...>;
     static constexpr bool has_slices = (fetched_by_slice<state_of_parameter<Shared>> || ...);
     static constexpr bool narrows = (narrowing<state_of_parameter<Shared>> || ...);
@@ -64,7 +64,8 @@ struct indexed_piece<std::index_sequence<Is...>, Shared...> : held_value<Is, Sha
 
     template <bool BySlice>
     TESSERA_DETAIL_INLINE void fetch() {
-        (held_value<Is, Shared>::template fetch_if<BySlice>(parameters.template at<Is, Shared>()),
+        (detail::held_at<Is>(values).template fetch_if<BySlice>(
+             parameters.template at<Is, Shared>()),
          ...);
     }
 
@@ -77,6 +78,9 @@ struct indexed_piece<std::index_sequence<Is...>, Shared...> : held_value<Is, Sha
     }
 
     list parameters;
+    /// They end before the parameters that they came from.
+    struct held_values : held_value<Is, Shared>... {
+    } values;
 };
 
 template <class... Shared>
@@ -108,7 +112,7 @@ struct job_call<Function, Piece, std::index_sequence<Is...>, Declared...> {
         if constexpr (kind == argument_kind::data) {
             return nth<Rank>(data...);
         } else if constexpr (kind == argument_kind::shared) {
-            return (detail::held_at<Rank>(piece).kept.value);
+            return (detail::held_at<Rank>(piece.values).kept.value);
         } else if constexpr (kind == argument_kind::handle) {
             return handle;
         } else {

@@ -92,7 +92,7 @@ struct system_parameter<event_writer<Event>> {
         later.discard();
     }
     void finish() {
-        queue_.append(detail::slice_of(outbox_));
+        queue_.append(outbox_);
         discard();
     }
     void discard() noexcept { outbox_.clear(); }

@@ -21,8 +21,8 @@ public:
     template <std::size_t Count>
     constexpr slice(T (&all)[Count]) noexcept : data_{all}, size_{Count} {}
     template <class Range>
-        requires requires(const Range& all, T*& first) { first = all.data(); }
-    TESSERA_DETAIL_INLINE constexpr slice(const Range& all) noexcept
+        requires requires(Range& all, T*& first) { first = all.data(); }
+    TESSERA_DETAIL_INLINE constexpr slice(Range&& all) noexcept
         : data_{all.data()}, size_{all.size()} {}
 
     [[nodiscard]] TESSERA_DETAIL_INLINE constexpr T* data() const noexcept { return data_; }
@@ -50,12 +50,5 @@ private:
     T* data_ = nullptr;
     std::size_t size_ = 0;
 };
-
-/// All the values of a container, which may be written.
-template <class Container>
-[[nodiscard]] TESSERA_DETAIL_INLINE slice<typename Container::value_type>
-slice_of(Container& all) noexcept {
-    return {all.data(), all.size()};
-}
 
 } // namespace tessera::detail

@@ -85,7 +85,8 @@ struct pinned {
 template <class Action>
 class scope_guard : pinned {
 public:
-    TESSERA_DETAIL_INLINE explicit scope_guard(Action action) : action_{action} {}
+    TESSERA_DETAIL_INLINE explicit scope_guard(Action action)
+        : action_{static_cast<Action&&>(action)} {}
     ~scope_guard() {
         if (armed_) { action_(); }
     }
@@ -135,7 +136,7 @@ public:
     template <class Function>
         requires(!std::is_same_v<Function, function_ref>)
     TESSERA_DETAIL_INLINE function_ref(const Function& function) noexcept
-        : function_{__builtin_addressof(function)}, call_{call_as<Function>} {}
+        : function_{detail::address_of(function)}, call_{call_as<Function>} {}
 
     explicit operator bool() const noexcept { return call_ != nullptr; }
     Result operator()(Args... args) const { return call_(function_, static_cast<Args>(args)...); }

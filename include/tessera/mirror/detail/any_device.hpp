@@ -12,7 +12,7 @@ using buffer_of = decltype(std::declval<Device&>().make_buffer());
 struct any_device {
     void* device;
     void* (*create)(void* device, memory_resource& memory);
-    void (*destroy)(void* target, memory_resource& memory) noexcept;
+    void (*destroy)(memory_resource& memory, void* target) noexcept;
     bool (*allocate)(void* target, std::size_t size);
     bool (*write)(void* target, std::size_t offset, std::span<const std::byte> bytes);
     bool (*lost)(void* target);
@@ -46,11 +46,7 @@ template <class Device>
         .create = [](void* erased, memory_resource& memory) -> void* {
             return make<held>(memory, static_cast<Device*>(erased));
         },
-        .destroy =
-            [](void* target, memory_resource& memory) noexcept {
-                auto* typed = static_cast<held*>(target);
-                unmake(memory, typed);
-            },
+        .destroy = unmake_as<held>,
         .allocate =
             [](void* target, std::size_t size) {
                 auto& typed = held::in(target);

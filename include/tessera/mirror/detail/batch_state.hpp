@@ -38,8 +38,8 @@ struct batch_state : pinned {
         : id{number}, hash{hash_of(number)}, device{of}, buffers{memory}, ranges{memory},
           slot_rows{memory}, runs{memory}, instance_rows{memory}, pointers{memory} {}
     ~batch_state() {
-        for (void* each : buffers) { device.destroy(each, buffers.memory()); }
-        if (pointer_buffer != nullptr) { device.destroy(pointer_buffer, buffers.memory()); }
+        for (void* each : buffers) { device.destroy(buffers.memory(), each); }
+        if (pointer_buffer != nullptr) { device.destroy(buffers.memory(), pointer_buffer); }
     }
 
     [[nodiscard]] static std::uint64_t hash_of(render_id id) noexcept {

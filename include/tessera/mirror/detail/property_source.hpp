@@ -14,7 +14,7 @@ struct property_source {
     /// Writes one value for each of `rows`, and zeroes for one that is not a row.
     void (*gather)(const void* projection, chunk_ref home, std::span<const short_index> rows,
                    std::byte* out);
-    void (*dispose)(void* projection, memory_resource& memory) noexcept;
+    void (*dispose)(memory_resource& memory, void* projection) noexcept;
 };
 
 struct whole_component {
@@ -79,11 +79,7 @@ template <class... Ts, class Projection>
                 static_cast<const bound*>(erased)->gather(home, rows, out,
                                                           std::index_sequence_for<Ts...>{});
             },
-        .dispose =
-            [](void* erased, memory_resource& from) noexcept {
-                auto* typed = static_cast<bound*>(erased);
-                unmake(from, typed);
-            },
+        .dispose = unmake_as<bound>,
     };
 }
 

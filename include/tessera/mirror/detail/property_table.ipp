@@ -14,7 +14,7 @@ TESSERA_DETAIL_COLD_BODY bool is_identifier(std::string_view name) noexcept {
 
 TESSERA_DETAIL_COLD_BODY property_table::~property_table() {
     for (const property_source& each : sources_) {
-        each.dispose(each.projection, sources_.memory());
+        each.dispose(sources_.memory(), each.projection);
     }
 }
 
@@ -50,7 +50,7 @@ TESSERA_DETAIL_COLD_BODY void property_table::check_fits(const shader_property& 
 
 TESSERA_DETAIL_COLD_BODY void property_table::add(const shader_property& added,
                                                   const property_source& source) {
-    scope_guard undo{[&] { source.dispose(source.projection, sources_.memory()); }};
+    scope_guard undo{[&] { source.dispose(sources_.memory(), source.projection); }};
     properties_.make_room(1);
     sources_.make_room(1);
     char* const name = static_cast<char*>(names_.allocate(added.name.size() + 1, 1));

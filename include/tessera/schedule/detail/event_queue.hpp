@@ -77,10 +77,10 @@ public:
     subscription follow_commands() {
         if constexpr (has_handles<Event>) {
             return state_->resolved.subscribe([this](reference_visitor resolve) {
-                for (Event& each : detail::slice_of(events_).subspan(resolved_)) {
+                for (Event& each : slice<Event>{events_}.subspan(resolved_)) {
                     for_each_handle(each, resolve);
                 }
-                for (Event& each : detail::slice_of(late_)) { for_each_handle(each, resolve); }
+                for (Event& each : slice<Event>{late_}) { for_each_handle(each, resolve); }
                 resolved_ = next_pending(resolved_);
             });
         } else {
@@ -94,7 +94,7 @@ public:
     void end_loan() {
         if (--loans_ != 0 || late_.empty()) { return; }
         const scope_guard done{[this] { drop_late(); }};
-        append(detail::slice_of(late_));
+        append(late_);
     }
     void abandon_loan() noexcept {
         if (--loans_ == 0) { drop_late(); }
